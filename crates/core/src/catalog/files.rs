@@ -1,0 +1,119 @@
+//! The files of a catalogue, before anything is parsed.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use crate::{Error, Result, limits};
+
+pub const SETTINGS_FILE: &str = "lockgate.yaml";
+pub const SPEC_FOLDERS: [&str; 5] = ["workflows", "roles", "model_specs", "artifacts", "tools"];
+/// Deep enough for any real layout, and an end to a link that points at its own folder.
+const DEEPEST_FOLDER: usize = 8;
+
+/// Paths with `/` between folders, and their bytes. Collect pairs to make a catalogue in memory.
+#[derive(Clone, Debug, Default)]
+pub struct CatalogFiles {
+    files: BTreeMap<String, Arc<[u8]>>,
+    folder: Option<PathBuf>,
+}
+
+impl CatalogFiles {
+    /// Reads the spec files under `folder`.
+    pub fn read(folder: impl AsRef<Path>) -> Result<CatalogFiles> {
+        let given = folder.as_ref();
+        if !given.join(SETTINGS_FILE).is_file() {
+            let shown = given.display();
+            return Err(Error::usage(format!(
+                "`{shown}` is not a catalogue: it has no {SETTINGS_FILE}. Give the folder that holds that file."
+            )));
+        }
+        let folder = std::path::absolute(given).map_err(|error| unreadable(given, &error))?;
+        let mut files = BTreeMap::new();
+        for name in [SETTINGS_FILE].into_iter().chain(SPEC_FOLDERS).filter(|name| folder.join(name).exists()) {
+            collect(&folder.join(name), name, &mut files)?;
+        }
+        Ok(CatalogFiles { files, folder: Some(folder) })
+    }
+
+    /// Says where the files came from, so that sample data and tools are found there.
+    pub fn in_folder(self, folder: Option<PathBuf>) -> CatalogFiles {
+        CatalogFiles { folder, ..self }
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// Any file inside the catalogue, spec or not.
+    pub fn get(&self, path: &str) -> Result<Arc<[u8]>> {
+        let is_inside =
+            Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        match (self.files.get(path), &self.folder) {
+            (Some(bytes), _) => Ok(bytes.clone()),
+            (None, Some(folder)) if is_inside => {
+                let path = folder.join(path);
+                fs::read(&path).map(Arc::from).map_err(|error| unreadable(&path, &error))
+            }
+            _ => Err(Error::usage(format!("the catalogue has no file `{path}`"))),
+        }
+    }
+
+    /// `lockgate.yaml` and what lies in the spec folders, in path order.
+    pub fn specs(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let is_spec = |path: &str| {
+            path == SETTINGS_FILE || path.split_once('/').is_some_and(|(folder, _)| SPEC_FOLDERS.contains(&folder))
+        };
+        self.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).filter(move |(path, _)| is_spec(path))
+    }
+}
+
+impl<P: Into<String>, B: AsRef<[u8]>> FromIterator<(P, B)> for CatalogFiles {
+    fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> CatalogFiles {
+        let files = files.into_iter().map(|(path, bytes)| (path.into(), Arc::from(bytes.as_ref()))).collect();
+        CatalogFiles { files, folder: None }
+    }
+}
+
+fn collect(path: &Path, name: &str, files: &mut BTreeMap<String, Arc<[u8]>>) -> Result<()> {
+    let fail = |error: io::Error| unreadable(path, &error);
+    let kind = fs::metadata(path).map_err(fail)?;
+    if kind.is_file() {
+        // One byte past the limit is enough for the loader to refuse the file.
+        let mut bytes = Vec::new();
+        fs::File::open(path)
+            .and_then(|file| file.take(limits::SPEC_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(fail)?;
+        files.insert(name.to_owned(), bytes.into());
+    } else if kind.is_dir() {
+        if name.matches('/').count() >= DEEPEST_FOLDER {
+            return Err(fail(io::Error::other(format!("it lies more than {DEEPEST_FOLDER} folders deep"))));
+        }
+        for entry in fs::read_dir(path).map_err(fail)? {
+            let entry = entry.map_err(fail)?;
+            let child = entry.file_name().to_string_lossy().into_owned();
+            // tools/ also holds the tools' own programs, which are no specs.
+            let is_program = name.starts_with("tools")
+                && entry.path().is_file()
+                && !child.to_lowercase().contains(".yaml")
+                && !child.to_lowercase().contains(".yml");
+            if !is_litter(&child) && !is_program {
+                collect(&entry.path(), &format!("{name}/{child}"), files)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What editors, file managers and package managers leave behind.
+fn is_litter(name: &str) -> bool {
+    name.starts_with(['.', '~', '#'])
+        || name.ends_with('~')
+        || ["Thumbs.db", "desktop.ini", "__pycache__", "node_modules", "venv"].contains(&name)
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Error {
+    Error::usage(format!("cannot read `{}`: {error}", path.display()))
+}

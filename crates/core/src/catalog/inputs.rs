@@ -1,0 +1,30 @@
+//! Which inputs a workflow takes, and their types.
+
+use std::sync::LazyLock;
+
+use indexmap::IndexSet;
+
+use super::Catalog;
+use crate::route::{FAMILY_INPUT, METHOD_INPUT};
+use crate::spec::{Field, ModelFamily, Workflow};
+
+impl Catalog {
+    /// The inputs that `workflow` lists and, if it routes model families, their request fields.
+    pub fn input_names<'a>(&'a self, workflow: &'a Workflow) -> IndexSet<&'a str> {
+        let mut names: IndexSet<&str> =
+            workflow.required_inputs.iter().chain(workflow.optional_inputs.iter()).collect();
+        if workflow.routes_model_families() {
+            names.extend([FAMILY_INPUT, METHOD_INPUT]);
+            names.extend(self.model_families().flat_map(ModelFamily::request_fields));
+        }
+        names
+    }
+
+    /// How an input is typed: by `family` if it says, else by `lockgate.yaml`, else by another family.
+    pub fn field<'a>(&'a self, name: &str, family: Option<&'a ModelFamily>) -> &'a Field {
+        static UNTYPED: LazyLock<Field> = LazyLock::new(Field::default);
+        let of_any_family = || family.and_then(|_| self.model_families().find_map(|other| other.fields.get(name)));
+        let declared = family.and_then(|family| family.fields.get(name)).or_else(|| self.settings.inputs.get(name));
+        declared.or_else(of_any_family).unwrap_or(&UNTYPED)
+    }
+}

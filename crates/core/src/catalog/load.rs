@@ -1,0 +1,182 @@
+//! Sorting a catalogue's files into its registries.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use schemars::{JsonSchema, Schema, schema_for};
+use serde::de::DeserializeOwned;
+
+use super::files::SETTINGS_FILE;
+use super::{Catalog, CatalogFiles, Registry};
+use crate::check::{DUPLICATE_ID, IGNORED_FILE, MISSING_KEY, WRONG_VALUE};
+use crate::diagnostic::Diagnostics;
+use crate::route::Router;
+use crate::source::{self, At, SourceFile};
+use crate::spec::{Artifact, ModelFamily, Role, Settings, Tool, Workflow};
+use crate::text;
+
+/// What the loader needs from each kind of spec.
+trait Spec: DeserializeOwned + JsonSchema {
+    const ID_KEY: &str;
+    fn schema() -> &'static Schema;
+    fn id(&self) -> &str;
+    fn at(&mut self) -> &mut At;
+}
+
+macro_rules! specs {
+    ($($type:ty: $id:ident),*) => {$(
+        impl Spec for $type {
+            const ID_KEY: &str = stringify!($id);
+
+            fn schema() -> &'static Schema {
+                static SCHEMA: LazyLock<Schema> = LazyLock::new(|| schema_for!($type));
+                &SCHEMA
+            }
+
+            fn id(&self) -> &str {
+                &self.$id
+            }
+
+            fn at(&mut self) -> &mut At {
+                &mut self.at
+            }
+        }
+    )*};
+}
+specs!(Settings: default_workflow, Workflow: workflow_id, Role: role_id, ModelFamily: model_family_id, Artifact: artifact_id, Tool: tool_id);
+
+/// Loads all that can be loaded, and reports the rest.
+pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
+    let mut catalog = Catalog::default();
+    let mut settings_are_sound = true;
+    for (path, bytes) in files.specs() {
+        let folder = path.split('/').next().unwrap_or("");
+        let ending = path.rsplit('.').next().unwrap_or("").to_lowercase();
+        let (is_yaml, is_markdown) = (matches!(&*ending, "yaml" | "yml"), matches!(&*ending, "md" | "markdown"));
+        let registry = match folder {
+            _ if path.to_lowercase().ends_with("/readme.md") => continue,
+            SETTINGS_FILE => None,
+            "workflows" if is_yaml => Some(Registry::Workflow),
+            "model_specs" if is_yaml => Some(Registry::ModelFamily),
+            "tools" if is_yaml => Some(Registry::Tool),
+            "roles" if is_markdown => Some(Registry::Role),
+            "artifacts" if is_yaml || is_markdown => Some(Registry::Artifact),
+            _ => {
+                report_ignored(path, folder, found);
+                continue;
+            }
+        };
+        let file = source::decode(path, bytes, found);
+        let loaded = file.as_ref().and_then(|file| match registry {
+            None => yaml(file, file.text(), found).map(|settings| catalog.settings = settings),
+            Some(Registry::Workflow) => add(yaml(file, file.text(), found)?, &mut catalog.workflows, found),
+            Some(Registry::ModelFamily) => add(yaml(file, file.text(), found)?, &mut catalog.model_families, found),
+            Some(Registry::Tool) => add(yaml(file, file.text(), found)?, &mut catalog.tools, found),
+            Some(Registry::Role) => add(role(file, found)?, &mut catalog.roles, found),
+            Some(Registry::Artifact) => add(artifact(file, is_markdown, found)?, &mut catalog.artifacts, found),
+        });
+        match (loaded, registry) {
+            (None, Some(registry)) => {
+                catalog.broken.push((registry, format!("{path} {}", file.as_ref().map_or("", |file| id_line(file)))))
+            }
+            (None, None) => settings_are_sound = false,
+            _ => {}
+        }
+    }
+    if settings_are_sound && catalog.settings.default_workflow.is_empty() {
+        choose_default_workflow(&mut catalog, found);
+    }
+    catalog.router = Router::new(&catalog);
+    catalog.files = files;
+    catalog
+}
+
+fn yaml<T: Spec>(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> Option<T> {
+    let (mut spec, at): (T, At) = source::read_spec(file, yaml, T::schema(), found)?;
+    *spec.at() = at;
+    Some(spec)
+}
+
+fn role(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<Role> {
+    let parts = source::split(file, found)?;
+    Some(Role { prompt: parts.body, ..yaml(file, &parts.yaml, found)? })
+}
+
+fn artifact(file: &Arc<SourceFile>, is_markdown: bool, found: &mut Diagnostics) -> Option<Artifact> {
+    let artifact: Artifact = if is_markdown {
+        let parts = source::split(file, found)?;
+        Artifact { body: Some((parts.body, parts.body_at)), ..yaml(file, &parts.yaml, found)? }
+    } else {
+        yaml(file, file.text(), found)?
+    };
+    let help = text!(
+        "报告（markdown_report）是 `.md` 文件，正文即模板；数据集（json_dataset）是带 `value` 的 `.yaml` 文件。",
+        "A markdown_report is a `.md` file whose body is its template. A json_dataset is a `.yaml` file with a `value`."
+    );
+    if artifact.kind.is_some_and(|kind| kind != artifact.kind()) || is_markdown && artifact.value.is_some() {
+        let key = if artifact.value.is_some() && is_markdown { "value" } else { "kind" };
+        found.report(
+            &WRONG_VALUE,
+            &artifact.at.key(key),
+            text!("`{key}` 与文件类型不符", "`{key}` does not fit this type of file"),
+            help,
+        );
+    } else if !is_markdown && artifact.value.is_none() {
+        found.report(&MISSING_KEY, &artifact.at, text!("缺少 `value`", "`value` is missing"), help);
+    }
+    Some(artifact)
+}
+
+fn add<T: Spec>(mut spec: T, registry: &mut BTreeMap<String, T>, found: &mut Diagnostics) -> Option<()> {
+    let (id, key) = (spec.id().to_owned(), T::ID_KEY);
+    if let Some(first) = registry.get_mut(&id) {
+        let other = first.at().file();
+        let message = text!("`{id}` 已在 {other} 中定义", "`{id}` is already defined in {other}");
+        found.report(
+            &DUPLICATE_ID,
+            &spec.at().field(key),
+            message,
+            text!("给其中一个换个 `{key}`。", "Give one of them another `{key}`."),
+        );
+    } else {
+        registry.insert(id, spec);
+    }
+    Some(())
+}
+
+fn id_line(file: &SourceFile) -> &str {
+    file.text().lines().find(|line| line.contains("_id")).unwrap_or("")
+}
+
+fn report_ignored(path: &str, folder: &str, found: &mut Diagnostics) {
+    let endings = match folder {
+        "roles" => "`.md`",
+        "artifacts" => "`.md`, `.yaml`, `.yml`",
+        _ => "`.yaml`, `.yml`",
+    };
+    let message = text!("这个文件没有被读取", "this file is not read");
+    let help = text!(
+        "{folder}/ 里的文件名要以 {endings} 结尾；请改名或移走。",
+        "Files in {folder}/ end in {endings}. Rename it, or move it out."
+    );
+    found.report(&IGNORED_FILE, &At::whole_file(path), message, help);
+}
+
+fn choose_default_workflow(catalog: &mut Catalog, found: &mut Diagnostics) {
+    match catalog.workflows.values().next() {
+        Some(only) if catalog.workflows.len() == 1 => catalog.settings.default_workflow = only.workflow_id.clone(),
+        _ if catalog.broken.iter().any(|(registry, _)| *registry == Registry::Workflow) => {}
+        _ => {
+            let help = text!(
+                "加上 `default_workflow:`，写 workflows/ 里某个工作流的 id；没有命中触发词的问题交给它。",
+                "Add `default_workflow:` with the id of a workflow in workflows/. It takes the questions that match no phrase."
+            );
+            found.report(
+                &MISSING_KEY,
+                &At::whole_file(SETTINGS_FILE),
+                text!("缺少 `default_workflow`", "`default_workflow` is missing"),
+                help,
+            );
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Everything that domain experts declare.
+
+mod files;
+mod inputs;
+mod load;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub use files::CatalogFiles;
+pub(crate) use load::load;
+
+use crate::diagnostic::Diagnostics;
+use crate::route::Router;
+use crate::spec::{Artifact, ModelFamily, Role, Settings, Tool, Vocabulary, Workflow};
+use crate::suggest::suggestion;
+use crate::{Error, Result, Text};
+
+/// A parsed catalogue. It routes questions and applies gates; an [`Engine`](crate::Engine) runs it.
+#[derive(Debug, Default)]
+pub struct Catalog {
+    pub(crate) settings: Settings,
+    pub(crate) workflows: BTreeMap<String, Workflow>,
+    pub(crate) roles: BTreeMap<String, Role>,
+    pub(crate) model_families: BTreeMap<String, ModelFamily>,
+    pub(crate) artifacts: BTreeMap<String, Artifact>,
+    pub(crate) tools: BTreeMap<String, Tool>,
+    pub(crate) router: Router,
+    /// For each file that did not load, its path and the line that seems to hold its id.
+    broken: Vec<(Registry, String)>,
+    files: CatalogFiles,
+}
+
+/// A kind of catalogue entry that others refer to by id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Registry {
+    Workflow,
+    Role,
+    ModelFamily,
+    Artifact,
+    Tool,
+}
+
+impl Registry {
+    /// The folder of a catalogue that holds these entries.
+    pub fn folder(self) -> &'static str {
+        match self {
+            Registry::Workflow => "workflows",
+            Registry::Role => "roles",
+            Registry::ModelFamily => "model_specs",
+            Registry::Artifact => "artifacts",
+            Registry::Tool => "tools",
+        }
+    }
+
+    pub(crate) fn noun(self) -> Text {
+        let (zh, en) = match self {
+            Registry::Workflow => ("工作流", "workflow"),
+            Registry::Role => ("角色", "role"),
+            Registry::ModelFamily => ("模型族", "model family"),
+            Registry::Artifact => ("产物", "artifact"),
+            Registry::Tool => ("工具", "tool"),
+        };
+        Text::new(zh, en)
+    }
+}
+
+impl Catalog {
+    /// Loads the catalogue whose `lockgate.yaml` is in `folder`.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Catalog> {
+        Catalog::parse(CatalogFiles::read(folder)?)
+    }
+
+    pub fn parse(files: CatalogFiles) -> Result<Catalog> {
+        let mut found = Diagnostics::default();
+        let catalog = load(files, &mut found);
+        crate::check::catalog(&catalog, &mut found);
+        if found.error_count() > 0 { Err(Error::Catalog(found.sorted())) } else { Ok(catalog) }
+    }
+
+    pub fn files(&self) -> &CatalogFiles {
+        &self.files
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.settings.vocabulary
+    }
+
+    pub fn workflows(&self) -> impl Iterator<Item = &Workflow> {
+        self.workflows.values()
+    }
+
+    pub fn model_families(&self) -> impl Iterator<Item = &ModelFamily> {
+        self.model_families.values()
+    }
+
+    pub fn workflow(&self, id: &str) -> Result<&Workflow> {
+        find(&self.workflows, Registry::Workflow, id)
+    }
+
+    pub fn role(&self, id: &str) -> Result<&Role> {
+        find(&self.roles, Registry::Role, id)
+    }
+
+    pub fn model_family(&self, id: &str) -> Result<&ModelFamily> {
+        find(&self.model_families, Registry::ModelFamily, id)
+    }
+
+    pub fn artifact(&self, id: &str) -> Result<&Artifact> {
+        find(&self.artifacts, Registry::Artifact, id)
+    }
+
+    pub fn tool(&self, id: &str) -> Result<&Tool> {
+        find(&self.tools, Registry::Tool, id)
+    }
+
+    pub(crate) fn ids(&self, registry: Registry) -> Vec<&str> {
+        match registry {
+            Registry::Workflow => ids(&self.workflows).collect(),
+            Registry::Role => ids(&self.roles).collect(),
+            Registry::ModelFamily => ids(&self.model_families).collect(),
+            Registry::Artifact => ids(&self.artifacts).collect(),
+            Registry::Tool => ids(&self.tools).collect(),
+        }
+    }
+
+    /// Whether the entry exists, if only in a file whose own mistakes have been reported.
+    pub(crate) fn declares(&self, registry: Registry, id: &str) -> bool {
+        let loaded = match registry {
+            Registry::Workflow => self.workflows.contains_key(id),
+            Registry::Role => self.roles.contains_key(id),
+            Registry::ModelFamily => self.model_families.contains_key(id),
+            Registry::Artifact => self.artifacts.contains_key(id),
+            Registry::Tool => self.tools.contains_key(id),
+        };
+        let names_it =
+            |clues: &str| clues.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|word| word == id);
+        loaded || self.broken.iter().any(|(kind, clues)| *kind == registry && names_it(clues))
+    }
+
+    pub(crate) fn has_broken(&self, registry: Registry) -> bool {
+        self.broken.iter().any(|(kind, _)| *kind == registry)
+    }
+}
+
+fn ids<T>(entries: &BTreeMap<String, T>) -> impl Iterator<Item = &str> {
+    entries.keys().map(String::as_str)
+}
+
+fn find<'a, T>(entries: &'a BTreeMap<String, T>, registry: Registry, id: &str) -> Result<&'a T> {
+    let unknown = || format!("unknown {} `{id}`. {}", registry.noun().en(), suggestion(id, ids(entries)).en());
+    entries.get(id).ok_or_else(|| Error::Usage(unknown()))
+}

@@ -1,0 +1,149 @@
+use super::{Rule, Subject};
+use crate::diagnostic::Diagnostics;
+use crate::expr::{Argument, Form, compile_template};
+use crate::source::At;
+use crate::spec::{Field, ModelFamily};
+use crate::suggest::suggestion;
+use crate::{Catalog, Nodes, Severity, Text, Value, text};
+
+pub static CONTRACT: Rule = Rule {
+    code: "contract",
+    severity: Severity::Error,
+    zh: "模型规格或闸门提到了不存在的方法、无法统计的维度，或不合类型的默认值。拼错的维度如果被忽略，那条下限就永远不起作用。",
+    en: "A model spec or a gate names a method that does not exist, a dimension that cannot be counted, or a default \
+         that does not fit its type. If a misspelt dimension were ignored, its minimum would never apply.",
+    example: "# model_specs/trial.yaml\nmodel_family_id: trial\nminimum_shape: {peroid_count: 2}\nmethods: {ols: {}}\n# workflows/w.yaml\nworkflow_id: w\nsteps: []\n",
+};
+
+/// Defaults and templates, which can be checked without knowing the methods.
+pub fn fields(catalog: &Catalog, found: &mut Diagnostics) {
+    for (name, field) in &catalog.settings.inputs {
+        fits(
+            name,
+            field,
+            field.default.as_ref(),
+            &catalog.settings.at.field("inputs").field(name).field("default"),
+            found,
+        );
+    }
+    for family in catalog.model_families() {
+        for (name, field) in &family.fields {
+            fits(name, field, field.default.as_ref(), &family.at.field("fields").field(name).field("default"), found);
+        }
+        if let Some(id) = family.default_method.as_deref().filter(|id| !family.methods.contains_key(*id)) {
+            let help = suggestion(id, family.methods.keys().map(String::as_str));
+            found.report(
+                &CONTRACT,
+                &family.at.field("default_method"),
+                text!("`methods` 里没有 `{id}`", "`methods` has no `{id}`"),
+                help,
+            );
+        }
+        parses(&family.finding, &family.at, found);
+        for (id, method) in &family.methods {
+            let at = family.at.field("methods").field(id);
+            parses(&method.finding, &at, found);
+            for (name, value) in &method.defaults {
+                if !family.request_fields().any(|field| field == name) {
+                    let message =
+                        text!("`{name}` 不是这个模型族的请求字段", "`{name}` is no request field of this family");
+                    found.report(
+                        &CONTRACT,
+                        &at.field("defaults").key(name),
+                        message,
+                        suggestion(name, family.request_fields()),
+                    );
+                }
+                fits(name, catalog.field(name, Some(family)), Some(value), &at.field("defaults").field(name), found);
+            }
+        }
+    }
+}
+
+fn fits(name: &str, field: &Field, default: Option<&Value>, at: &At, found: &mut Diagnostics) {
+    if let Some(Err(problem)) = default.map(|default| field.accept(default)) {
+        found.report(
+            &CONTRACT,
+            at,
+            text!("`{name}` 的默认值不合它的类型", "the default of `{name}` does not fit its type"),
+            format!("`{name}` {problem}").into(),
+        );
+    }
+}
+
+fn parses(finding: &Text, owner: &At, found: &mut Diagnostics) {
+    for (language, template) in [("zh", finding.zh()), ("en", finding.en())] {
+        compile_template(template, Form::Document, &owner.field("finding").field(language), found);
+    }
+}
+
+/// Methods and dimensions, against those that the program has.
+pub fn methods(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) {
+    for family in catalog.model_families().filter(|_| !nodes.dimensions.is_empty()) {
+        for id in family.methods.keys().filter(|id| !nodes.methods.contains_key(*id)) {
+            let help = suggestion(id, nodes.methods.keys().map(String::as_str));
+            found.report(
+                &CONTRACT,
+                &family.at.field("methods").key(id),
+                text!("没有叫 `{id}` 的方法", "there is no method `{id}`"),
+                help,
+            );
+        }
+        // What the family demands, each of its methods must be able to count.
+        for (id, method) in family.methods.iter().filter(|(id, _)| nodes.methods.contains_key(*id)) {
+            let (countable, at) = (countable(catalog, nodes, &nodes.methods[id]), family.at.field("methods").field(id));
+            for (key, shape) in [("minimum_shape", &method.minimum_shape), ("warn_below", &method.warn_below)] {
+                dimensions(shape.keys().map(String::as_str), &countable, &at.field(key), found);
+            }
+            of_family(family, &countable, found);
+        }
+        if !family.methods.keys().any(|id| nodes.methods.contains_key(id)) {
+            of_family(
+                family,
+                &countable(catalog, nodes, &nodes.methods.values().flatten().cloned().collect::<Vec<_>>()),
+                found,
+            );
+        }
+    }
+}
+
+fn of_family(family: &ModelFamily, countable: &[String], found: &mut Diagnostics) {
+    for (key, shape) in [("minimum_shape", &family.minimum_shape), ("warn_below", &family.warn_below)] {
+        dimensions(shape.keys().map(String::as_str), countable, &family.at.field(key), found);
+    }
+}
+
+/// The `minimum_shape` that a gate step gives itself.
+pub fn own_shapes(Subject { catalog, nodes, steps, .. }: &Subject, found: &mut Diagnostics) {
+    for step in steps.iter().filter(|step| step.is_gate() && !nodes.dimensions.is_empty()) {
+        let named: Vec<String> = match step.argument("minimum_shape") {
+            Some(Argument::Literal(shape)) => shape.fields().unwrap_or_default().into_keys().collect(),
+            Some(Argument::Map(shape)) => shape.iter().map(|(name, _)| name.to_string()).collect(),
+            _ => continue,
+        };
+        let of_methods: Vec<String> =
+            nodes.methods.values().flatten().filter(|_| step.argument("family").is_some()).cloned().collect();
+        dimensions(
+            named.iter().map(String::as_str),
+            &countable(catalog, nodes, &of_methods),
+            &step.at.field("with").field("minimum_shape"),
+            found,
+        );
+    }
+}
+
+fn countable(catalog: &Catalog, nodes: &Nodes, of_method: &[String]) -> Vec<String> {
+    [catalog.vocabulary().entity_count()].into_iter().chain(nodes.dimensions.iter().chain(of_method).cloned()).collect()
+}
+
+fn dimensions<'a>(named: impl Iterator<Item = &'a str>, countable: &[String], at: &At, found: &mut Diagnostics) {
+    for name in named.filter(|name| !countable.iter().any(|known| known == name)) {
+        let help = suggestion(name, countable.iter().map(String::as_str));
+        let (zh, en) = (help.zh(), help.en());
+        let help = text!(
+            "{zh}主体的计数名取自 lockgate.yaml 的 `vocabulary.entity`。",
+            "{en} The count of entities takes its name from `vocabulary.entity` in lockgate.yaml."
+        );
+        found.report(&CONTRACT, &at.key(name), text!("闸门无法统计 `{name}`", "a gate cannot count `{name}`"), help);
+    }
+}

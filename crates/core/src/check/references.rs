@@ -1,0 +1,56 @@
+use super::{Rule, Subject};
+use crate::diagnostic::Diagnostics;
+use crate::source::At;
+use crate::spec::Names;
+use crate::suggest::suggestion;
+use crate::{Catalog, Registry, Severity, text};
+
+pub static UNKNOWN_NAME: Rule = Rule {
+    code: "unknown-name",
+    severity: Severity::Error,
+    zh: "提到的工作流、角色、工具、产物、模型族或节点不存在。引用用的是文件里的 id，不是文件名。",
+    en: "No workflow, role, tool, artifact, model family or node has this name. A reference uses the id inside a file, not the file's name.",
+    example: "# roles/analyst.md\n---\nrole_id: analyst\n---\n# workflows/w.yaml\nworkflow_id: w\nroles: [anaylst]\nsteps: []\n",
+};
+
+pub fn in_catalog(catalog: &Catalog, found: &mut Diagnostics) {
+    let settings = &catalog.settings;
+    if !settings.default_workflow.is_empty() {
+        refer(catalog, Registry::Workflow, &settings.default_workflow, || settings.at.field("default_workflow"), found);
+    }
+    if let Some(family) = &settings.default_model_family {
+        refer(catalog, Registry::ModelFamily, family, || settings.at.field("default_model_family"), found);
+    }
+    let mut listed = |registry, names: &Names, at: At| {
+        names.iter().for_each(|id| refer(catalog, registry, id, || at.item_named(id), found))
+    };
+    for workflow in catalog.workflows() {
+        listed(Registry::Role, &workflow.roles, workflow.at.field("roles"));
+        listed(Registry::Tool, &workflow.tools, workflow.at.field("tools"));
+    }
+    for role in catalog.roles.values() {
+        listed(Registry::Tool, &role.default_tools, role.at.field("default_tools"));
+    }
+}
+
+pub fn in_steps(subject: &Subject, found: &mut Diagnostics) {
+    for step in &subject.steps {
+        for &(_, registry) in step.node().iter().flat_map(|node| &node.references) {
+            if let Some((id, at)) = step.reference(registry) {
+                refer(subject.catalog, registry, id, || at, found);
+            }
+        }
+    }
+}
+
+fn refer(catalog: &Catalog, registry: Registry, id: &str, at: impl FnOnce() -> At, found: &mut Diagnostics) {
+    if !catalog.declares(registry, id) {
+        let (noun, known) = (registry.noun(), catalog.ids(registry));
+        let (zh, en, folder) = (noun.zh(), noun.en(), registry.folder());
+        let help = match known.is_empty() {
+            true => text!("在 {folder}/ 里添加它。", "Add it to {folder}/."),
+            false => suggestion(id, known),
+        };
+        found.report(&UNKNOWN_NAME, &at(), text!("没有{zh} `{id}`", "there is no {en} `{id}`"), help);
+    }
+}

@@ -1,0 +1,102 @@
+//! A catalogue that has passed its checks, joined to the nodes that can run it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use tracing::Instrument;
+
+use crate::diagnostic::Diagnostics;
+use crate::plan::{Plans, Step};
+use crate::spec::Workflow;
+use crate::{
+    Blackboard, Catalog, CatalogFiles, Context, Diagnostic, Error, Job, Nodes, Request, Result, catalog, check,
+    execute, plan,
+};
+
+/// The only way to run a workflow. Cloning shares it.
+#[derive(Clone)]
+pub struct Engine(Arc<Checked>);
+
+struct Checked {
+    catalog: Arc<Catalog>,
+    plans: Plans,
+    /// Sub-workflows that are sound only behind their callers' gates.
+    behind_callers_gate: BTreeSet<String>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Engine {
+    /// Loads and checks a catalogue. If anything is an error, [`Error::Catalog`] holds all that was found.
+    pub fn new(files: CatalogFiles, nodes: &Nodes) -> Result<Engine> {
+        let mut found = Diagnostics::default();
+        let catalog = catalog::load(files, &mut found);
+        check::catalog(&catalog, &mut found);
+        let plans = plan::compile(&catalog, nodes, &mut found);
+        let behind_callers_gate = check::plans(&catalog, &plans, nodes, &mut found);
+        tracing::debug!(workflows = plans.workflows.len(), errors = found.error_count(), "catalogue checked");
+        if found.error_count() > 0 {
+            return Err(Error::Catalog(found.sorted()));
+        }
+        Ok(Engine(Arc::new(Checked {
+            catalog: Arc::new(catalog),
+            plans,
+            behind_callers_gate,
+            warnings: found.sorted(),
+        })))
+    }
+
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.0.catalog
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// Whether the workflow, or one that it runs, has a step of this node kind.
+    pub fn uses(&self, workflow_id: &str, kind: &str) -> bool {
+        let (mut pending, mut seen) = (vec![workflow_id], BTreeSet::new());
+        while let Some(steps) = pending.pop().and_then(|id| self.0.plans.workflows.get(id)) {
+            for step in plan::every_step(steps) {
+                if &*step.kind == kind {
+                    return true;
+                }
+                pending
+                    .extend(step.reference(crate::Registry::Workflow).map(|(id, _)| id).filter(|id| seen.insert(*id)));
+            }
+        }
+        false
+    }
+
+    /// Routes a request and runs it in memory.
+    pub async fn run(&self, request: Request) -> Result<Blackboard> {
+        self.execute(&self.catalog().prepare(request)?, Context::default()).await
+    }
+
+    /// Walks a job's workflow from the top until it ends, blocks or waits.
+    ///
+    /// A step that fails is on the blackboard. An `Err` means that the run could not start, or could not be logged.
+    pub async fn execute(&self, job: &Job, context: Context<'_>) -> Result<Blackboard> {
+        let id = &job.route.workflow_id;
+        self.check_runnable(id)?;
+        execute::execute(self, job, context).instrument(tracing::info_span!("run", workflow = id)).await
+    }
+
+    /// Refuses a workflow that is sound only as another's sub-workflow.
+    pub fn check_runnable(&self, id: &str) -> Result<()> {
+        if self.0.behind_callers_gate.contains(id) {
+            return Err(Error::usage(format!(
+                "the workflow `{id}` relies on a gate in the workflow that calls it. Run that one, or give `{id}` a gate of its own."
+            )));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn plans(&self) -> &Plans {
+        &self.0.plans
+    }
+
+    pub(crate) fn plan(&self, id: &str) -> Result<(&Workflow, &[Step])> {
+        Ok((self.catalog().workflow(id)?, self.0.plans.workflows.get(id).map_or(&[], Vec::as_slice)))
+    }
+}

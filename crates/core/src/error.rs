@@ -1,0 +1,45 @@
+use std::fmt;
+
+use crate::Diagnostic;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The catalogue has mistakes, so nothing may run.
+    Catalog(Vec<Diagnostic>),
+    /// The request cannot be carried out as given. The message names the cause and the fix.
+    Usage(String),
+    /// The run log could not be read or written.
+    Store(String),
+    /// Somebody else appended to the run first.
+    Conflict,
+    /// A node failed. The executor records this against the step.
+    Step(String),
+}
+
+impl Error {
+    pub fn usage(message: impl Into<String>) -> Error {
+        Error::Usage(message.into())
+    }
+
+    pub fn step(message: impl Into<String>) -> Error {
+        Error::Step(message.into())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Error::Catalog(diagnostics) => {
+                write!(f, "the catalogue has mistakes:")?;
+                diagnostics.iter().try_for_each(|diagnostic| write!(f, "\n{diagnostic}"))
+            }
+            Error::Conflict => f.write_str("another process changed this run at the same moment"),
+            Error::Usage(message) | Error::Store(message) | Error::Step(message) => f.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

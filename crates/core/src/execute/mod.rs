@@ -1,0 +1,168 @@
+//! The one loop that walks a plan. It writes the trace, so no node can forget to.
+
+mod block;
+mod node;
+mod opening;
+mod step;
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use tokio::sync::Semaphore;
+use tokio::time::Instant;
+
+use crate::expr::Scope;
+use crate::spec::{ReviewPolicy, Workflow};
+use crate::state::Shared;
+use crate::{
+    Blackboard, Engine, Entry, Error, Job, Notice, Progress, Result, Review, RunLog, StepError, Value, Values, limits,
+};
+
+/// What a run is connected to. The default keeps everything in memory.
+#[derive(Default)]
+pub struct Context<'a> {
+    log: Option<&'a RunLog>,
+    observer: Option<Observer<'a>>,
+    services: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+pub type Observer<'a> = &'a (dyn Fn(&Entry) + Sync);
+
+impl<'a> Context<'a> {
+    /// Appends to this log, and reuses the steps that it already holds.
+    pub fn log(self, log: &'a RunLog) -> Self {
+        Context { log: Some(log), ..self }
+    }
+
+    /// Calls `observer` as each step finishes.
+    pub fn observe(self, observer: Observer<'a>) -> Self {
+        Context { observer: Some(observer), ..self }
+    }
+
+    /// Offers something to nodes, which ask for it by type with [`State::service`](crate::State::service).
+    pub fn service(mut self, service: Arc<impl Any + Send + Sync>) -> Self {
+        self.services.push(service);
+        self
+    }
+}
+
+/// What stays the same through one walk of a run.
+struct Walk<'a> {
+    shared: Arc<Shared>,
+    log: Option<&'a RunLog>,
+    observer: Option<Observer<'a>>,
+    earlier: HashMap<Arc<str>, Vec<Entry>>,
+    verdicts: Vec<Review>,
+    steps_taken: AtomicU64,
+    slots: Semaphore,
+}
+
+/// One strand of a walk: the top level, a branch, a round or a sub-workflow.
+#[derive(Default)]
+struct Frame {
+    scope: Arc<Scope>,
+    notices: Arc<Vec<Notice>>,
+    /// The value that a step wrote last.
+    last: Value,
+    deadline: Option<(Instant, std::time::Duration)>,
+    found: Blackboard,
+}
+
+/// Why a list of steps did not run to its end.
+enum Halt {
+    /// A gate closed, or a step waits for a person. The frame says which.
+    Stopped,
+    /// The only kind that `retry` and `on_error` catch.
+    Failed(StepError),
+    /// The run is past a limit.
+    Exhausted(StepError),
+    /// The log cannot be written, so nothing more may happen.
+    Broken(Error),
+}
+
+impl Frame {
+    /// A strand that sees what this one has written so far.
+    fn fork(&self) -> Frame {
+        Frame { scope: self.scope.clone(), notices: self.notices.clone(), deadline: self.deadline, ..Frame::default() }
+    }
+
+    /// Takes back all that a fork found, except its writes.
+    fn join(&mut self, fork: Frame) {
+        if !Arc::ptr_eq(&self.notices, &fork.notices) {
+            self.disclose(&fork.notices);
+        }
+        self.found.absorb(fork.found);
+    }
+
+    fn disclose(&mut self, notices: &[Notice]) {
+        for notice in notices {
+            if !self.notices.contains(notice) {
+                Arc::make_mut(&mut self.notices).push(notice.clone());
+            }
+        }
+    }
+
+    fn write(&mut self, key: &Arc<str>, value: Value) {
+        Arc::make_mut(&mut self.scope).0.insert(key.clone(), value);
+    }
+
+    /// Gives a workflow its only keys: the question, its inputs and its route.
+    fn begin(&mut self, workflow: &Workflow, job: &Job, inputs: Values) {
+        let route = [
+            ("workflow_id", Value::from(&*workflow.workflow_id)),
+            ("reason", Value::of(job.route.reason)),
+            ("matched_terms", Value::of(&job.route.matched_terms)),
+            ("language", Value::of(job.language)),
+        ];
+        let keys = [
+            ("question", job.question.as_str().into()),
+            ("input", inputs.into_iter().collect()),
+            ("route", route.into_iter().collect()),
+        ];
+        self.scope = Arc::new(Scope(keys.into_iter().map(|(key, value)| (key.into(), value)).collect()));
+        self.found.review.required |= workflow.human_review_policy == ReviewPolicy::RequiredBeforePolicyCirculation;
+    }
+
+    fn outputs(&self, workflow: &Workflow) -> Values {
+        workflow.outputs.iter().filter_map(|key| Some((key.to_owned(), self.scope.0.get(key)?.clone()))).collect()
+    }
+}
+
+pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) -> Result<Blackboard> {
+    let (workflow, steps) = engine.plan(&job.route.workflow_id)?;
+    let Context { log, observer, services } = context;
+    let walk = Walk {
+        shared: Arc::new(Shared { engine: engine.clone(), job: job.clone(), services }),
+        log,
+        observer,
+        earlier: log.map(RunLog::entries_by_path).transpose()?.unwrap_or_default(),
+        verdicts: log.map(|log| log.blackboard().review.verdicts).unwrap_or_default(),
+        steps_taken: AtomicU64::new(0),
+        slots: Semaphore::new(limits::CONCURRENCY),
+    };
+    let mut frame = Frame::default();
+    let ended = match walk.open(workflow, &mut frame) {
+        Ok(()) => walk.steps(steps, &mut frame, "").await,
+        Err(halt) => Err(halt),
+    };
+
+    let outputs = frame.outputs(workflow);
+    let is_finished = ended.is_ok() && workflow.outputs.iter().all(|key| outputs.contains_key(key));
+    let mut board = Blackboard { outputs, notices: frame.notices.to_vec(), ..frame.found };
+    board.progress = if is_finished { Progress::Finished } else { Progress::Started };
+    board.review.verdicts = walk.verdicts;
+    match ended {
+        Err(Halt::Broken(error)) => return Err(error),
+        Err(Halt::Failed(error) | Halt::Exhausted(error)) => board.errors.insert(0, error),
+        Ok(()) | Err(Halt::Stopped) => {}
+    }
+    if let Some(log) = log {
+        let trace = std::mem::take(&mut board.trace);
+        log.stop(&board)?;
+        board.trace = trace;
+    }
+    tracing::info!(workflow = %workflow.workflow_id, status = %board.status(), steps = board.trace.len(), "run stopped");
+    Ok(board)
+}

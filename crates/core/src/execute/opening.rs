@@ -1,0 +1,68 @@
+//! The two entries that open every trace: why this workflow, and where each input came from.
+
+use std::sync::Arc;
+
+use super::{Frame, Halt, Walk};
+use crate::spec::Workflow;
+use crate::trace::Details;
+use crate::{Entry, Notice, Origin, Outcome, Text, Value, text};
+
+impl Walk<'_> {
+    pub(super) fn open(&self, workflow: &Workflow, frame: &mut Frame) -> Result<(), Halt> {
+        let (job, language) = (&self.shared.job, self.shared.job.language);
+        let details =
+            Details { notes: job.route.explain(language), decision: Some(Value::of(&job.route)), ..Details::default() };
+        self.record_own(self.engine_entry("route", text!("选择工作流", "Choose the workflow"), details), frame)?;
+
+        let mut verdict = job.reading.clone();
+        let inputs = self.shared.engine.catalog().complete_inputs(workflow, &job.inputs, &mut verdict, language);
+        let mut origins = Vec::new();
+        let mut details = Details::default();
+        for (name, value) in inputs.iter().filter(|(_, value)| !value.is_none()) {
+            let origin = job.origins.get(name).unwrap_or(&Origin::Default);
+            let mut record = Value::of(origin).fields().unwrap_or_default();
+            // A large value stands once, with the job.
+            record.extend((!value.preview(1000).ends_with('…')).then(|| ("value".to_owned(), value.clone())));
+            let value = value.preview(60);
+            let note = match origin {
+                Origin::Request => text!("{name} = {value}，由请求给出", "{name} = {value}, given with the request"),
+                Origin::Question { words } => {
+                    text!("{name} = {value}，取自问题中的“{words}”", "{name} = {value}, from “{words}” in the question")
+                }
+                Origin::Policy { policy, words } => text!(
+                    "{name} = {value}，取自词表中的政策 {policy}（问题中的“{words}”）",
+                    "{name} = {value}, from the vocabulary's policy {policy} (“{words}” in the question)"
+                ),
+                Origin::Default => text!("{name} = {value}，默认值", "{name} = {value}, by default"),
+            };
+            details.notes.push(note.get(language).to_owned());
+            origins.push((name, record.into_iter().collect::<Value>()));
+        }
+        details.decision = (!origins.is_empty()).then(|| origins.into_iter().collect());
+        details.notices = job.caveats.iter().map(|text| Notice { text: text.clone(), prominent: true }).collect();
+        let passed = verdict.passed;
+        details.gate = (!passed).then_some(verdict);
+        let entry = self.engine_entry("input", text!("确定输入", "Settle the inputs"), details);
+        self.record_own(Entry { outcome: if passed { Outcome::Ok } else { Outcome::Blocked }, ..entry }, frame)?;
+
+        frame.begin(workflow, job, inputs);
+        if passed { Ok(()) } else { Err(Halt::Stopped) }
+    }
+
+    fn engine_entry(&self, key: &str, title: Text, details: Details) -> Entry {
+        let key: Arc<str> = key.into();
+        Entry {
+            step: key.clone(),
+            path: key.clone(),
+            node: key,
+            title: title.get(self.shared.job.language).into(),
+            outcome: Outcome::Ok,
+            reads: ["question".to_owned()].into(),
+            writes: None,
+            started_at: jiff::Timestamp::now(),
+            microseconds: 0,
+            key: None,
+            details: Some(Box::new(details)),
+        }
+    }
+}

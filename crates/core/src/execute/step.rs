@@ -1,0 +1,213 @@
+//! What every step goes through: `when`, `timeout`, `retry`, its trace entry and `on_error`.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use futures_util::future::BoxFuture;
+use jiff::Timestamp;
+use tokio::time::Instant;
+
+use super::{Frame, Halt, Walk};
+use crate::log::Tagged;
+use crate::plan::{Action, Step};
+use crate::{Entry, Error, Outcome, StepError, Text, Value, Waiting, limits, text};
+
+/// What came of a step's action.
+pub(super) enum Done {
+    Wrote(Value),
+    /// The log holds this entry already.
+    Reused(Box<Entry>),
+    Blocked,
+    Waiting,
+}
+
+pub(super) fn failed(step: &Step) -> impl Fn(Error) -> Halt {
+    |error| Halt::Failed(StepError { step: step.id.to_string(), message: error.to_string() })
+}
+
+impl Walk<'_> {
+    pub(super) fn steps<'w>(
+        &'w self,
+        steps: &'w [Step],
+        frame: &'w mut Frame,
+        prefix: &'w str,
+    ) -> BoxFuture<'w, Result<(), Halt>> {
+        Box::pin(async move {
+            for step in steps {
+                self.step(step, frame, prefix).await?;
+            }
+            Ok(())
+        })
+    }
+
+    async fn step(&self, step: &Step, frame: &mut Frame, prefix: &str) -> Result<(), Halt> {
+        let mut entry = Entry {
+            step: step.id.clone(),
+            path: if prefix.is_empty() { step.id.clone() } else { [prefix, &step.id].concat().into() },
+            node: step.kind.clone(),
+            title: step.title(self.shared.job.language).clone(),
+            outcome: Outcome::Ok,
+            reads: step.reads.clone(),
+            writes: None,
+            started_at: Timestamp::now(),
+            microseconds: 0,
+            key: None,
+            details: None,
+        };
+        let runs = self
+            .count_steps(step, 1, 1)
+            .and_then(|()| step.when.as_ref().map_or(Ok(true), |when| when.holds(&frame.scope).map_err(failed(step))));
+        // A `when` that cannot be answered is a mistake in the spec, not a failure of the step.
+        let is_caught = runs.is_ok() && step.on_error.is_some();
+        let done = match runs {
+            Ok(true) => self.attempts(step, frame, &mut entry).await,
+            Ok(false) => {
+                let condition = step.when.as_ref().map_or("", |when| when.program.source());
+                self.note(&mut entry, text!("跳过：`{condition}` 不成立", "Skipped: `{condition}` is false"));
+                return self.record_own(Entry { outcome: Outcome::Skipped, ..entry }, frame);
+            }
+            Err(halt) => Err(halt),
+        };
+        entry.microseconds = Timestamp::now().duration_since(entry.started_at).as_micros().max(0) as u64;
+
+        let halt = match done {
+            Ok(Done::Reused(earlier)) => {
+                frame.take(*earlier);
+                return Ok(());
+            }
+            Ok(Done::Wrote(value)) => {
+                entry.writes = step.key.clone().map(|key| (key, value));
+                None
+            }
+            Ok(Done::Blocked) => Some((Outcome::Blocked, Halt::Stopped)),
+            Ok(Done::Waiting) => Some((Outcome::Waiting, Halt::Stopped)),
+            Err(halt @ Halt::Broken(_)) => return Err(halt),
+            Err(Halt::Stopped) if frame.found.gates.is_empty() => Some((Outcome::Waiting, Halt::Stopped)),
+            Err(Halt::Stopped) => Some((Outcome::Blocked, Halt::Stopped)),
+            Err(ref halt @ (Halt::Failed(ref error) | Halt::Exhausted(ref error))) => {
+                entry.details_mut().error = Some(error.message.clone());
+                let again = if matches!(halt, Halt::Failed(_)) { Halt::Failed } else { Halt::Exhausted };
+                Some((Outcome::Failed, again(error.clone())))
+            }
+        };
+        entry.outcome = halt.as_ref().map_or(Outcome::Ok, |(outcome, _)| *outcome);
+        self.record_own(entry, frame)?;
+        if let (Some(log), true) = (self.log, step.node().is_some_and(|node| node.has_effects)) {
+            log.commit().map_err(Halt::Broken)?;
+        }
+        match (halt, &step.on_error) {
+            (None, _) => Ok(()),
+            (Some((_, Halt::Failed(_))), Some(handler)) if is_caught => self.steps(handler, frame, prefix).await,
+            (Some((_, halt)), _) => Err(halt),
+        }
+    }
+
+    async fn attempts(&self, step: &Step, frame: &mut Frame, entry: &mut Entry) -> Result<Done, Halt> {
+        let (attempts, backoff) = step.retry.map_or((1, Default::default()), |retry| (retry.attempts, retry.backoff.0));
+        // A block that fails part-way leaves none of its writes to the next attempt or to `on_error`.
+        let before = (step.node().is_none() && (attempts > 1 || step.on_error.is_some())).then(|| frame.scope.clone());
+        let outer_deadline = frame.deadline;
+        let mut attempt = 1;
+        loop {
+            let own_deadline = step.timeout.map(|timeout| (Instant::now() + timeout, timeout));
+            frame.deadline = outer_deadline.into_iter().chain(own_deadline).min();
+            let done = match frame.deadline {
+                Some((deadline, timeout)) if deadline <= Instant::now() => Err(failed(step)(timed_out(timeout))),
+                _ if matches!(step.action, Action::Node { .. }) => self.node(step, frame, entry).await,
+                _ => self.block(step, frame, entry).await.map(Done::Wrote),
+            };
+            frame.deadline = outer_deadline;
+            let Err(Halt::Failed(StepError { message, .. })) = &done else { return done };
+            if let Some(before) = &before {
+                frame.scope = before.clone();
+            }
+            if attempt == attempts || outer_deadline.is_some_and(|(deadline, _)| deadline <= Instant::now() + backoff) {
+                return done;
+            }
+            self.note(
+                entry,
+                text!("第 {attempt} 次尝试失败：{message}", "Attempt {attempt} of {attempts} failed: {message}"),
+            );
+            tokio::time::sleep(backoff).await;
+            attempt += 1;
+        }
+    }
+
+    /// Counts `taken` steps, and refuses now if the `needed` ones would not fit the run.
+    pub(super) fn count_steps(&self, step: &Step, taken: u64, needed: u64) -> Result<(), Halt> {
+        let limit = limits::STEPS_IN_RUN;
+        if self.steps_taken.fetch_add(taken, Ordering::Relaxed).saturating_add(needed) <= limit {
+            return Ok(());
+        }
+        let message = format!(
+            "the run would pass the limit of {limit} steps; use fewer rounds, or split the work over several runs"
+        );
+        Err(Halt::Exhausted(StepError { step: step.id.to_string(), message }))
+    }
+
+    pub(super) fn note(&self, entry: &mut Entry, note: Text) {
+        entry.details_mut().notes.push(note.get(self.shared.job.language).to_owned());
+    }
+
+    /// Logs an entry, unless an earlier walk logged the very same, and applies it.
+    pub(super) fn record_own(&self, mut entry: Entry, frame: &mut Frame) -> Result<(), Halt> {
+        let mut is_new = true;
+        if let Some(log) = self.log {
+            // A node's key is a hash of its reads. Anything else has only its outcome to go by.
+            let outcome = || {
+                hash(&(
+                    &entry.path,
+                    entry.outcome,
+                    entry.writes.as_ref().map(|(_, value)| Tagged(value)),
+                    &entry.details,
+                ))
+            };
+            entry.key = entry.key.clone().or_else(|| Some(outcome()));
+            let latest = self.earlier.get(&entry.path).and_then(|earlier| earlier.last());
+            is_new = entry.outcome == Outcome::Failed
+                || !latest.is_some_and(|latest| latest.key == entry.key && latest.outcome == entry.outcome);
+            if is_new {
+                log.step(&entry).map_err(Halt::Broken)?;
+            }
+        }
+        if is_new {
+            tracing::debug!(step = %entry.path, node = %entry.node, outcome = %entry.outcome, microseconds = entry.microseconds);
+            self.observer.inspect(|observer| observer(&entry));
+        }
+        frame.take(entry);
+        Ok(())
+    }
+}
+
+impl Frame {
+    /// Applies an entry, new or reused, to this strand's blackboard.
+    fn take(&mut self, entry: Entry) {
+        if let Some((key, value)) = &entry.writes {
+            self.write(key, value.clone());
+            self.last = value.clone();
+        }
+        if let Some(details) = &entry.details {
+            let step = entry.path.to_string();
+            self.disclose(&details.notices);
+            self.found.issues.extend_from_slice(&details.issues);
+            self.found.drafts.extend(details.draft.clone());
+            self.found
+                .gates
+                .extend(details.gate.clone().filter(|verdict| !verdict.passed).map(|verdict| (step.clone(), verdict)));
+            self.found.decisions.extend(details.decision.clone().map(|decision| (step.clone(), decision)));
+            if let (Outcome::Waiting, Some(message)) = (entry.outcome, details.question.clone()) {
+                self.found.review.waiting.push(Waiting { step, message, key: entry.key.as_deref().map(str::to_owned) });
+            }
+        }
+        self.found.trace.push(entry);
+    }
+}
+
+pub(super) fn timed_out(timeout: std::time::Duration) -> Error {
+    Error::step(format!("timed out after {timeout:?}; raise the step's `timeout` if it needs longer"))
+}
+
+pub(super) fn hash(value: &impl serde::Serialize) -> Arc<str> {
+    let json = serde_json::to_vec(value).unwrap_or_default();
+    blake3::hash(&json).to_hex().as_str().into()
+}

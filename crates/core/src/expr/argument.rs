@@ -1,0 +1,130 @@
+//! What a spec writes under `with`, compiled.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::{Fault, Form, Program, Read, Scope, is_template};
+use crate::check::EXPRESSION;
+use crate::diagnostic::Diagnostics;
+use crate::nodes::gate::Requirement;
+use crate::source::At;
+use crate::{Error, Result, Value, text};
+
+/// A compiled expression or template, and where it was written.
+pub struct Site {
+    pub program: Program,
+    pub at: At,
+}
+
+impl Site {
+    /// The fault as a step's error, with the place to mend it.
+    pub fn failed(&self, fault: Fault) -> Error {
+        let line = self.at.lines_down(fault.line).span().line;
+        Error::Step(format!("{} ({}:{line})", fault.message, self.at.file()))
+    }
+
+    pub fn value(&self, scope: &Arc<Scope>) -> Result<Value> {
+        self.program.value(scope).map_err(|fault| self.failed(fault))
+    }
+
+    pub fn holds(&self, scope: &Arc<Scope>) -> Result<bool> {
+        self.program.holds(scope).map_err(|fault| self.failed(fault))
+    }
+
+    /// Where `part` of a read's path stands in the file.
+    pub fn place_of(&self, read: &Read, part: usize) -> At {
+        self.at.word_from(&read.path[part], read.line)
+    }
+}
+
+pub enum Argument {
+    Literal(Value),
+    Computed(Site),
+    List(Vec<Argument>),
+    Map(Vec<(Arc<str>, Argument)>),
+    /// One of a gate's requirements, whose message is filled only if it fails.
+    Requirement(Box<Requirement>),
+}
+
+impl Argument {
+    pub fn compile(written: &Json, at: &At, found: &mut Diagnostics) -> Argument {
+        let compiled = match written {
+            Json::String(source) if is_template(source) => {
+                return compile_template(source, Form::Template, at, found)
+                    .map_or(Argument::Literal(Value::none()), Argument::Computed);
+            }
+            Json::Array(items) => Argument::List(
+                items.iter().enumerate().map(|(n, item)| Argument::compile(item, &at.item(n), found)).collect(),
+            ),
+            Json::Object(fields) => Argument::Map(
+                fields
+                    .iter()
+                    .map(|(name, value)| (name.as_str().into(), Argument::compile(value, &at.field(name), found)))
+                    .collect(),
+            ),
+            _ => return Argument::Literal(Value::of(written)),
+        };
+        if compiled.sites().is_empty() { Argument::Literal(Value::of(written)) } else { compiled }
+    }
+
+    pub fn evaluate(&self, scope: &Arc<Scope>) -> Result<Value> {
+        match self {
+            Argument::Literal(value) => Ok(value.clone()),
+            Argument::Computed(site) => site.value(scope),
+            Argument::List(items) => items.iter().map(|item| item.evaluate(scope)).collect(),
+            Argument::Map(fields) => fields.iter().map(|(name, field)| Ok((&**name, field.evaluate(scope)?))).collect(),
+            Argument::Requirement(requirement) => Ok(requirement.evaluate(scope)),
+        }
+    }
+
+    /// Every expression in it.
+    pub fn sites(&self) -> Vec<&Site> {
+        match self {
+            Argument::Literal(_) => Vec::new(),
+            Argument::Computed(site) => vec![site],
+            Argument::List(items) => items.iter().flat_map(Argument::sites).collect(),
+            Argument::Map(fields) => fields.iter().flat_map(|(_, field)| field.sites()).collect(),
+            Argument::Requirement(requirement) => requirement.sites(),
+        }
+    }
+}
+
+/// Compiles a bare expression. People also write it inside `{{ }}`, which means the same.
+pub fn compile_expression(source: &str, form: Form, at: &At, found: &mut Diagnostics) -> Option<Site> {
+    let inside = source
+        .trim()
+        .strip_prefix("{{")
+        .and_then(|rest| rest.strip_suffix("}}"))
+        .filter(|inside| !inside.contains("{{"));
+    compile_template(inside.unwrap_or(source).trim(), form, at, found)
+}
+
+pub fn compile_template(source: &str, form: Form, at: &At, found: &mut Diagnostics) -> Option<Site> {
+    match Program::compile(source, form) {
+        Ok(program) => Some(Site { program, at: at.clone() }),
+        Err(Fault { message, line, .. }) => {
+            let (detail, advice) =
+                message.split_once("; ").or_else(|| message.split_once(". ")).unwrap_or((&message, ""));
+            let stray =
+                source.lines().nth(line).and_then(|line| line.chars().find(|c| "“”‘’（）＞＜＝≥≤，｜".contains(*c)));
+            let help = match stray {
+                _ if !advice.is_empty() => advice.into(),
+                Some(c) if detail.contains("unexpected char") => {
+                    text!("表达式里的 `{c}` 要换成半角符号。", "Replace `{c}` with its ASCII form.")
+                }
+                _ => text!(
+                    "比较用 `==`、`!=`、`>=`，逻辑用 `and`、`or`、`not`，文字加引号，每个 `{{{{` 都要有 `}}}}`。",
+                    "Compare with `==`, `!=` or `>=`, join with `and`, `or` and `not`, put text in quotes, and close each `{{{{` with `}}}}`."
+                ),
+            };
+            found.report(
+                &EXPRESSION,
+                &at.lines_down(line),
+                text!("表达式有误：{detail}", "invalid expression: {detail}"),
+                help,
+            );
+            None
+        }
+    }
+}

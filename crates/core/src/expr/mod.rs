@@ -1,0 +1,249 @@
+//! MiniJinja, made strict. A spec's text is compiled once; values are never evaluated.
+
+mod argument;
+mod number;
+mod rewrite;
+mod strict;
+mod tautology;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use minijinja::machinery::{self, CodeGenerator, Instructions, Token, ast};
+use minijinja::value::{Enumerator, Object};
+use minijinja::{AutoEscape, ErrorKind};
+
+pub use argument::{Argument, Site, compile_expression, compile_template};
+pub use number::number;
+pub use rewrite::Read;
+use rewrite::Rewriter;
+pub use tautology::is_tautology;
+
+use crate::{Error, Result, Value, Values, limits};
+
+/// Makes a value's text safe for the format that it is printed into.
+pub type Escape = fn(&str) -> String;
+
+/// The keys that a step can read.
+#[derive(Clone, Debug, Default)]
+pub struct Scope(pub BTreeMap<Arc<str>, Value>);
+
+impl Scope {
+    /// The value at a dotted path such as `input.period`.
+    pub fn at(&self, path: &str) -> Option<Value> {
+        self.0.get(path).cloned().or_else(|| {
+            let (key, fields) = path.split_once('.')?;
+            let root = self.0.get(key)?;
+            root.get(fields).or_else(|| fields.split('.').try_fold(root.clone(), |value, field| value.get(field)))
+        })
+    }
+}
+
+impl Object for Scope {
+    fn get_value(self: &Arc<Self>, key: &minijinja::Value) -> Option<minijinja::Value> {
+        self.get_value_by_str(key.as_str()?)
+    }
+
+    fn get_value_by_str(self: &Arc<Self>, key: &str) -> Option<minijinja::Value> {
+        self.0.get(key).map(|value| value.0.clone())
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::NonEnumerable
+    }
+}
+
+pub fn is_template(text: &str) -> bool {
+    text.contains("{{") || text.contains("{%")
+}
+
+/// Fills a template from `values`, under the same strict rules as a workflow's.
+pub fn fill(template: &str, values: Values) -> Result<String> {
+    let scope = Scope(values.into_iter().map(|(name, value)| (name.into(), value)).collect());
+    Ok(Program::compile(template, Form::Document)?.print(&Arc::new(scope), None)?)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// A bare expression.
+    Expression,
+    /// A bare expression that must give a boolean.
+    Condition,
+    /// A template. One that is only `{{ … }}` keeps its value's type.
+    Template,
+    /// A template that always gives text.
+    Document,
+}
+
+/// Why an expression did not compile or give a value.
+#[derive(Debug)]
+pub struct Fault {
+    pub message: String,
+    /// Lines into the source, from 0.
+    pub line: usize,
+    /// It compared `none`, which closes a gate instead of failing it.
+    pub ordered_none: bool,
+}
+
+impl From<minijinja::Error> for Fault {
+    fn from(error: minijinja::Error) -> Fault {
+        let message = match error.kind() {
+            ErrorKind::OutOfFuel => {
+                format!("the expression is past the limit of {} operations", limits::EXPRESSION_WORK)
+            }
+            kind => error.detail().map_or_else(|| kind.to_string(), str::to_owned),
+        };
+        let ordered_none = std::error::Error::source(&error).is_some_and(|source| source.is::<strict::OrderedNone>());
+        Fault { message, line: error.line().unwrap_or(1).saturating_sub(1), ordered_none }
+    }
+}
+
+impl From<String> for Fault {
+    fn from(message: String) -> Fault {
+        Fault { message, line: 0, ordered_none: false }
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Error {
+        Error::Step(fault.message)
+    }
+}
+
+self_cell::self_cell!(
+    struct Code {
+        owner: String,
+        #[covariant]
+        dependent: Instructions,
+    }
+);
+
+pub struct Program {
+    code: Code,
+    prints: bool,
+    /// It only looks a value up, so the value is already in order.
+    is_lookup: bool,
+    pub reads: Vec<Read>,
+}
+
+impl Program {
+    pub fn compile(source: &str, form: Form) -> Result<Program, Fault> {
+        let bare = matches!(form, Form::Expression | Form::Condition);
+        check_length(source, bare)?;
+        let mut rewriter = Rewriter::default();
+        let (mut prints, mut is_lookup) = (false, false);
+        let code = Code::try_new(source.to_owned(), |source| -> Result<_, Fault> {
+            let mut generator = CodeGenerator::new("", source);
+            if bare {
+                let expr = machinery::parse_expr(source)?;
+                is_lookup = rewrite::is_lookup(&expr);
+                generator.compile_expr(&if form == Form::Condition {
+                    rewriter.condition(&expr)?
+                } else {
+                    rewriter.expr(&expr)?
+                });
+            } else {
+                let template = machinery::parse(source, "", strict::SYNTAX.clone())?;
+                match sole_expression(&template).filter(|_| form == Form::Template) {
+                    Some(expr) => {
+                        is_lookup = rewrite::is_lookup(expr);
+                        generator.compile_expr(&rewriter.expr(expr)?);
+                    }
+                    None => {
+                        prints = true;
+                        generator.compile_stmt(&rewriter.statement(&template)?);
+                    }
+                }
+            }
+            Ok(generator.finish().0)
+        })?;
+        Ok(Program { code, prints, is_lookup, reads: rewriter.reads })
+    }
+
+    pub fn source(&self) -> &str {
+        self.code.borrow_owner()
+    }
+
+    /// The key, if it is only `{{ key }}`.
+    pub fn sole_key(&self) -> Option<&str> {
+        match &self.reads[..] {
+            [Read { path, .. }] if self.is_lookup && path.len() == 1 && !self.source().contains('[') => Some(&path[0]),
+            _ => None,
+        }
+    }
+
+    pub fn value(&self, scope: &Arc<Scope>) -> Result<Value, Fault> {
+        if self.prints {
+            return Ok(self.print(scope, None)?.into());
+        }
+        let root = minijinja::Value::from_dyn_object(scope.clone());
+        let value = self.run(root, &mut String::new(), AutoEscape::None)?.unwrap_or_default();
+        Ok(Value(if self.is_lookup { value } else { strict::settle(value)? }))
+    }
+
+    pub fn holds(&self, scope: &Arc<Scope>) -> Result<bool, Fault> {
+        let value = self.value(scope)?;
+        value.parse().map_err(|_| {
+            let (source, got) = (self.source(), strict::describe(&value.0));
+            Fault::from(format!(
+                "the condition `{source}` must be true or false, but is {got}; compare it with something"
+            ))
+        })
+    }
+
+    pub fn print(&self, scope: &Arc<Scope>, escape: Option<Escape>) -> Result<String, Fault> {
+        let mut text = String::new();
+        match escape {
+            Some(escape) => self.run(strict::escaping(scope, escape), &mut text, AutoEscape::Custom("text".into()))?,
+            None => self.run(minijinja::Value::from_dyn_object(scope.clone()), &mut text, AutoEscape::None)?,
+        };
+        Ok(text)
+    }
+
+    fn run(
+        &self,
+        root: minijinja::Value,
+        text: &mut String,
+        escape: AutoEscape,
+    ) -> Result<Option<minijinja::Value>, Fault> {
+        let (blocks, mut output) = (BTreeMap::new(), machinery::make_string_output(text));
+        Ok(machinery::eval(&strict::ENVIRONMENT, self.code.borrow_dependent(), root, &blocks, &mut output, escape)?.0)
+    }
+}
+
+/// The expression of a template that holds nothing else.
+fn sole_expression<'t, 's>(template: &'t ast::Stmt<'s>) -> Option<&'t ast::Expr<'s>> {
+    let ast::Stmt::Template(template) = template else { return None };
+    match &template.children[..] {
+        [ast::Stmt::EmitExpr(only)] => Some(&only.expr),
+        // YAML's block styles end a value with a line break.
+        [ast::Stmt::EmitExpr(only), ast::Stmt::EmitRaw(rest)] if rest.raw == "\n" => Some(&only.expr),
+        _ => None,
+    }
+}
+
+/// The parser bounds brackets, but not a chain such as `1 + 1 + …`, which is as deep as it is long.
+fn check_length(source: &str, bare: bool) -> Result<(), Fault> {
+    use Token::*;
+    let limit = limits::EXPRESSION_OPERATORS;
+    if source.len() <= limit {
+        return Ok(());
+    }
+    let mut operators = 0;
+    for token in machinery::tokenize(source, bare, strict::SYNTAX.clone()) {
+        let (token, span) = token?;
+        match token {
+            VariableEnd | BlockEnd => operators = 0,
+            Plus | Minus | Mul | Div | FloorDiv | Mod | Pow | Tilde | Pipe | Dot | BracketOpen | ParenOpen => {
+                operators += 1
+            }
+            Lt | Lte | Gt | Gte | Eq | Ne | Ident("and" | "or" | "not" | "is" | "if" | "in") => operators += 1,
+            _ => {}
+        }
+        if operators > limit {
+            let message = format!("the expression is past the limit of {limit} operators; split it over several steps");
+            return Err(Fault { line: usize::from(span.start_line).saturating_sub(1), ..message.into() });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,254 @@
+//! The checks that `rewrite` routes expressions through, and the one environment that runs them.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Object, Rest, Value, ValueKind};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, Output, State, UndefinedBehavior};
+
+use super::{Escape, Scope, number};
+use crate::suggest::suggestion;
+use crate::{Handle, limits};
+
+// No spec can call these: their names do not parse.
+pub const DEFINED: &str = "!defined";
+pub const FIELD: &str = "!field";
+pub const MAYBE_FIELD: &str = "!maybe";
+pub const PRINTABLE: &str = "!printable";
+pub const ORDERABLE: &str = "!orderable";
+pub const FINITE: &str = "!finite";
+pub const TRUTH: &str = "!truth";
+const ESCAPE: &str = "!escape";
+
+const FILTERS: &str = "abs attr batch bool capitalize chain count d default dictsort first float format groupby indent \
+    int items join last length lines list lower map max min number reject rejectattr replace reverse round safe select \
+    selectattr slice sort split string sum title tojson trim unique upper zip";
+const TESTS: &str = "boolean defined divisibleby endingwith eq equalto even false float ge greaterthan gt in int integer \
+    iterable le lessthan lower lt mapping ne none number odd sameas sequence startingwith string true undefined upper";
+const FUNCTIONS: &str = "dict namespace range";
+
+pub static SYNTAX: LazyLock<SyntaxConfig> = LazyLock::new(|| {
+    SyntaxConfig::builder()
+        .trim_blocks(true)
+        .lstrip_blocks(true)
+        .keep_trailing_newline(true)
+        .build()
+        .unwrap_or_default()
+});
+
+pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut env = Environment::new();
+    env.set_undefined_behavior(UndefinedBehavior::Strict);
+    env.set_fuel(Some(limits::EXPRESSION_WORK));
+    env.set_formatter(print);
+    env.add_filter(DEFINED, defined);
+    env.add_filter(FIELD, field);
+    env.add_filter(MAYBE_FIELD, maybe_field);
+    env.add_filter(PRINTABLE, printable);
+    env.add_filter(ORDERABLE, orderable);
+    env.add_filter(FINITE, finite);
+    env.add_filter(TRUTH, truth);
+    env.add_filter("default", default);
+    env.add_filter("d", default);
+    env.add_filter("number", number::filter);
+    let orderings: [(&[&'static str], Holds); 4] = [
+        (&["<", "lt", "lessthan"], Ordering::is_lt),
+        (&["<=", "le"], Ordering::is_le),
+        (&[">", "gt", "greaterthan"], Ordering::is_gt),
+        (&[">=", "ge"], Ordering::is_ge),
+    ];
+    for (names, holds) in orderings {
+        let compare = move |left: &Value, right: &Value| order(left, right).map(holds);
+        env.add_filter(names[0], compare);
+        names.iter().for_each(|&name| env.add_test(name, compare));
+    }
+    env
+});
+
+type Holds = fn(Ordering) -> bool;
+
+/// Whether a spec may use this filter, test or function; if not, what it might have meant.
+pub fn known(kind: &str, name: &str) -> Result<(), String> {
+    let names = match kind {
+        "filter" => FILTERS,
+        "test" => TESTS,
+        _ => FUNCTIONS,
+    };
+    let is_filter = |name| FILTERS.split(' ').any(|known| known == name);
+    match names.split(' ').any(|known| known == name) {
+        true => Ok(()),
+        false if kind == "function" && name == "len" => Err("there is no function `len`; write `x | length`".into()),
+        false if kind == "function" && is_filter(name) => Err(format!("`{name}` is a filter; write `x | {name}`")),
+        false => Err(format!("there is no {kind} `{name}`. {}", suggestion(name, names.split(' ')).en())),
+    }
+}
+
+fn refuse<T>(message: String) -> Result<T, Error> {
+    Err(Error::new(ErrorKind::InvalidOperation, message))
+}
+
+pub fn describe(value: &Value) -> String {
+    let shown = crate::Value(value.clone()).preview(40);
+    match value.kind() {
+        ValueKind::None => "none".into(),
+        ValueKind::Undefined => "something undefined".into(),
+        ValueKind::String => format!("the text \"{shown}\""),
+        ValueKind::Number => format!("the number {shown}"),
+        ValueKind::Bool => shown,
+        ValueKind::Map => "a map".into(),
+        _ => "a list".into(),
+    }
+}
+
+fn defined(value: &Value, label: &str) -> Result<Value, Error> {
+    if value.is_undefined() { refuse(format!("{label} is not defined")) } else { Ok(value.clone()) }
+}
+
+fn maybe_field(base: &Value, key: &Value) -> Value {
+    match base.get_item(key).unwrap_or_default() {
+        // The keys of a map are text, even where YAML let them be written as numbers.
+        found if found.is_undefined() && key.is_number() && base.kind() == ValueKind::Map => {
+            base.get_attr(&key.to_string()).unwrap_or_default()
+        }
+        found => found,
+    }
+}
+
+fn field(base: &Value, key: &Value, label: &str) -> Result<Value, Error> {
+    let found = maybe_field(base, key);
+    match base.kind() {
+        _ if !found.is_undefined() => Ok(found),
+        ValueKind::Map => {
+            let fields: Vec<String> =
+                base.try_iter().into_iter().flatten().take(1000).map(|name| name.to_string()).collect();
+            let help = suggestion(&key.to_string(), fields.iter().map(String::as_str));
+            refuse(format!("{label} has no field `{key}`. {}", help.en()))
+        }
+        ValueKind::Seq if key.is_number() => {
+            refuse(format!("{label} has no item {key}: its length is {}", base.len().unwrap_or(0)))
+        }
+        _ => refuse(format!("{label} has no field `{key}`: it is {}", describe(base))),
+    }
+}
+
+/// Unlike MiniJinja's own, this also replaces `none`, which is what an absent input is.
+fn default(value: &Value, rest: Rest<Value>) -> Value {
+    let if_empty_too = rest.get(1).is_some_and(Value::is_true);
+    match value.is_undefined() || value.is_none() || if_empty_too && !value.is_true() {
+        true => rest.first().cloned().unwrap_or_else(|| "".into()),
+        false => value.clone(),
+    }
+}
+
+const PRINTS_NONE: &str = "cannot print none; give it a `default(…)`, or test `is none` first";
+
+fn printable(value: &Value) -> Result<Value, Error> {
+    let is_blank = |value: &Value| value.is_none() || value.is_undefined();
+    match value.kind() {
+        ValueKind::None => refuse(PRINTS_NONE.into()),
+        ValueKind::Bool => Ok(value.is_true().to_string().into()),
+        ValueKind::Seq if value.try_iter()?.any(|item| is_blank(&item)) => refuse(PRINTS_NONE.into()),
+        _ => Ok(value.clone()),
+    }
+}
+
+fn orderable(list: &Value) -> Result<Value, Error> {
+    if list.kind() == ValueKind::Seq {
+        let first = list.get_item_by_index(0)?;
+        for item in list.try_iter()?.filter(|item| item.kind() != first.kind() || item.is_none()) {
+            order(&first, &item)?;
+        }
+    }
+    Ok(list.clone())
+}
+
+fn finite(value: &Value) -> Result<Value, Error> {
+    match value.is_number() && !f64::try_from(value.clone()).is_ok_and(f64::is_finite) && !value.is_integer() {
+        true => refuse("the result is not a finite number; was something divided by zero?".into()),
+        false => Ok(value.clone()),
+    }
+}
+
+fn truth(value: &Value) -> Result<Value, Error> {
+    let says_no =
+        |text: &str| text.len() < 8 && ["false", "no", "off", "0", "否"].contains(&text.trim().to_lowercase().as_str());
+    match value.as_str().is_some_and(says_no) {
+        true => {
+            refuse(format!("{} is not true or false, and would count as true; compare it with `==`", describe(value)))
+        }
+        false => Ok(value.clone()),
+    }
+}
+
+#[derive(Debug)]
+pub struct OrderedNone;
+
+impl fmt::Display for OrderedNone {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("none has no order")
+    }
+}
+
+impl std::error::Error for OrderedNone {}
+
+fn order(left: &Value, right: &Value) -> Result<Ordering, Error> {
+    if left.kind() == right.kind() && matches!(left.kind(), ValueKind::Number | ValueKind::String | ValueKind::Seq) {
+        return Ok(finite(left)?.cmp(&finite(right)?));
+    }
+    let error =
+        Error::new(ErrorKind::InvalidOperation, format!("cannot order {} against {}", describe(left), describe(right)));
+    Err(if left.is_none() || right.is_none() { error.with_source(OrderedNone) } else { error })
+}
+
+#[derive(Debug)]
+struct Escaping(Arc<Scope>, Escape);
+
+impl Object for Escaping {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        if key.as_str() == Some(ESCAPE) { Some(Value::from_dyn_object(self.clone())) } else { self.0.get_value(key) }
+    }
+}
+
+/// A scope that also carries the way to escape what is printed from it.
+pub fn escaping(scope: &Arc<Scope>, escape: Escape) -> Value {
+    Value::from_object(Escaping(scope.clone(), escape))
+}
+
+fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {
+    let text = match value.kind() {
+        ValueKind::Seq | ValueKind::Iterable | ValueKind::Map => {
+            serde_json::to_string(&settle(value.clone())?).unwrap_or_default()
+        }
+        _ => finite(&printable(&defined(value, "the value")?)?)?.to_string(),
+    };
+    let escapes = *state.auto_escape() != AutoEscape::None && !value.is_safe();
+    let escape = escapes.then(|| Some(state.lookup(ESCAPE)?.downcast_object_ref::<Escaping>()?.1)).flatten();
+    Ok(out.write_str(&escape.map_or_else(|| text.clone(), |escape| escape(&text)))?)
+}
+
+/// The value as plain JSON would hold it, so that a stored run and a live one see the same thing.
+pub fn settle(value: Value) -> Result<Value, Error> {
+    fn walk(value: Value, depth: usize, budget: &mut u64) -> Result<Value, Error> {
+        *budget = budget.saturating_sub(1);
+        if *budget == 0 || depth > limits::VALUE_DEPTH {
+            let (size, depth) = (limits::EXPRESSION_WORK, limits::VALUE_DEPTH);
+            return refuse(format!("the value is past the limit of {size} parts or {depth} levels"));
+        }
+        let mut inner = |value| walk(value, depth + 1, budget);
+        match value.kind() {
+            ValueKind::Undefined => refuse("the value holds something undefined; check the field names".into()),
+            ValueKind::Number => finite(&value),
+            ValueKind::String if value.is_safe() => Ok(value.to_string().into()),
+            ValueKind::Seq | ValueKind::Iterable => value.try_iter()?.checked().map(|item| inner(item?)).collect(),
+            ValueKind::Map if value.downcast_object_ref::<Handle>().is_none() => {
+                let pairs = value.as_object().and_then(|map| map.try_iter_pairs()).into_iter().flatten();
+                let pairs = pairs.map(|(key, value)| Ok((Value::from(key.to_string()), inner(value)?)));
+                Ok(Value::from_pairs(pairs.collect::<Result<Vec<_>, Error>>()?))
+            }
+            _ => Ok(value),
+        }
+    }
+    walk(value, 0, &mut { limits::EXPRESSION_WORK })
+}

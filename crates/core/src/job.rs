@@ -1,0 +1,212 @@
+//! A request, and the job that it becomes once it is routed and its inputs are typed.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::route::{FAMILY_INPUT, METHOD_INPUT};
+use crate::spec::{ModelFamily, Workflow};
+use crate::suggest::suggestion;
+use crate::{Blob, Catalog, Error, GateVerdict, Language, Result, Route, Value, Values, limits};
+
+/// What somebody asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    question: String,
+    workflow_id: Option<String>,
+    language: Option<Language>,
+    inputs: IndexMap<String, Given>,
+    data: Data,
+}
+
+#[derive(Clone, Debug)]
+enum Given {
+    Value(Value),
+    Typed(String),
+}
+
+/// The tables of a run. The engine pins them; nodes read them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Data {
+    pub files: Vec<DataFile>,
+    /// The header of the column that names entities, if the user said.
+    pub entity_column: Option<String>,
+    pub time_column: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DataFile {
+    pub name: String,
+    pub content: Blob,
+    /// It is the catalogue's sample.
+    pub sample: bool,
+}
+
+impl DataFile {
+    pub fn new(name: &str, content: impl Into<std::sync::Arc<[u8]>>) -> DataFile {
+        DataFile { name: name.to_owned(), content: Blob::new(content), sample: false }
+    }
+}
+
+impl Request {
+    pub fn new(question: &str) -> Request {
+        Request { question: question.to_owned(), ..Request::default() }
+    }
+
+    /// Runs this workflow, whatever the question says.
+    pub fn workflow(self, id: &str) -> Request {
+        Request { workflow_id: Some(id.to_owned()), ..self }
+    }
+
+    /// Answers in this language, not the question's.
+    pub fn language(self, language: Language) -> Request {
+        Request { language: Some(language), ..self }
+    }
+
+    pub fn input(mut self, name: &str, value: impl Serialize) -> Request {
+        self.inputs.insert(name.to_owned(), Given::Value(Value::of(value)));
+        self
+    }
+
+    /// An input as a person typed it. Its declared type decides how the text is read.
+    pub fn typed_input(mut self, name: &str, text: &str) -> Request {
+        self.inputs.insert(name.to_owned(), Given::Typed(text.to_owned()));
+        self
+    }
+
+    pub fn data(self, data: Data) -> Request {
+        Request { data, ..self }
+    }
+}
+
+/// All that a run starts from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Job {
+    pub question: String,
+    pub language: Language,
+    pub route: Route,
+    /// An input given as `none` stays so: neither the question nor a default fills it.
+    pub inputs: Values,
+    pub origins: IndexMap<String, Origin>,
+    /// Closed if the question left an input unsettled.
+    pub reading: GateVerdict,
+    /// What reports must say about how the question was read.
+    pub caveats: Vec<String>,
+    pub data: Data,
+}
+
+/// Where an input's value came from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "source", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    Request,
+    /// These words of the question.
+    Question {
+        words: String,
+    },
+    /// The vocabulary's entry for a policy that these words of the question name.
+    Policy {
+        policy: String,
+        words: String,
+    },
+    Default,
+}
+
+impl Job {
+    pub fn set_input(&mut self, name: &str, value: Value, origin: Origin) {
+        self.inputs.insert(name.to_owned(), value);
+        self.origins.insert(name.to_owned(), origin);
+    }
+}
+
+impl Catalog {
+    /// Routes a request and checks its inputs against the workflow's.
+    pub fn prepare(&self, request: Request) -> Result<Job> {
+        let Request { question, workflow_id, language, inputs: given, data } = request;
+        if question.chars().count() > limits::QUESTION_CHARACTERS {
+            let limit = limits::QUESTION_CHARACTERS;
+            return Err(Error::usage(format!(
+                "the question is past the limit of {limit} characters. Pass long text as an input."
+            )));
+        }
+        let as_written = |name: &str| match given.get(name)? {
+            Given::Value(value) => Some((name.to_owned(), value.clone())),
+            Given::Typed(text) => Some((name.to_owned(), text.trim().into())).filter(|_| !text.trim().is_empty()),
+        };
+        let overrides = [FAMILY_INPUT, METHOD_INPUT].into_iter().filter_map(as_written).collect();
+        let route = self.route_request(&question, workflow_id.as_deref(), &overrides)?;
+        let (workflow, family) = (self.workflow(&route.workflow_id)?, self.family_of(&route));
+        let language = language.or_else(|| Language::of(&question)).unwrap_or(self.settings.language);
+        let (inputs, origins, caveats) = Default::default();
+        let mut job = Job { question, language, route, inputs, origins, reading: GateVerdict::open(), caveats, data };
+        for (name, given) in &given {
+            job.set_input(name, self.accept(workflow, family, name, given)?, Origin::Request);
+        }
+        Ok(job)
+    }
+
+    /// The model family that a route leads to, if any.
+    pub fn family_of(&self, route: &Route) -> Option<&ModelFamily> {
+        self.model_families.get(&route.model_family.as_ref()?.model_family_id)
+    }
+
+    fn accept(&self, workflow: &Workflow, family: Option<&ModelFamily>, name: &str, given: &Given) -> Result<Value> {
+        let names = self.input_names(workflow);
+        if !names.contains(name) {
+            let help = if names.is_empty() { "It takes none.".into() } else { suggestion(name, names) };
+            return Err(Error::usage(format!(
+                "the workflow `{}` has no input `{name}`. {}",
+                workflow.workflow_id,
+                help.en()
+            )));
+        }
+        let field = self.field(name, family);
+        let accepted = match given {
+            Given::Value(value) => field.accept(value),
+            Given::Typed(text) => field.read(text),
+        };
+        accepted.map_err(|problem| Error::usage(format!("the input `{name}` {problem}")))
+    }
+
+    /// Types the inputs that a step hands to a sub-workflow. A `none` is as good as absent.
+    pub(crate) fn accept_all(
+        &self,
+        workflow: &Workflow,
+        family: Option<&ModelFamily>,
+        inputs: Values,
+    ) -> Result<Values> {
+        let accept = |(name, value): (String, Value)| {
+            Ok((name.clone(), self.accept(workflow, family, &name, &Given::Value(value))?))
+        };
+        inputs.into_iter().filter(|(_, value)| !value.is_none()).map(accept).collect()
+    }
+
+    /// Every input of `workflow`: as given, or else its default, or else `none`. Closes `verdict` for each that is
+    /// required and absent. A model's request fields get their defaults from its gate.
+    pub(crate) fn complete_inputs(
+        &self,
+        workflow: &Workflow,
+        given: &Values,
+        verdict: &mut GateVerdict,
+        language: Language,
+    ) -> Values {
+        let mut inputs = Values::new();
+        for name in self.input_names(workflow) {
+            let field = self.field(name, None);
+            let default = || field.accept(field.default.as_ref()?).ok();
+            let value = given.get(name).cloned().or_else(default).unwrap_or_default();
+            if value.is_none()
+                && workflow.required_inputs.has(name)
+                && !verdict.missing_inputs.iter().any(|known| known == name)
+            {
+                verdict.lacks_input(name, field.label.get(language), language);
+            }
+            inputs.insert(name.to_owned(), value);
+        }
+        inputs
+    }
+}

@@ -1,0 +1,154 @@
+//! The two languages of a catalogue, and text that exists in both.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::phrases::is_han;
+
+/// The language of a question, and so of its trace and reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    Zh,
+    #[default]
+    En,
+}
+
+impl Language {
+    /// The language that `text` is mostly written in, if it has any words.
+    pub fn of(text: &str) -> Option<Language> {
+        let characters = text.chars().filter(|&c| is_han(c)).count();
+        let words = text.split(|c: char| !c.is_alphabetic() || is_han(c)).filter(|word| !word.is_empty()).count();
+        // An English question may quote a Chinese name; a Chinese one is held together by its particles.
+        let particles = text.contains(['的', '吗', '嗎', '请', '請', '用', '对', '對', '做']);
+        match (characters, words) {
+            (0, 0) => None,
+            _ if particles || words < 3 && characters > 0 || characters > 2 * words => Some(Language::Zh),
+            _ => Some(Language::En),
+        }
+    }
+
+    /// Whichever of the two belongs to this language.
+    pub fn pick<T>(self, zh: T, en: T) -> T {
+        match self {
+            Language::Zh => zh,
+            Language::En => en,
+        }
+    }
+
+    /// The items as one phrase, with this language's list separator.
+    pub fn list<S: AsRef<str>>(self, items: impl IntoIterator<Item = S>) -> String {
+        let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+        items.join(self.pick("、", ", "))
+    }
+}
+
+/// Shown text. A catalogue writes it as one string, or as `{zh: …, en: …}`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Text {
+    zh: String,
+    en: String,
+}
+
+impl Text {
+    pub fn new(zh: impl Into<String>, en: impl Into<String>) -> Text {
+        Text { zh: zh.into(), en: en.into() }
+    }
+
+    /// The text in `language`, or in the other one if that is all there is.
+    pub fn get(&self, language: Language) -> &str {
+        let (wanted, other) = language.pick((&self.zh, &self.en), (&self.en, &self.zh));
+        if wanted.is_empty() { other } else { wanted }
+    }
+
+    /// Like [`Text::get`], with `fallback` standing in for empty text.
+    pub fn or<'a>(&'a self, language: Language, fallback: &'a str) -> &'a str {
+        if self.is_empty() { fallback } else { self.get(language) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.zh.is_empty() && self.en.is_empty()
+    }
+
+    pub(crate) fn zh(&self) -> &str {
+        self.get(Language::Zh)
+    }
+
+    pub(crate) fn en(&self) -> &str {
+        self.get(Language::En)
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Text {
+        Text::new("", text)
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Text {
+        Text::new("", text)
+    }
+}
+
+/// Formats a [`Text`] from a Chinese and an English format string.
+#[macro_export]
+macro_rules! text {
+    ($zh:literal, $en:literal $(,)?) => {
+        $crate::Text::new(format!($zh), format!($en))
+    };
+}
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Text, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, deny_unknown_fields, expecting = "expected text, or {zh: …, en: …}")]
+        enum Written {
+            One(String),
+            Each {
+                #[serde(default)]
+                zh: String,
+                #[serde(default)]
+                en: String,
+            },
+        }
+        Ok(match Written::deserialize(deserializer)? {
+            Written::One(text) => text.into(),
+            Written::Each { zh, en } => Text { zh, en },
+        })
+    }
+}
+
+impl JsonSchema for Text {
+    fn schema_name() -> Cow<'static, str> {
+        "Text".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let each = serde_json::json!({"zh": {"type": "string"}, "en": {"type": "string"}});
+        json_schema!({
+            "description": "One string, or one for each language.",
+            "anyOf": [{"type": "string"}, {"type": "object", "properties": each, "additionalProperties": false}],
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Language::{self, En, Zh};
+
+    #[test]
+    fn a_quoted_name_or_acronym_does_not_change_the_language() {
+        for (question, language) in [
+            ("How did 青岚县 do in 2023?", Some(En)),
+            ("青岚县 GDP", Some(Zh)),
+            ("用 OLS 看 lemp 和 lpop", Some(Zh)),
+            ("2023?", None),
+        ] {
+            assert_eq!(Language::of(question), language, "{question}");
+        }
+    }
+}

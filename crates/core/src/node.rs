@@ -1,0 +1,157 @@
+//! The table of node kinds.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use futures_util::future::BoxFuture;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
+use crate::{Registry, Result, State, Text};
+
+pub(crate) enum Function {
+    /// Runs on the executor's own thread.
+    Inline(fn(State) -> Result<State>),
+    /// Runs on a thread where it may compute or wait.
+    Blocking(fn(State) -> Result<State>),
+    Async(Box<dyn Fn(State) -> BoxFuture<'static, Result<State>> + Send + Sync>),
+    /// The executor itself walks a sub-workflow.
+    Workflow,
+}
+
+/// Made on first use: most runs meet few of the kinds.
+pub(crate) type LazySchema = LazyLock<Schema, fn() -> Schema>;
+
+/// One row of the table: a function from state to state, and what the checker must know of it.
+pub struct Node {
+    pub(crate) name: Arc<str>,
+    pub(crate) function: Function,
+    pub(crate) title: Text,
+    pub(crate) parameters: Option<LazySchema>,
+    pub(crate) result: Option<LazySchema>,
+    pub(crate) has_effects: bool,
+    pub(crate) is_gate: bool,
+    pub(crate) needs_gate: bool,
+    pub(crate) references: Vec<(&'static str, Registry)>,
+    pub(crate) handles: Vec<(&'static str, &'static str)>,
+}
+
+impl Node {
+    /// A quick node, run inline.
+    pub fn new(name: &str, function: fn(State) -> Result<State>) -> Node {
+        Node::of(name, Function::Inline(function))
+    }
+
+    /// A node that computes for long or waits on files, run off the async threads.
+    pub fn blocking(name: &str, function: fn(State) -> Result<State>) -> Node {
+        Node::of(name, Function::Blocking(function))
+    }
+
+    pub fn asynchronous<F: Future<Output = Result<State>> + Send + 'static>(
+        name: &str,
+        function: fn(State) -> F,
+    ) -> Node {
+        Node::of(name, Function::Async(Box::new(move |state| Box::pin(function(state)))))
+    }
+
+    pub(crate) fn of(name: &str, function: Function) -> Node {
+        Node {
+            name: name.into(),
+            function,
+            title: Text::default(),
+            parameters: None,
+            result: None,
+            has_effects: false,
+            is_gate: false,
+            needs_gate: false,
+            references: Vec::new(),
+            handles: Vec::new(),
+        }
+    }
+
+    /// What the trace calls a step of this kind that has no `name`.
+    pub fn title(self, zh: &str, en: &str) -> Node {
+        Node { title: Text::new(zh, en), ..self }
+    }
+
+    /// What `with` must look like.
+    pub fn parameters<T: JsonSchema>(self) -> Node {
+        Node { parameters: Some(LazyLock::new(schema::<T>)), ..self }
+    }
+
+    /// What it writes, so that reads of its fields can be checked.
+    pub fn result<T: JsonSchema>(self) -> Node {
+        Node { result: Some(LazyLock::new(schema::<T>)), ..self }
+    }
+
+    /// It acts outside the run, so the log is on disk before it starts and after it ends.
+    pub fn with_effects(self) -> Node {
+        Node { has_effects: true, ..self }
+    }
+
+    /// Passing it counts as crossing a gate.
+    pub fn gate(self) -> Node {
+        Node { is_gate: true, ..self }
+    }
+
+    /// Every path to it must cross a gate.
+    pub fn behind_gate(self) -> Node {
+        Node { needs_gate: true, ..self }
+    }
+
+    /// Its `parameter` names an entry of the catalogue.
+    pub fn refers(mut self, parameter: &'static str, registry: Registry) -> Node {
+        self.references.push((parameter, registry));
+        self
+    }
+
+    /// Its `parameter` takes only what a step of the kind `from` wrote.
+    pub fn takes(mut self, parameter: &'static str, from: &'static str) -> Node {
+        self.handles.push((parameter, from));
+        self
+    }
+
+    pub(crate) fn is_inline(&self) -> bool {
+        matches!(self.function, Function::Inline(_))
+    }
+}
+
+fn schema<T: JsonSchema>() -> Schema {
+    SchemaGenerator::default().into_root_schema_for::<T>()
+}
+
+/// The node kinds that workflows may use, and the model methods that stand behind them.
+#[derive(Clone)]
+pub struct Nodes {
+    pub(crate) kinds: BTreeMap<Arc<str>, Arc<Node>>,
+    /// Each method with the dimensions that it counts, beside the number of entities.
+    pub(crate) methods: BTreeMap<String, Vec<String>>,
+    /// What can be counted on any table.
+    pub(crate) dimensions: Vec<String>,
+}
+
+impl Default for Nodes {
+    /// `set`, `gate`, `human_review`, `workflow` and `route_model_family`.
+    fn default() -> Nodes {
+        let empty = Nodes { kinds: BTreeMap::new(), methods: BTreeMap::new(), dimensions: Vec::new() };
+        crate::nodes::table().into_iter().fold(empty, Nodes::with)
+    }
+}
+
+impl Nodes {
+    /// Adds a kind, replacing any of the same name.
+    pub fn with(mut self, node: Node) -> Nodes {
+        self.kinds.insert(node.name.clone(), Arc::new(node));
+        self
+    }
+
+    /// Declares what a gate can count on any table. Contracts are checked once this is set.
+    pub fn counting(self, dimensions: &[&str]) -> Nodes {
+        Nodes { dimensions: dimensions.iter().map(|&name| name.to_owned()).collect(), ..self }
+    }
+
+    /// Declares a model method, and what more a gate can count for it.
+    pub fn with_method(mut self, name: &str, dimensions: &[&str]) -> Nodes {
+        self.methods.insert(name.to_owned(), dimensions.iter().map(|&name| name.to_owned()).collect());
+        self
+    }
+}

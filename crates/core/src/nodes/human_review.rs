@@ -1,0 +1,25 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{Node, Result, Review, State, Text, text};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Parameters {
+    /// What the reviewer is asked.
+    message: Option<Text>,
+}
+
+pub fn node() -> Node {
+    Node::new("human_review", human_review)
+        .title("人工复核", "Human review")
+        .parameters::<Parameters>()
+        .result::<Review>()
+}
+
+/// Only asks. The executor fills in the verdict from the run log, where no spec can write.
+fn human_review(mut state: State) -> Result<State> {
+    let message = state.arguments::<Parameters>()?.message.unwrap_or_else(|| text!("请复核。", "Please review."));
+    state.details.question = Some(message.get(state.language()).to_owned());
+    Ok(state)
+}

@@ -1,0 +1,47 @@
+//! English inflections. A stemmer would go too far: it takes `positive` for `positioning`.
+
+/// The word and each dictionary form that it could be an inflection of. Two words match if they share one.
+pub fn bases(word: &str) -> Vec<String> {
+    if word.len() < 4 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return vec![word.to_owned()];
+    }
+    let word = british(word);
+    let mut bases = Vec::new();
+    if let Some(stem) = word.strip_suffix("ies").or_else(|| word.strip_suffix("ied")) {
+        bases.push(format!("{stem}y"));
+    }
+    if let Some(stem) = word.strip_suffix("es") {
+        if ["s", "x", "z", "ch", "sh", "o"].iter().any(|ending| stem.ends_with(ending)) {
+            bases.push(stem.to_owned());
+        }
+        if stem.ends_with('s') {
+            bases.push(format!("{stem}is"));
+        }
+    }
+    if let Some(stem) = word.strip_suffix('s').filter(|stem| !stem.ends_with('s') && *stem != "new") {
+        bases.push(stem.to_owned());
+    }
+    if let Some(stem) = word.strip_suffix("ing").or_else(|| word.strip_suffix("ed")).filter(|stem| stem.len() > 1) {
+        bases.push(format!("{stem}e"));
+        match stem.as_bytes() {
+            [.., a, b] if a == b => bases.extend([stem.to_owned(), stem[..stem.len() - 1].to_owned()]),
+            // `rated` comes from `rate`: `rat` would have doubled its last letter.
+            _ if is_one_closed_syllable(stem) => {}
+            _ => bases.push(stem.to_owned()),
+        }
+    }
+    bases.retain(|base| base.len() > 2);
+    bases.push(word);
+    bases
+}
+
+fn is_one_closed_syllable(stem: &str) -> bool {
+    let is_vowel = |c: char| "aeiou".contains(c);
+    let mut from_end = stem.chars().rev();
+    let closed = from_end.next().is_some_and(|c| !"aeiouwxy".contains(c)) && from_end.next().is_some_and(is_vowel);
+    closed && !from_end.any(is_vowel)
+}
+
+fn british(word: &str) -> String {
+    if word.len() > 6 { word.replace("iz", "is").replace("yz", "ys") } else { word.to_owned() }
+}

@@ -1,0 +1,192 @@
+//! Workflows compiled: nodes resolved, expressions parsed, and every step knowing where it was written.
+
+mod compile;
+pub mod flow;
+pub mod graph;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use compile::compile;
+
+use crate::expr::{Argument, Escape, Scope, Site};
+use crate::source::At;
+use crate::spec::Retry;
+use crate::{Language, Node, Registry, Result, Value};
+
+#[derive(Default)]
+pub struct Plans {
+    pub workflows: BTreeMap<String, Vec<Step>>,
+    pub artifacts: BTreeMap<String, Template>,
+}
+
+pub enum Template {
+    Report(Site),
+    Dataset(Argument),
+}
+
+impl Template {
+    pub fn sites(&self) -> Vec<&Site> {
+        match self {
+            Template::Report(site) => vec![site],
+            Template::Dataset(value) => value.sites(),
+        }
+    }
+
+    pub fn fill(&self, scope: &Arc<Scope>, escape: Escape) -> Result<Value> {
+        match self {
+            Template::Report(site) => {
+                site.program.print(scope, Some(escape)).map(Value::from).map_err(|fault| site.failed(fault))
+            }
+            Template::Dataset(value) => value.evaluate(scope),
+        }
+    }
+}
+
+pub struct Step {
+    pub id: Arc<str>,
+    /// The node's name, or `switch`, `parallel`, `for_each` or `repeat`.
+    pub kind: Arc<str>,
+    /// The key that it writes. A block whose own steps write that key leaves it to them.
+    pub key: Option<Arc<str>>,
+    titles: [Arc<str>; 2],
+    pub when: Option<Site>,
+    pub retry: Option<Retry>,
+    pub timeout: Option<Duration>,
+    pub on_error: Option<Vec<Step>>,
+    pub action: Action,
+    pub reads: Arc<[String]>,
+    /// Nothing in it ever waits, so there is nothing to overlap.
+    pub is_inline: bool,
+    pub at: At,
+}
+
+pub enum Action {
+    Node {
+        node: Arc<Node>,
+        arguments: Vec<(Arc<str>, Argument)>,
+    },
+    Switch {
+        cases: Vec<(Site, Vec<Step>)>,
+        default: Vec<Step>,
+    },
+    Parallel(Vec<(String, Vec<Step>)>),
+    ForEach {
+        items: Argument,
+        item: Arc<str>,
+        concurrency: usize,
+        steps: Vec<Step>,
+    },
+    Repeat {
+        max: u64,
+        until: Option<Site>,
+        steps: Vec<Step>,
+    },
+    /// A mistake that has been reported. It stands in so that the other checks can go on.
+    Broken,
+}
+
+impl Step {
+    pub fn title(&self, language: Language) -> &Arc<str> {
+        language.pick(&self.titles[0], &self.titles[1])
+    }
+
+    pub fn node(&self) -> Option<&Node> {
+        match &self.action {
+            Action::Node { node, .. } => Some(node),
+            _ => None,
+        }
+    }
+
+    pub fn argument(&self, name: &str) -> Option<&Argument> {
+        let Action::Node { arguments, .. } = &self.action else { return None };
+        arguments.iter().find(|(given, _)| &**given == name).map(|(_, argument)| argument)
+    }
+
+    /// The entry of `registry` that its arguments name, and where.
+    pub fn reference(&self, registry: Registry) -> Option<(&str, At)> {
+        let (parameter, _) = self.node()?.references.iter().find(|(_, kind)| *kind == registry)?;
+        let Argument::Literal(id) = self.argument(parameter)? else { return None };
+        Some((id.as_str()?, self.at.field("with").field(parameter)))
+    }
+
+    /// Where its key is named.
+    pub fn key_at(&self) -> At {
+        match self.reference(Registry::Artifact) {
+            Some((_, at)) => at,
+            None if self.key.as_ref() == Some(&self.id) => self.at.field("id"),
+            None => self.at.field("writes"),
+        }
+    }
+
+    /// The expressions that it evaluates as it starts.
+    pub fn sites(&self) -> Vec<&Site> {
+        match &self.action {
+            Action::Node { arguments, .. } => arguments.iter().flat_map(|(_, argument)| argument.sites()).collect(),
+            Action::Switch { cases, .. } => cases.iter().map(|(when, _)| when).collect(),
+            Action::ForEach { items, .. } => items.sites(),
+            Action::Parallel(_) | Action::Repeat { .. } | Action::Broken => Vec::new(),
+        }
+    }
+
+    pub fn until(&self) -> Option<&Site> {
+        match &self.action {
+            Action::Repeat { until, .. } => until.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The lists of steps inside its action.
+    pub fn blocks(&self) -> Vec<&[Step]> {
+        match &self.action {
+            Action::Switch { cases, default } => {
+                cases.iter().map(|(_, steps)| &steps[..]).chain([&default[..]]).collect()
+            }
+            Action::Parallel(branches) => branches.iter().map(|(_, steps)| &steps[..]).collect(),
+            Action::ForEach { steps, .. } | Action::Repeat { steps, .. } => vec![steps],
+            Action::Node { .. } | Action::Broken => Vec::new(),
+        }
+    }
+
+    /// The requirements of a `gate` step.
+    pub fn requirements(&self) -> impl Iterator<Item = &crate::nodes::gate::Requirement> {
+        let listed = match self.argument("require") {
+            Some(Argument::List(listed)) => &listed[..],
+            _ => &[],
+        };
+        listed.iter().filter_map(|argument| match argument {
+            Argument::Requirement(requirement) => Some(&**requirement),
+            _ => None,
+        })
+    }
+
+    /// Whether it can stop a run for want of data.
+    pub fn is_gate(&self) -> bool {
+        let stops = |requirement: &crate::nodes::gate::Requirement| {
+            requirement.otherwise == crate::nodes::gate::Otherwise::NeedsData
+        };
+        self.node().is_some_and(|node| node.is_gate) || self.requirements().any(stops)
+    }
+}
+
+/// Every step, at any depth, in the order written.
+pub fn every_step(steps: &[Step]) -> Vec<&Step> {
+    collect(steps, true)
+}
+
+/// The steps whose writes can be read after `steps`: all but those inside a `for_each`.
+pub fn lasting_steps(steps: &[Step]) -> Vec<&Step> {
+    collect(steps, false)
+}
+
+fn collect(steps: &[Step], into_rounds: bool) -> Vec<&Step> {
+    let mut all = Vec::new();
+    for step in steps {
+        all.push(step);
+        let inner =
+            if into_rounds || !matches!(step.action, Action::ForEach { .. }) { step.blocks() } else { Vec::new() };
+        inner.into_iter().chain(step.on_error.as_deref()).for_each(|steps| all.extend(collect(steps, into_rounds)));
+    }
+    all
+}

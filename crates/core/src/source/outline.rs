@@ -1,0 +1,212 @@
+//! The shape of a YAML document with the position of every node, which serde_yaml does not keep.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use super::{At, SourceFile, Span};
+use crate::check::{DUPLICATE_KEY, LIMIT, SYNTAX};
+use crate::diagnostic::Diagnostics;
+use crate::{Text, limits, text};
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub span: Span,
+    pub children: Children,
+    pub plain: bool,
+    /// How large it is once aliases are expanded.
+    pub extent: Extent,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    values: usize,
+    bytes: usize,
+    depth: usize,
+}
+
+#[derive(Debug, Default)]
+pub enum Children {
+    #[default]
+    None,
+    Scalar(String),
+    List(Vec<Arc<Outline>>),
+    Map(IndexMap<String, (Arc<Outline>, Arc<Outline>)>),
+}
+
+impl Outline {
+    pub fn text(&self) -> Option<&str> {
+        match &self.children {
+            Children::Scalar(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The key and value of an entry, following `<<` merges.
+    pub fn entry(&self, key: &str) -> Option<&(Arc<Outline>, Arc<Outline>)> {
+        let Children::Map(entries) = &self.children else { return None };
+        entries.get(key).or_else(|| {
+            let merged = &entries.get("<<")?.1;
+            match &merged.children {
+                Children::List(maps) => maps.iter().find_map(|map| map.entry(key)),
+                _ => merged.entry(key),
+            }
+        })
+    }
+}
+
+pub enum Fault {
+    /// The parser gave up here, which is often below the real mistake.
+    Syntax {
+        line: usize,
+        column: usize,
+        detail: String,
+    },
+    Reported,
+}
+
+/// A list or map whose end has not been read yet.
+struct Open {
+    span: Span,
+    anchor: usize,
+    items: Vec<Arc<Outline>>,
+}
+
+pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> Result<Arc<Outline>, Fault> {
+    let mut open: Vec<Open> = Vec::new();
+    let mut anchors: HashMap<usize, Arc<Outline>> = HashMap::new();
+    let mut root: Option<Arc<Outline>> = None;
+    let mut repeats_a_key = false;
+    for event in Parser::new_from_str(yaml) {
+        let (event, marks) = event.map_err(|error| Fault::Syntax {
+            line: error.marker().line(),
+            column: error.marker().col(),
+            detail: error.info().to_owned(),
+        })?;
+        let span = span_between(marks.start, marks.end);
+        let (node, anchor) = match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                if let Some(tag) = tag.filter(|tag| !tag.is_yaml_core_schema()) {
+                    let message =
+                        text!("开头的 `!` 使 `{tag}` 被当作 YAML 标签", "the leading `!` makes `{tag}` a YAML tag");
+                    let help = text!(
+                        "给整个值加上引号；条件里的“非”写作 `not`。",
+                        "Put the value in quotes; in a condition, write `not`."
+                    );
+                    return refuse(found, &SYNTAX, At::span_of(file, span), message, help);
+                }
+                let extent = Extent { values: 1, bytes: text.len(), depth: 0 };
+                let plain = style == ScalarStyle::Plain;
+                (Arc::new(Outline { span, children: Children::Scalar(text.into_owned()), plain, extent }), anchor)
+            }
+            Event::Alias(anchor) => match anchors.get(&anchor) {
+                Some(node) => (node.clone(), 0),
+                None => {
+                    return Err(Fault::Syntax {
+                        line: span.line,
+                        column: span.column,
+                        detail: "an alias inside its own anchor".into(),
+                    });
+                }
+            },
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                if open.len() >= limits::NESTING {
+                    return too_deep(found, At::span_of(file, span));
+                }
+                open.push(Open { span, anchor, items: Vec::new() });
+                continue;
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some(Open { span: start, anchor, items }) = open.pop() else { continue };
+                let span = Span { last_line: span.last_line, ..start };
+                let extent = extent_of(&items);
+                check_extent(extent, At::span_of(file, span), found)?;
+                let children = match event {
+                    Event::SequenceEnd => Children::List(items),
+                    _ => entries(file, &items, &mut repeats_a_key, found),
+                };
+                (Arc::new(Outline { span, children, plain: false, extent }), anchor)
+            }
+            _ => continue,
+        };
+        if anchor > 0 {
+            anchors.insert(anchor, node.clone());
+        }
+        match open.last_mut() {
+            Some(parent) => parent.items.push(node),
+            None if root.is_none() => root = Some(node),
+            None => {
+                let message = text!("文件里有第二个 YAML 文档", "the file holds a second YAML document");
+                let help = text!(
+                    "删去 `---` 这一行，或把它下面的内容移到单独的文件。",
+                    "Remove the `---` line, or move what follows it to a file of its own."
+                );
+                return refuse(found, &SYNTAX, At::span_of(file, node.span), message, help);
+            }
+        }
+    }
+    if repeats_a_key { Err(Fault::Reported) } else { Ok(root.unwrap_or_default()) }
+}
+
+fn span_between(start: saphyr_parser::Marker, end: saphyr_parser::Marker) -> Span {
+    let width = if end.line() == start.line() { end.col().saturating_sub(start.col()) } else { 1 };
+    Span { line: start.line(), column: start.col(), width, last_line: end.line() }
+}
+
+fn extent_of(items: &[Arc<Outline>]) -> Extent {
+    items.iter().fold(Extent { values: 1, bytes: 0, depth: 1 }, |sum, item| Extent {
+        values: sum.values + item.extent.values,
+        bytes: sum.bytes + item.extent.bytes,
+        depth: sum.depth.max(item.extent.depth + 1),
+    })
+}
+
+fn entries(file: &Arc<SourceFile>, items: &[Arc<Outline>], repeats: &mut bool, found: &mut Diagnostics) -> Children {
+    let mut entries = IndexMap::new();
+    for (index, pair) in items.chunks_exact(2).enumerate() {
+        let name = pair[0].text().map_or_else(|| format!("\0{index}"), str::to_owned);
+        if let Some((first, _)) = entries.insert(name.clone(), (pair[0].clone(), pair[1].clone())) {
+            let (first, second) = (first.span.line, pair[0].span.line);
+            let message = text!(
+                "`{name}` 写了两次：第 {first} 行和第 {second} 行",
+                "`{name}` is given twice, on lines {first} and {second}"
+            );
+            let help = text!("只保留一个，或把两处的内容合并。", "Keep one of them, or join their values.");
+            found.report(&DUPLICATE_KEY, &At::span_of(file, pair[0].span), message, help);
+            *repeats = true;
+        }
+    }
+    Children::Map(entries)
+}
+
+fn check_extent(extent: Extent, at: At, found: &mut Diagnostics) -> Result<(), Fault> {
+    if extent.depth > limits::NESTING {
+        return too_deep(found, at);
+    }
+    if extent.values > limits::EXPANDED_VALUES || extent.bytes > limits::EXPANDED_BYTES {
+        let (values, megabytes) = (limits::EXPANDED_VALUES, limits::EXPANDED_BYTES >> 20);
+        let message = text!(
+            "别名展开后超过上限（{values} 个值或 {megabytes} MB）",
+            "with its aliases expanded, this is past the limit of {values} values or {megabytes} MB"
+        );
+        let help = text!(
+            "少用嵌套的 `*别名`；大量数据请作为输入传入。",
+            "Use fewer nested `*aliases`, and pass large data as an input."
+        );
+        return refuse(found, &LIMIT, at, message, help);
+    }
+    Ok(())
+}
+
+fn too_deep<T>(found: &mut Diagnostics, at: At) -> Result<T, Fault> {
+    let limit = limits::NESTING;
+    let message = text!("嵌套超过 {limit} 层的上限", "nesting is past the limit of {limit} levels");
+    refuse(found, &LIMIT, at, message, text!("把内层步骤移到子工作流里。", "Move the inner steps to a sub-workflow."))
+}
+
+fn refuse<T>(found: &mut Diagnostics, rule: &crate::Rule, at: At, message: Text, help: Text) -> Result<T, Fault> {
+    found.report(rule, &at, message, help);
+    Err(Fault::Reported)
+}

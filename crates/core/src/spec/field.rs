@@ -1,0 +1,132 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Names;
+use crate::suggest::suggestion;
+use crate::{Text, Value};
+
+/// The type, label and default of an input or of a model's request field.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Field {
+    #[serde(rename = "type")]
+    pub kind: FieldType,
+    pub label: Text,
+    pub default: Option<Value>,
+    /// The only values that it takes.
+    pub choices: Names,
+    /// Whether a name, year or span of the right type in the question fills it.
+    pub from_question: bool,
+    /// Wordings that claim a mention for this input, with `{}` for the mention and `*` for any words.
+    pub cues: Names,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FieldType {
+    /// Any JSON value.
+    #[default]
+    Any,
+    #[serde(alias = "string")]
+    Text,
+    Number,
+    Integer,
+    Boolean,
+    List,
+    Object,
+    /// The code or name of one entity in the data.
+    Entity,
+    /// A year, or another whole-numbered period.
+    Period,
+    /// A number of periods ahead.
+    Horizon,
+    /// A column of the data that is analysed.
+    Metric,
+    /// Several of those. `"*"` is all of them.
+    Metrics,
+    /// A column of the data that describes the design, such as who was treated.
+    Column,
+}
+
+impl FieldType {
+    pub fn names_columns(self) -> bool {
+        matches!(self, FieldType::Metric | FieldType::Metrics | FieldType::Column)
+    }
+}
+
+impl Field {
+    /// Reads a value that was typed as `NAME=TEXT`.
+    pub(crate) fn read(&self, typed: &str) -> Result<Value, String> {
+        use FieldType::{Any, List, Metrics, Object};
+        // A number that JSON would spell differently, such as `2023.10` or `1e5`, is a code.
+        let keeps_spelling = |json: &serde_json::Value| {
+            !json.is_number()
+                || json.to_string() == typed.trim()
+                || !crate::source::is_code_or_period(typed) && json.is_f64() && typed.contains('.')
+        };
+        let json = serde_json::from_str(typed).ok().filter(keeps_spelling);
+        match json.filter(|_| matches!(self.kind, Any | List | Metrics | Object)) {
+            _ if typed.trim().is_empty() => Ok(Value::none()),
+            Some(json) => self.accept(&Value::of(json)),
+            None => self.accept(&typed.into()),
+        }
+    }
+
+    /// The value in this field's type, or what is wrong with it.
+    pub(crate) fn accept(&self, value: &Value) -> Result<Value, String> {
+        use FieldType::*;
+        if value.is_none() {
+            return Ok(Value::none());
+        }
+        let word = |value: &Value| {
+            let is_scalar = value.as_str().is_some() || value.0.is_number();
+            is_scalar.then(|| value.0.to_string().trim().to_owned())
+        };
+        let digits = || {
+            word(value).map(|word| unicode_normalization::UnicodeNormalization::nfkc(word.as_str()).collect::<String>())
+        };
+        let number = || digits()?.parse::<f64>().ok().filter(|number| number.is_finite());
+        let whole = || {
+            digits()?
+                .parse::<i64>()
+                .ok()
+                .or_else(|| number().filter(|n| n.fract() == 0.0 && n.abs() < 1e15).map(|n| n as i64))
+        };
+        let list = || {
+            let split = |text: String| {
+                text.split([',', '，', '、']).map(str::trim).filter(|item| !item.is_empty()).map(Value::from).collect()
+            };
+            value.items().or_else(|| word(value).map(split))
+        };
+        let (accepted, expected) = match self.kind {
+            Any => (Some(value.clone()), ""),
+            Text if value.as_str().is_some() => (Some(value.clone()), ""),
+            Text | Entity | Metric | Column => (word(value).map(Value::from), "one name or piece of text"),
+            Number => (whole().map(Value::from).or_else(|| number().map(Value::from)), "a number"),
+            Integer => (whole().map(Value::from), "a whole number"),
+            Period => (
+                whole().or_else(|| digits()?.strip_suffix('年')?.parse().ok()).map(Value::from),
+                "a year, such as 2023",
+            ),
+            Horizon => (whole().filter(|periods| *periods > 0).map(Value::from), "a whole number from 1"),
+            Boolean => {
+                (value.0.to_string().trim().to_lowercase().parse::<bool>().ok().map(Value::from), "true or false")
+            }
+            List => (list().map(Value::from_iter), "a list"),
+            Metrics => (
+                list().and_then(|items| items.iter().map(|item| word(item).map(Value::from)).collect()),
+                "a list of names, such as a,b",
+            ),
+            Object => (value.fields().map(|_| value.clone()), "a JSON object"),
+        };
+        let accepted = accepted.ok_or_else(|| format!("must be {expected}, not `{}`.", value.preview(40)))?;
+        let choices =
+            if self.choices.is_empty() { Vec::new() } else { accepted.items().unwrap_or(vec![accepted.clone()]) };
+        match choices.iter().map(|choice| choice.preview(200)).find(|choice| !self.choices.has(choice)) {
+            Some(choice) => Err(format!("cannot be `{choice}`. {}", suggestion(&choice, self.choices.iter()).en())),
+            None => Ok(accepted),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! What the files of a catalogue hold. The doc comments here are also the help that editors show.
+
+mod artifact;
+mod field;
+mod model;
+mod role;
+mod scalars;
+mod settings;
+mod tool;
+mod vocabulary;
+mod workflow;
+
+pub use artifact::{Artifact, ArtifactKind};
+pub use field::{Field, FieldType};
+pub use model::{Method, ModelFamily};
+pub use role::{ConfidencePolicy, Role, Strategy};
+pub(crate) use scalars::{Condition, WrittenDuration};
+pub use scalars::{Name, Names};
+pub use settings::{SampleData, Settings};
+pub use tool::Tool;
+pub use vocabulary::{Columns, Metric, Noun, Policy, Unit, Vocabulary, Wording};
+pub(crate) use workflow::{Case, Retry, Step};
+pub use workflow::{ReviewPolicy, Workflow};

@@ -1,0 +1,64 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Name, Names};
+use crate::Text;
+use crate::source::At;
+
+/// A file in `roles/`: this front matter, above the system prompt.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Role {
+    /// The name that workflows use.
+    pub role_id: Name,
+    #[serde(default)]
+    pub name: Text,
+    #[serde(default)]
+    pub description: Text,
+    /// The lines of business that it serves.
+    #[serde(default)]
+    pub business_chains: Names,
+    /// Tools that it may call, where the workflow's `tools` lists them too.
+    #[serde(default)]
+    pub default_tools: Names,
+    /// The parts that its answer must have.
+    #[serde(default)]
+    pub outputs: Names,
+    pub confidence_policy: Option<ConfidencePolicy>,
+    #[serde(default)]
+    pub strategy: Strategy,
+    #[serde(default)]
+    pub stream: bool,
+    pub model: Option<String>,
+    #[schemars(range(min = 0, max = 2))]
+    pub temperature: Option<f64>,
+    pub max_tokens: Option<u32>,
+    pub max_steps: Option<u32>,
+    /// The body of the file. It is literal text, never a template.
+    #[serde(skip)]
+    pub prompt: String,
+    #[serde(skip)]
+    pub(crate) at: At,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ConfidencePolicy {
+    /// No evidence, no conclusion.
+    EvidenceRequired,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Strategy {
+    #[default]
+    Simple,
+    React,
+    Reflection,
+    PlanSolve,
+    FunctionCall,
+    JsonAction,
+}

@@ -1,0 +1,38 @@
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Field, Name, Vocabulary};
+use crate::source::At;
+use crate::{Language, Text};
+
+/// `lockgate.yaml`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    pub name: Text,
+    /// The workflow for a question that matches no trigger phrase.
+    pub default_workflow: Name,
+    /// The family for a question that matches no family's terms. The default is the first by id.
+    pub default_model_family: Option<Name>,
+    /// The language of a run that has no question.
+    pub language: Language,
+    /// Types, labels and defaults, for inputs of any workflow.
+    pub inputs: IndexMap<String, Field>,
+    /// The table to use when none is given.
+    pub sample_data: Option<SampleData>,
+    pub vocabulary: Vocabulary,
+    #[serde(skip)]
+    pub(crate) at: At,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SampleData {
+    /// Its path inside the catalogue.
+    pub file: String,
+    /// What every report on it says at the top.
+    pub notice: Text,
+}

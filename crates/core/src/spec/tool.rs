@@ -1,0 +1,28 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value as Json};
+
+use super::{Name, Names};
+use crate::Text;
+use crate::source::At;
+
+/// A file in `tools/`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tool {
+    /// The name that workflows and roles use.
+    pub tool_id: Name,
+    /// What a caller needs to know.
+    #[serde(default)]
+    pub description: Text,
+    /// A JSON Schema for its arguments.
+    pub parameters: Option<Map<String, Json>>,
+    /// The program and its arguments, such as `[python3, tally.py]`. No shell is involved.
+    pub command: Vec<String>,
+    /// Files in the catalogue that the command needs.
+    #[serde(default)]
+    pub files: Names,
+    #[serde(skip)]
+    pub(crate) at: At,
+}

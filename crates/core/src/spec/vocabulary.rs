@@ -1,0 +1,158 @@
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Names;
+use crate::{Language, Text, Values};
+
+/// The words of a domain. The engine has none of its own.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Vocabulary {
+    /// What a row of data is about. With `shop`, shapes count `shop_count`.
+    pub entity: String,
+    /// What readers call one entity.
+    pub entity_label: Text,
+    /// What gates call the things that a shape counts.
+    pub nouns: IndexMap<String, Noun>,
+    pub columns: Columns,
+    /// What a table calls a row that sums up the others.
+    pub totals: Names,
+    pub metrics: IndexMap<String, Metric>,
+    /// Units, as table headers spell them.
+    pub units: IndexMap<String, Unit>,
+    /// Policies that a question may name.
+    pub policies: IndexMap<String, Policy>,
+    pub wording: Wording,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Noun {
+    /// What follows a number in Chinese, with its measure word.
+    pub zh: String,
+    /// The English singular.
+    pub en: String,
+    /// The English plural, if it is irregular.
+    pub plural: Option<String>,
+}
+
+/// Headers that mark the key columns of a table, best first.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Columns {
+    pub code: Names,
+    pub name: Names,
+    pub english_name: Names,
+    pub period: Names,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Metric {
+    pub label: Text,
+    /// Other names for it, in headers and in questions.
+    pub aliases: Names,
+    /// Whether a sum over entities means something.
+    pub additive: bool,
+    /// Whether it is money at current prices, so that its growth is nominal.
+    pub nominal: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Unit {
+    pub label: Text,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Policy {
+    pub label: Text,
+    pub aliases: Names,
+    /// The inputs that naming it fills, provided that the data has every column they name.
+    pub inputs: Values,
+}
+
+/// How questions speak of entities. It lets a run notice a name that the data lacks.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Wording {
+    /// Words that end an entity's name, and may be left off it.
+    pub name_endings: Names,
+    /// Words that make another name when they stand before one.
+    pub name_prefixes: Names,
+    /// Topics that a name usually stands before.
+    pub topics: Names,
+    /// Words of the domain that are not names, though some hold a name's ending.
+    pub ordinary_words: Names,
+}
+
+impl Default for Vocabulary {
+    fn default() -> Vocabulary {
+        Vocabulary {
+            entity: "entity".into(),
+            entity_label: Text::default(),
+            nouns: IndexMap::new(),
+            columns: Columns::default(),
+            totals: Names::default(),
+            metrics: IndexMap::new(),
+            units: IndexMap::new(),
+            policies: IndexMap::new(),
+            wording: Wording::default(),
+        }
+    }
+}
+
+impl Vocabulary {
+    /// The dimension of a shape that counts entities.
+    pub fn entity_count(&self) -> String {
+        format!("{}_count", self.entity)
+    }
+
+    pub fn entity_label(&self, language: Language) -> &str {
+        self.entity_label.or(language, &self.entity)
+    }
+
+    /// `count` things of a shape's `dimension`, in words: "5 shops".
+    pub fn counted(&self, count: u64, dimension: &str, language: Language) -> String {
+        let noun = self.nouns.get(dimension).cloned().unwrap_or_default();
+        let plain = match dimension == self.entity_count() {
+            true => self.entity_label(language).to_owned(),
+            false => dimension.trim_end_matches("_count").replace('_', " "),
+        };
+        let singular = if noun.en.is_empty() { &plain } else { &noun.en };
+        match language {
+            Language::Zh if noun.zh.is_empty() => format!("{count} 个{plain}"),
+            Language::Zh => format!("{count} {}", noun.zh),
+            Language::En if count == 1 => format!("1 {singular}"),
+            Language::En => format!("{count} {}", noun.plural.clone().unwrap_or_else(|| plural(singular))),
+        }
+    }
+
+    pub fn unit_label<'a>(&'a self, unit: &'a str, language: Language) -> &'a str {
+        self.units.get(unit).map_or(unit, |known| known.label.or(language, unit))
+    }
+}
+
+impl Metric {
+    /// Its labels and aliases.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [self.label.zh(), self.label.en()].into_iter().filter(|label| !label.is_empty()).chain(self.aliases.iter())
+    }
+}
+
+fn plural(singular: &str) -> String {
+    match singular.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if singular.ends_with(['s', 'x']) || singular.ends_with("ch") => format!("{singular}es"),
+        None => format!("{singular}s"),
+    }
+}

@@ -1,0 +1,147 @@
+//! What a node is given, and gives back.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::expr::{Escape, Scope};
+use crate::trace::Details;
+use crate::{Catalog, Draft, Engine, Error, GateVerdict, Issue, Job, Language, Result, Text, Value};
+
+/// Names among a step's reads for what is no key of the blackboard.
+pub(crate) const DATA: &str = "(data)";
+pub(crate) const NOTICES: &str = "(notices)";
+
+/// What every step of a run shares.
+pub(crate) struct Shared {
+    pub engine: Engine,
+    pub job: Job,
+    pub services: Vec<Arc<dyn Any + Send + Sync>>,
+}
+
+/// The blackboard as one step sees it, with that step's arguments and its changes so far.
+///
+/// A clone shares the blackboard. Whatever a node reads through it is remembered, so that a resumed run can
+/// tell whether the step would do the same again.
+#[derive(Clone)]
+pub struct State {
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) scope: Arc<Scope>,
+    pub(crate) notices: Arc<Vec<Notice>>,
+    pub(crate) path: Arc<str>,
+    pub(crate) arguments: Vec<(Arc<str>, Value)>,
+    pub(crate) value: Value,
+    pub(crate) details: Details,
+}
+
+/// Something that every later report of the run must tell its reader.
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Notice {
+    pub text: String,
+    /// It belongs above the findings, not among the closing notes.
+    pub prominent: bool,
+}
+
+impl State {
+    /// All of `with`, as a Rust type.
+    pub fn arguments<T: DeserializeOwned>(&self) -> Result<T> {
+        self.arguments.iter().map(|(name, value)| (name, value.clone())).collect::<Value>().parse()
+    }
+
+    /// One entry of `with`, shared as it is. An absent one is `none`.
+    pub fn argument(&self, name: &str) -> Value {
+        self.arguments.iter().find(|(given, _)| &**given == name).map_or_else(Value::none, |(_, value)| value.clone())
+    }
+
+    /// A key of the blackboard, or a path into one such as `input.period`.
+    pub fn get(&mut self, path: &str) -> Option<Value> {
+        self.consult(path);
+        self.scope.at(path)
+    }
+
+    fn consult(&mut self, name: &str) {
+        if !self.details.consulted.iter().any(|known| known == name) {
+            self.details.consulted.push(name.to_owned());
+        }
+    }
+
+    /// Sets the value of the step's key, and hands the state back.
+    pub fn write(self, value: impl Serialize) -> State {
+        State { value: Value::of(value), ..self }
+    }
+
+    /// Adds a sentence to the step's trace entry.
+    pub fn note(&mut self, note: impl Into<Text>) {
+        self.details.notes.push(note.into().get(self.language()).to_owned());
+    }
+
+    /// Raises an issue, which a person must review before the run can succeed.
+    pub fn raise(&mut self, code: &str, message: impl Into<Text>) {
+        self.details.issues.push(Issue::new(code, message.into().get(self.language())));
+    }
+
+    /// Records a choice that the step made, with its grounds.
+    pub fn decide(&mut self, decision: impl Serialize) {
+        self.details.decision = Some(Value::of(decision));
+    }
+
+    /// Records a gate's verdict. If it is closed the step writes nothing and the run stops as `needs_data`.
+    pub fn judge(&mut self, verdict: GateVerdict) {
+        self.details.gate = Some(verdict);
+    }
+
+    /// Adds a notice to every later report of the run.
+    pub fn disclose(&mut self, text: impl Into<Text>, prominent: bool) {
+        self.details.notices.push(Notice { text: text.into().get(self.language()).to_owned(), prominent });
+    }
+
+    /// What earlier steps have disclosed.
+    pub fn notices(&mut self) -> Arc<Vec<Notice>> {
+        self.consult(NOTICES);
+        self.notices.clone()
+    }
+
+    /// Records a file that the run releases once it has succeeded.
+    pub fn draft(&mut self, draft: Draft) {
+        self.details.draft = Some(draft);
+    }
+
+    /// Fills an artifact's template from the blackboard: text for a report, any value for a dataset.
+    pub fn fill_artifact(&mut self, id: &str, escape: Escape) -> Result<Value> {
+        let shared = self.shared.clone();
+        let template =
+            shared.engine.plans().artifacts.get(id).ok_or_else(|| Error::step(format!("unknown artifact `{id}`")))?;
+        for read in template.sites().iter().flat_map(|site| &site.program.reads) {
+            self.consult(&read.path[..read.path.len().min(if read.path[0] == "input" { 2 } else { 1 })].join("."));
+        }
+        template.fill(&self.scope, escape)
+    }
+
+    /// The tables of the run, and how to read them. Calling this makes the step depend on them.
+    pub fn data(&mut self) -> &crate::Data {
+        self.consult(DATA);
+        &self.shared.job.data
+    }
+
+    /// What the program that started the run offers its nodes.
+    pub fn service<T: Any + Send + Sync>(&self) -> Result<Arc<T>> {
+        let found = self.shared.services.iter().find_map(|service| service.clone().downcast().ok());
+        found.ok_or_else(|| Error::step(format!("this run offers no {}", std::any::type_name::<T>())))
+    }
+
+    pub fn catalog(&self) -> Arc<Catalog> {
+        self.shared.engine.catalog().clone()
+    }
+
+    pub fn language(&self) -> Language {
+        self.shared.job.language
+    }
+
+    /// The step's place in the run, such as `each[2]/check`. No other step has it.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+}

@@ -1,0 +1,129 @@
+//! What each step leaves behind.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Blob, GateVerdict, Notice, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Ok,
+    Skipped,
+    Blocked,
+    Waiting,
+    Failed,
+}
+
+/// Something that a reader of the run must know.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Issue {
+    pub code: String,
+    pub message: String,
+}
+
+impl Issue {
+    pub fn new(code: &str, message: &str) -> Issue {
+        Issue { code: code.to_owned(), message: message.to_owned() }
+    }
+}
+
+/// One step of one run. The executor writes it, so no node can forget to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The step's id.
+    pub step: Arc<str>,
+    /// The id with the branches, rounds and sub-workflows around it.
+    pub path: Arc<str>,
+    pub node: Arc<str>,
+    /// What the step is for, in the run's language.
+    pub title: Arc<str>,
+    pub outcome: Outcome,
+    /// What its expressions name. [`Details::consulted`] has the rest.
+    pub reads: Arc<[String]>,
+    /// The key written, with its value.
+    pub writes: Option<(Arc<str>, Value)>,
+    pub started_at: Timestamp,
+    pub microseconds: u64,
+    /// A hash of all that it read, if the run is stored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<Arc<str>>,
+    /// Boxed, because most steps of a long loop have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) details: Option<Box<Details>>,
+}
+
+/// What a node added to its entry.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Details {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// What the node read beside its arguments.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub consulted: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub issues: Vec<Issue>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate: Option<GateVerdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draft: Option<Draft>,
+    /// The case that a `switch` took: its number from 1, or `default`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arm: Option<String>,
+    /// What a reviewer is asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+/// An artifact as it was rendered. Release copies its bytes and never renders again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    pub artifact_id: String,
+    /// The absolute path that the step wrote to the blackboard.
+    pub path: String,
+    /// The first is the one that `path` names.
+    pub files: Vec<DraftFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DraftFile {
+    /// Relative to the run's folder of drafts, or of released files.
+    pub name: String,
+    pub marked: Blob,
+    pub unmarked: Blob,
+}
+
+impl Entry {
+    pub fn details(&self) -> &Details {
+        static NONE: Details = Details {
+            notes: Vec::new(),
+            consulted: Vec::new(),
+            issues: Vec::new(),
+            notices: Vec::new(),
+            decision: None,
+            gate: None,
+            draft: None,
+            arm: None,
+            question: None,
+            error: None,
+        };
+        self.details.as_deref().unwrap_or(&NONE)
+    }
+
+    pub(crate) fn details_mut(&mut self) -> &mut Details {
+        self.details.get_or_insert_default()
+    }
+}
