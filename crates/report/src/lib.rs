@@ -1,0 +1,3 @@
+//! Report formats. It never knows how a figure was computed.
+
+pub mod markdown;

@@ -1,0 +1,108 @@
+//! Reports in Markdown.
+
+use lockgate_core::{Language, Notice};
+
+/// Makes a value print as the text that it is, wherever in a report it lands.
+pub fn escape(text: &str) -> String {
+    // A line break would end a table row or a list item, and could start a heading.
+    let chars: Vec<char> = text.chars().filter(|&c| c != '\r').collect();
+    let is_word = |at: Option<usize>| at.and_then(|at| chars.get(at)).is_some_and(|c| c.is_alphanumeric());
+    let digits = chars.iter().take_while(|c| c.is_ascii_digit()).count();
+    let mut escaped = String::with_capacity(text.len());
+    for (at, &c) in chars.iter().enumerate() {
+        let before_space = chars.get(at + 1).is_none_or(|next| next.is_whitespace());
+        let is_markup = match c {
+            '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '$' => true,
+            '_' => !is_word(at.checked_sub(1)) || !is_word(Some(at + 1)),
+            '#' | '=' => at == 0,
+            '-' | '+' => at == 0 && (before_space || chars.get(1) == Some(&c)),
+            '.' | ')' => at > 0 && at == digits && chars.get(at + 1) == Some(&' '),
+            _ => false,
+        };
+        match c {
+            '\n' if at + 1 == chars.len() => {}
+            '\n' => escaped.push_str("<br>"),
+            '<' => escaped.push_str("&lt;"),
+            '>' if at == 0 || chars[..at].contains(&'<') => escaped.push_str("&gt;"),
+            '&' if !before_space => escaped.push_str("&amp;"),
+            _ if c.is_control() => escaped.push(' '),
+            _ if is_markup => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// The report with the run's notices: prominent ones under its title, the others at its foot.
+pub fn with_notices(report: &str, notices: &[Notice]) -> String {
+    let report = report.trim_matches('\n');
+    let (title, body) =
+        if report.starts_with("# ") { report.split_once('\n').unwrap_or((report, "")) } else { ("", report) };
+    let lines = |prominent: bool| {
+        notices.iter().filter(move |notice| notice.prominent == prominent).map(|notice| escape(&notice.text))
+    };
+    let mut parts = vec![title.to_owned()];
+    parts.extend(lines(true).map(|text| format!("> {text}")));
+    parts.push(body.trim_matches('\n').to_owned());
+    parts.extend(lines(false).next().map(|_| "---".to_owned()));
+    parts.extend(lines(false));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n") + "\n"
+}
+
+/// The report as it stands until its run has succeeded.
+pub fn marked_as_draft(report: &str, language: Language) -> String {
+    let mark = language
+        .pick("> **草稿（DRAFT）**：尚未批准，请勿对外传阅。", "> **DRAFT**: not yet approved. Do not circulate.");
+    format!("{mark}\n\n{report}")
+}
+
+/// Whether a heading holds `name` and has something under it.
+pub fn has_section(report: &str, name: &str) -> bool {
+    let level = |line: &str| {
+        Some(line.bytes().take_while(|&byte| byte == b'#').count())
+            .filter(|&level| level > 0 && line[level..].starts_with(' '))
+    };
+    let lines: Vec<&str> = report.lines().collect();
+    lines.iter().enumerate().any(|(at, line)| {
+        let Some(own) = level(line).filter(|_| line.to_lowercase().contains(&name.to_lowercase())) else {
+            return false;
+        };
+        let mut below = lines[at + 1..].iter().take_while(|line| level(line).is_none_or(|other| other > own));
+        below.any(|line| level(line).is_none() && !line.trim().is_empty())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_cannot_become_markup() {
+        for (value, printed) in [
+            ("<script>alert(1)</script>", "&lt;script&gt;alert(1)&lt;/script&gt;"),
+            ("a | b", "a \\| b"),
+            ("![x](http://e)", "!\\[x\\](http://e)"),
+            ("one\n# two\n", "one<br># two"),
+            ("# Approved", "\\# Approved"),
+            ("- item", "\\- item"),
+            ("1. item", "1\\. item"),
+            ("_it_ **bold**", "\\_it\\_ \\*\\*bold\\*\\*"),
+        ] {
+            assert_eq!(escape(value), printed);
+        }
+    }
+
+    #[test]
+    fn figures_and_column_names_are_left_as_they_are() {
+        for value in ["-0.03995", "1,234.5", "first_treat", "青岚县", "a > b & c"] {
+            assert_eq!(escape(value), value);
+        }
+    }
+
+    #[test]
+    fn a_section_needs_a_heading_and_text_under_it() {
+        let report = "# Title\n## 一、结论\n### Detail\ntext\n## Limits\n\n## Method\nSee Data.\n";
+        assert_eq!(["结论", "limits", "Data"].map(|name| has_section(report, name)), [true, false, false]);
+    }
+}

@@ -1,0 +1,111 @@
+//! From estimates and their covariance to intervals and tests.
+
+use faer::{Mat, Side};
+use serde::Serialize;
+use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor, Normal, StudentsT};
+
+use crate::result::words;
+use crate::{Cell, Figure, Refusal, Table, Words, message};
+
+/// One estimate with its two-sided test and 95% interval.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Estimate {
+    pub estimate: f64,
+    pub std_error: f64,
+    /// Absent where the error is zero.
+    pub p_value: Option<f64>,
+    pub ci_low: f64,
+    pub ci_high: f64,
+}
+
+impl Estimate {
+    /// Refers to Student's t with `freedom` degrees, or else to the normal distribution.
+    pub fn new(estimate: f64, variance: f64, freedom: Option<usize>) -> Estimate {
+        let std_error = variance.max(0.0).sqrt();
+        let statistic = if std_error > 0.0 { (estimate / std_error).abs() } else { 0.0 };
+        let (tail, reach) = match freedom.and_then(|freedom| StudentsT::new(0.0, 1.0, freedom as f64).ok()) {
+            Some(t) => (t.sf(statistic), t.inverse_cdf(0.975)),
+            None => (Normal::standard().sf(statistic), Normal::standard().inverse_cdf(0.975)),
+        };
+        let p_value = (std_error > 0.0).then_some(2.0 * tail);
+        Estimate {
+            estimate,
+            std_error,
+            p_value,
+            ci_low: estimate - reach * std_error,
+            ci_high: estimate + reach * std_error,
+        }
+    }
+
+    pub fn figures(&self, column: Option<&str>, measure: &str) -> impl Iterator<Item = Figure> {
+        let parts = [
+            ("", Some(self.estimate)),
+            ("_std_error", Some(self.std_error)),
+            ("_p_value", self.p_value),
+            ("_ci_low", Some(self.ci_low)),
+            ("_ci_high", Some(self.ci_high)),
+        ];
+        parts.into_iter().filter_map(move |(part, value)| {
+            Some(Figure { column: column.map(str::to_owned), measure: format!("{measure}{part}"), value: value? })
+        })
+    }
+}
+
+pub fn estimates_table(title: Words, subject: Words, rows: impl IntoIterator<Item = (Cell, Estimate)>) -> Table {
+    let headings = [
+        ("估计值", "Estimate"),
+        ("标准误", "Std. error"),
+        ("95% 下限", "95% low"),
+        ("95% 上限", "95% high"),
+        ("p 值", "p-value"),
+    ];
+    let row = |(label, one): (Cell, Estimate)| {
+        let numbers = [one.estimate, one.std_error, one.ci_low, one.ci_high].map(Cell::Number);
+        [label].into_iter().chain(numbers).chain([Cell::Probability(one.p_value)]).collect()
+    };
+    let columns = [subject].into_iter().chain(headings.map(|(zh, en)| words(zh, en))).collect();
+    Table { title, columns, rows: rows.into_iter().map(row).collect() }
+}
+
+/// A joint test that several estimates are all zero.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct JointTest {
+    pub statistic: f64,
+    pub df: usize,
+    pub p_value: f64,
+}
+
+/// The Wald test, as F with `freedom` denominator degrees or else as chi-squared. A singular covariance has none.
+pub fn wald(estimates: &[f64], covariance: &Mat<f64>, freedom: Option<usize>) -> Option<JointTest> {
+    let df = estimates.len();
+    let (inverse, _) = pseudo_inverse(covariance).ok().filter(|(_, rank)| *rank == df && df > 0)?;
+    let wald: f64 = (0..df)
+        .flat_map(|i| (0..df).map(move |j| (i, j)))
+        .map(|(i, j)| estimates[i] * inverse[(i, j)] * estimates[j])
+        .sum();
+    let (statistic, p_value) = match freedom {
+        Some(freedom) => (wald / df as f64, FisherSnedecor::new(df as f64, freedom as f64).ok()?.sf(wald / df as f64)),
+        None => (wald, ChiSquared::new(df as f64).ok()?.sf(wald)),
+    };
+    Some(JointTest { statistic, df, p_value })
+}
+
+/// The pseudo-inverse and the rank of a symmetric matrix with no negative eigenvalue.
+pub fn pseudo_inverse(matrix: &Mat<f64>) -> Result<(Mat<f64>, usize), Refusal> {
+    let size = matrix.nrows();
+    let eigen = matrix.self_adjoint_eigen(Side::Lower).map_err(|_| overflow())?;
+    let (values, vectors) = (eigen.S().column_vector(), eigen.U());
+    let largest = values.iter().copied().fold(0.0, f64::max);
+    let kept: Vec<usize> = (0..size).filter(|&k| values[k] > 1e-11 * largest).collect();
+    let inverse =
+        Mat::from_fn(size, size, |i, j| kept.iter().map(|&k| vectors[(i, k)] * vectors[(j, k)] / values[k]).sum());
+    Ok((inverse, kept.len()))
+}
+
+pub fn overflow() -> Refusal {
+    message!(
+        "overflow",
+        "数值过大或过小，无法计算；请换一个计量单位。",
+        "The values are too large or too small to compute with. Express them in another unit."
+    )
+}
