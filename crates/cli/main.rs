@@ -1,0 +1,63 @@
+//! The `lockgate` command.
+
+mod commands;
+mod options;
+mod print;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use lockgate_core::Error;
+use tracing_subscriber::EnvFilter;
+
+use crate::commands::Command;
+use crate::options::Options;
+
+/// A usage, catalogue or unreadable-file error, or a refused verdict.
+const REFUSED: u8 = 2;
+/// Deeply nested specs are read and run by recursion, which a main thread's stack may not hold.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Runs analyses that somebody must be able to defend.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit codes: 0 succeeded, 1 failed or rejected, 2 refused, 3 needs data, 4 needs human review."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, options } = Arguments::parse();
+    start_logging(options.verbose);
+    let work = move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
+        let done = runtime.map_err(|error| Error::usage(format!("cannot start: {error}"))).and_then(|runtime| {
+            let done = runtime.block_on(command.run(&options));
+            // A computation that timed out is not waited for.
+            runtime.shutdown_background();
+            done
+        });
+        done.unwrap_or_else(|error| {
+            print::error(&error, &options);
+            REFUSED
+        })
+    };
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    thread.ok().and_then(|thread| thread.join().ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+}
+
+fn start_logging(verbosity: u8) {
+    let filter = match (verbosity, std::env::var("RUST_LOG")) {
+        (0, Ok(directives)) => directives,
+        (0, Err(_)) => return,
+        (1, _) => "info".into(),
+        (2, _) => "debug".into(),
+        _ => "trace".into(),
+    };
+    tracing_subscriber::fmt().with_env_filter(EnvFilter::new(filter)).with_writer(std::io::stderr).init();
+}

@@ -1,0 +1,85 @@
+//! The flags that every command takes, and the catalogue and store that they lead to.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgAction, Args, ValueEnum};
+use lockgate_core::{CatalogFiles, Engine, Language, Result};
+use lockgate_runner::Runs;
+
+pub const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+const DEFAULT_STORE: &str = ".lockgate";
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Options {
+    /// Print one JSON document on stdout, and all else on stderr
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The catalogue's folder [default: the nearest with a lockgate.yaml, else the bundled catalogue]
+    #[arg(long, global = true, env = "LOCKGATE_CATALOG", value_name = "DIR")]
+    catalog: Option<PathBuf>,
+    /// The folder that keeps runs and their files
+    #[arg(long, global = true, env = "LOCKGATE_STORE", value_name = "DIR", default_value = DEFAULT_STORE)]
+    store: PathBuf,
+    /// The language to answer in [default: the question's]
+    #[arg(long, global = true, env = "LOCKGATE_LANG")]
+    lang: Option<Lang>,
+    /// Log to stderr; repeat for more. RUST_LOG works too
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    pub verbose: u8,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Lang {
+    Zh,
+    En,
+}
+
+impl Options {
+    pub fn catalog_files(&self) -> Result<CatalogFiles> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let nearest = || here.ancestors().find(|folder| folder.join("lockgate.yaml").is_file());
+        match self.catalog.as_deref().or_else(nearest) {
+            Some(file) if file.ends_with("lockgate.yaml") => {
+                CatalogFiles::read(Path::new(".").join(file).with_file_name(""))
+            }
+            Some(folder) => CatalogFiles::read(folder),
+            None => Ok(BUNDLED.iter().copied().collect()),
+        }
+    }
+
+    /// The catalogue, checked.
+    pub fn engine(&self) -> Result<Engine> {
+        let engine = Engine::new(self.catalog_files()?, &lockgate_runner::nodes())?;
+        crate::print::warnings(engine.warnings(), self);
+        Ok(engine)
+    }
+
+    pub fn runs(&self) -> Result<Runs> {
+        Runs::at(&self.store)
+    }
+
+    /// The language that `--lang` asks for.
+    pub fn asked_language(&self) -> Option<Language> {
+        self.lang.map(|lang| if matches!(lang, Lang::Zh) { Language::Zh } else { Language::En })
+    }
+
+    /// The language for what belongs to no question: that of `--lang`, or else of the user's locale.
+    pub fn language(&self) -> Language {
+        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .into_iter()
+            .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+        self.asked_language().unwrap_or(if locale.is_some_and(|locale| locale.starts_with("zh")) {
+            Language::Zh
+        } else {
+            Language::En
+        })
+    }
+
+    /// A command to type, which finds the same store as this one.
+    pub fn command(&self, words: &str) -> String {
+        let store = (self.store != Path::new(DEFAULT_STORE))
+            .then(|| format!(" --store {}", crate::print::quoted(&self.store.to_string_lossy())));
+        format!("{} {words}{}", crate::print::program(), store.unwrap_or_default())
+    }
+}

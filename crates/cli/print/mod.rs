@@ -1,0 +1,110 @@
+//! What the terminal shows.
+
+mod diagnostics;
+mod progress;
+mod run;
+mod trace;
+
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+use jiff::Timestamp;
+use lockgate_core::{Error, Outcome};
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+pub use diagnostics::warnings;
+pub use progress::Progress;
+pub use run::{Origin, run};
+pub use trace::trace;
+
+use crate::options::Options;
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+const RED: Style = AnsiColor::Red.on_default().bold();
+
+// A reader that has gone, as after `| head`, is no reason to stop a run or to panic.
+pub fn line(text: &str) {
+    let _ = writeln!(anstream::stdout(), "{text}");
+}
+
+pub fn to_stderr(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn json(document: &impl Serialize) {
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    let _ = serde_json::to_writer_pretty(&mut out, document).map(|()| writeln!(out));
+}
+
+pub fn error(error: &Error, options: &Options) {
+    let mut document = serde_json::json!({"error": {"step": null, "message": error.to_string()}});
+    match error {
+        Error::Catalog(found) => {
+            document["diagnostics"] = diagnostics::as_json(found, options.language());
+            to_stderr(&diagnostics::rendered(found, options.language()));
+        }
+        _ => to_stderr(&format!("{RED}error{RED:#}: {}", plain(&error.to_string()))),
+    }
+    if options.json {
+        json(&document);
+    }
+}
+
+/// Text from a user, a file or a tool, with nothing left in it that a terminal would obey.
+pub fn plain(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c }).collect()
+}
+
+/// One word of a shell command.
+pub fn quoted(word: &str) -> String {
+    match !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-./=,:@+".contains(c)) {
+        true => word.to_owned(),
+        false => format!("'{}'", plain(word).replace('\'', r"'\''")),
+    }
+}
+
+/// How the user starts this program.
+pub fn program() -> &'static str {
+    let under_cargo = std::env::var_os("CARGO").is_some()
+        && std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME"));
+    if under_cargo { "cargo run --" } else { "lockgate" }
+}
+
+pub fn time(at: Timestamp) -> String {
+    jiff::ZonedDateTime::new(at, jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+pub fn table(headings: &[&str], rows: Vec<Vec<String>>) {
+    let rows: Vec<Vec<String>> =
+        [headings.iter().map(|&heading| heading.to_owned()).collect()].into_iter().chain(rows).collect();
+    let widths: Vec<usize> =
+        (0..headings.len()).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect();
+    for (row, style) in rows.iter().zip([BOLD].into_iter().chain(std::iter::repeat(Style::new()))) {
+        let cells: String = row.iter().zip(&widths).map(|(cell, &width)| padded(&plain(cell), width + 2)).collect();
+        line(&format!("{style}{}{style:#}", cells.trim_end()));
+    }
+}
+
+fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+fn mark(outcome: Outcome) -> String {
+    let (style, mark) = match outcome {
+        Outcome::Ok => (GREEN, "✓"),
+        Outcome::Skipped => (DIM, "-"),
+        Outcome::Blocked => (YELLOW, "■"),
+        Outcome::Waiting => (YELLOW, "…"),
+        Outcome::Failed => (RED, "✗"),
+    };
+    format!("{style}{mark}{style:#}")
+}
+
+/// Each line of `text`, made plain and indented.
+fn indented(text: &str, spaces: usize) {
+    plain(text).lines().for_each(|one| line(format!("{:spaces$}{one}", "").trim_end()));
+}

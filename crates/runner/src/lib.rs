@@ -1,0 +1,18 @@
+//! The library behind Lockgate's front ends: the full table of nodes, and starting, showing and reviewing runs.
+
+mod data_inputs;
+mod files;
+mod nodes;
+mod question;
+mod review;
+mod runs;
+mod start;
+mod tables;
+mod user_files;
+mod view;
+
+pub use nodes::nodes;
+pub use runs::Runs;
+pub use start::start;
+pub use user_files::{read_data_file, read_text_file};
+pub use view::{Run, TraceLine};

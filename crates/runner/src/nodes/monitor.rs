@@ -1,0 +1,242 @@
+//! Level, growth and rank of each metric, for one entity or for all.
+
+use lockgate_core::spec::Vocabulary;
+use lockgate_core::{Fact, GateVerdict, Language, Node, Result, State, Value, text};
+use lockgate_data::{Column, Panel};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::load_dataset::Dataset;
+use super::quality_gate;
+use crate::tables;
+
+/// How many of the highest entities an overview names, and has facts for.
+const LEADERS: usize = 10;
+
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct Parameters {
+    /// What a `quality_gate` step wrote. It sets the metrics, the entity in focus and the period.
+    gate: Value,
+    /// The period that growth is measured from. The default is the one before.
+    base_period: Option<i64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Monitoring {
+    data: Dataset,
+    period: Option<i64>,
+    base_period: Option<i64>,
+    /// The name of the entity in focus.
+    focus: Option<String>,
+    indicators: Vec<Indicator>,
+    facts: Vec<Fact>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Indicator {
+    metric: String,
+    label: String,
+    unit: Option<String>,
+    /// It is money at current prices.
+    nominal: bool,
+    /// It is a percentage, so its growth is a change in points.
+    in_points: bool,
+    /// How many entities have a value.
+    ranked: usize,
+    median: Option<f64>,
+    median_growth: Option<f64>,
+    /// The sum, if the vocabulary says that one means something.
+    total: Option<f64>,
+    /// The growth of the sum over the entities that have both periods.
+    total_growth: Option<f64>,
+    /// Where the entity in focus stands, if it has a value.
+    focus: Option<Standing>,
+    /// With no entity in focus: all of them, highest first.
+    ranking: Vec<Standing>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+struct Standing {
+    code: String,
+    name: String,
+    level: f64,
+    base_level: Option<f64>,
+    /// In percent. There is none from a base that is absent, zero or negative.
+    growth: Option<f64>,
+    /// 1 is the highest. Equal values share the best rank.
+    rank: usize,
+    tied: bool,
+    base_rank: Option<usize>,
+    cell: String,
+}
+
+pub fn node() -> Node {
+    Node::blocking("monitor", monitor)
+        .title("计算水平、增速和位次", "Compute levels, growth and ranks")
+        .parameters::<Parameters>()
+        .result::<Monitoring>()
+        .takes("gate", quality_gate::NAME)
+}
+
+fn monitor(mut state: State) -> Result<State> {
+    let (catalog, language, panel) = (state.catalog(), state.language(), tables::panel(&mut state)?);
+    let (_, checked) = quality_gate::checked(&state.argument("gate"))?;
+    let earlier: Vec<i64> = panel.periods.iter().copied().filter(|&other| Some(other) < checked.period).collect();
+    let asked: Option<i64> = state.argument("base_period").parse()?;
+    if let Some(base) = asked.filter(|base| !earlier.contains(base)) {
+        let (mut verdict, period) = (GateVerdict::open(), Value::of(checked.period).preview(20));
+        verdict.close(
+            text!(
+                "基期 {base} 必须是数据中早于 {period} 的一期",
+                "the base period {base} must be one that the data has before {period}"
+            )
+            .get(language),
+        );
+        verdict.missing_inputs.push("base_period".into());
+        state.judge(verdict);
+        return Ok(state);
+    }
+    let focus = checked.entity.as_deref().and_then(|code| panel.entity(code));
+    let view = View {
+        panel: &panel,
+        vocabulary: catalog.vocabulary(),
+        language,
+        focus,
+        period: checked.period,
+        base: asked.or(earlier.last().copied()),
+    };
+    let indicators = checked
+        .metrics
+        .iter()
+        .map(|name| view.indicator(panel.column(name, view.vocabulary)?))
+        .collect::<Result<Vec<_>>>()?;
+    let facts = indicators.iter().flat_map(|indicator| view.facts(indicator, state.path())).collect();
+
+    let name = focus.map(|at| panel.entities[at].label(language).to_owned());
+    let (count, subject) = (
+        indicators.len(),
+        name.clone().unwrap_or_else(|| {
+            view.vocabulary.counted(panel.entities.len() as u64, &view.vocabulary.entity_count(), language)
+        }),
+    );
+    let [period, base] =
+        [view.period, view.base].map(|period| period.map_or("—".into(), |period| period.to_string()));
+    state.note(text!(
+        "{subject}，{count} 项指标，本期 {period}，基期 {base}",
+        "{subject}; metrics: {count}; period {period}, against {base}"
+    ));
+    Ok(state.write(Monitoring {
+        data: checked.data,
+        period: view.period,
+        base_period: view.base,
+        focus: name,
+        indicators,
+        facts,
+    }))
+}
+
+struct View<'a> {
+    panel: &'a Panel,
+    vocabulary: &'a Vocabulary,
+    language: Language,
+    focus: Option<usize>,
+    period: Option<i64>,
+    base: Option<i64>,
+}
+
+impl View<'_> {
+    fn indicator(&self, column: &Column) -> Result<Indicator> {
+        let (panel, values) = (self.panel, column.values()?);
+        let value = |entity: usize, period: Option<i64>| {
+            panel.row(entity, period).map(|row| (row, values[row])).filter(|(_, value)| value.is_finite())
+        };
+        let base_value = |entity: usize| self.base.and_then(|base| value(entity, Some(base))).map(|(_, value)| value);
+        let everyone = || 0..panel.entities.len();
+        let (levels, base_levels) = (
+            sorted(everyone().filter_map(|entity| Some(value(entity, self.period)?.1))),
+            sorted(everyone().filter_map(base_value)),
+        );
+        let rank = |level: f64, among: &[f64]| among.len() - among.partition_point(|&other| other <= level) + 1;
+        let in_points = column.unit.as_deref() == Some("%");
+        let growth = |level: f64, base: f64| {
+            if in_points { Some(level - base) } else { (base > 0.0).then(|| 100.0 * (level / base - 1.0)) }
+                .filter(|growth| growth.is_finite())
+        };
+        let standing = |entity: usize| {
+            let ((row, level), base_level) = (value(entity, self.period)?, base_value(entity));
+            Some(Standing {
+                code: panel.entities[entity].code.clone(),
+                name: panel.entities[entity].label(self.language).to_owned(),
+                level,
+                base_level,
+                growth: base_level.and_then(|base| growth(level, base)),
+                rank: rank(level, &levels),
+                tied: levels.partition_point(|&other| other <= level) - levels.partition_point(|&other| other < level)
+                    > 1,
+                base_rank: base_level.map(|base| rank(base, &base_levels)),
+                cell: panel.cell(column, row),
+            })
+        };
+        let mut ranking: Vec<Standing> = everyone().filter_map(standing).collect();
+        ranking.sort_by_key(|standing| standing.rank);
+
+        let known = self.vocabulary.metrics.get(&column.id);
+        let adds_up = known.is_some_and(|metric| metric.additive) && !in_points && !levels.is_empty();
+        let (now, before) = ranking
+            .iter()
+            .filter_map(|one| Some((one.level, one.base_level?)))
+            .fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        Ok(Indicator {
+            metric: column.id.clone(),
+            label: column.label(self.vocabulary, self.language).to_owned(),
+            unit: column.unit.as_deref().map(|unit| self.vocabulary.unit_label(unit, self.language).to_owned()),
+            nominal: known.is_some_and(|metric| metric.nominal),
+            in_points,
+            ranked: levels.len(),
+            median: median(&levels),
+            median_growth: median(&sorted(ranking.iter().filter_map(|standing| standing.growth))),
+            total: adds_up.then(|| levels.iter().sum()),
+            total_growth: growth(now, before).filter(|_| adds_up),
+            focus: self.focus.and_then(standing),
+            ranking: if self.focus.is_none() { ranking } else { Vec::new() },
+        })
+    }
+
+    fn facts(&self, indicator: &Indicator, step: &str) -> Vec<Fact> {
+        let (unit, growth_unit) = (indicator.unit.as_deref(), Some(if indicator.in_points { "pp" } else { "%" }));
+        let mut figures = vec![
+            (None, "median", indicator.median, unit),
+            (None, "median_growth", indicator.median_growth, growth_unit),
+            (None, "total", indicator.total, unit),
+            (None, "total_growth", indicator.total_growth, growth_unit),
+        ];
+        for one in indicator.focus.iter().chain(indicator.ranking.iter().take(LEADERS)) {
+            figures.extend([
+                (Some(one), "level", Some(one.level), unit),
+                (Some(one), "growth", one.growth, growth_unit),
+                (Some(one), "rank", Some(one.rank as f64), None),
+            ]);
+        }
+        let fact = |(standing, measure, value, unit): (Option<&Standing>, &str, Option<f64>, Option<&str>)| {
+            let mut fact = Fact::new(&indicator.metric, measure, value?);
+            (fact.entity, fact.cells) =
+                (standing.map(|one| one.name.clone()), standing.map(|one| one.cell.clone()).into_iter().collect());
+            (fact.period, fact.unit, fact.step) =
+                (Value::of(self.period), unit.map(str::to_owned), Some(step.to_owned()));
+            Some(fact)
+        };
+        figures.into_iter().filter_map(fact).collect()
+    }
+}
+
+fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+fn median(sorted: &[f64]) -> Option<f64> {
+    Some((sorted.get(sorted.len() / 2)? + sorted[(sorted.len() - 1) / 2]) / 2.0)
+}

@@ -1,0 +1,295 @@
+use std::collections::BTreeSet;
+
+use lockgate_core::{
+    Catalog, Contract, Error, FamilyRoute, GateVerdict, Handle, Issue, Language, Node, ROW_COUNT, Result, Shape, State,
+    Text, Value, Values, text,
+};
+use lockgate_data::Panel;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::load_dataset::{self, Dataset};
+use super::model_rows::{ModelCall, said, supported_methods};
+use super::{METRIC_COUNT, PERIOD_COUNT};
+use crate::tables;
+
+pub const NAME: &str = "quality_gate";
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Parameters {
+    /// What a `load_dataset` step wrote.
+    #[expect(dead_code, reason = "read as a handle")]
+    dataset: Value,
+    /// What a `route_model_family` step wrote, or a family's id. Its contract then applies.
+    family: Option<Value>,
+    /// The least counts of usable data, beside any that the family sets.
+    minimum_shape: Option<Shape>,
+    /// Without a family: a row is usable only if it has all of these.
+    required_metrics: Option<Vec<String>>,
+    /// Without a family: a row is usable if it has one of these. The default is every metric.
+    metrics: Option<Vec<String>>,
+    /// The code of the entity in focus. Without a family, it must have a usable row.
+    entity: Option<String>,
+    /// Without a family: the period that must have a usable row.
+    period: Option<i64>,
+}
+
+/// The data that passed.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Checked {
+    pub data: Dataset,
+    /// The counts of usable data.
+    pub shape: Shape,
+    pub model_family_id: Option<String>,
+    pub model_method: Option<String>,
+    /// The method's request, with its defaults.
+    pub request: Values,
+    pub metrics: Vec<String>,
+    pub entity: Option<String>,
+    pub period: Option<i64>,
+    pub dropped: Vec<DroppedRows>,
+    pub warnings: Vec<Issue>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct DroppedRows {
+    pub code: String,
+    pub reason: String,
+    pub rows: usize,
+}
+
+pub fn node() -> Node {
+    Node::blocking(NAME, quality_gate)
+        .title("检查数据是否足够", "Check that the data suffices")
+        .parameters::<Parameters>()
+        .result::<Checked>()
+        .gate()
+        .takes("dataset", load_dataset::NAME)
+}
+
+/// The argument of a node that runs only on checked data.
+pub fn checked(gate: &Value) -> Result<(&Handle, Checked)> {
+    let handle =
+        gate.as_handle(NAME).ok_or_else(|| Error::step("`gate` takes only what a `quality_gate` step wrote"))?;
+    Ok((handle, handle.fields().parse()?))
+}
+
+fn quality_gate(mut state: State) -> Result<State> {
+    let (parameters, dataset) = (state.arguments::<Parameters>()?, state.argument("dataset"));
+    let data = dataset
+        .as_handle(load_dataset::NAME)
+        .ok_or_else(|| Error::step("`dataset` takes only what a `load_dataset` step wrote"))?
+        .fields()
+        .parse()?;
+    let (catalog, language, panel) = (state.catalog(), state.language(), tables::panel(&mut state)?);
+    let (shape, request, metrics, dropped, warnings) = Default::default();
+    let (entity, period) = (parameters.entity.clone(), parameters.period);
+    let mut checked = Checked {
+        data,
+        shape,
+        model_family_id: None,
+        model_method: None,
+        request,
+        metrics,
+        entity,
+        period,
+        dropped,
+        warnings,
+    };
+
+    let (mut verdict, selection, inputs) = match &parameters.family {
+        Some(family) => {
+            let inputs = state.get("input").and_then(|inputs| inputs.fields()).unwrap_or_default();
+            let route = family_route(family, &inputs, &mut state)?;
+            let (verdict, selection) =
+                of_family(&catalog, &panel, &route, &inputs, &parameters, &mut checked, language)?;
+            (verdict, Some(selection), inputs)
+        }
+        None => (of_its_own(&catalog, &panel, &parameters, &mut checked, language)?, None, Values::new()),
+    };
+    let counts = language.list(
+        verdict
+            .shape
+            .iter()
+            .filter(|(dimension, _)| dimension.ends_with("_count") && !dimension.starts_with("smallest"))
+            .map(|(dimension, &count)| catalog.vocabulary().counted(count, dimension, language)),
+    );
+    state.note(text!("可用数据：{counts}", "Usable: {counts}"));
+    for DroppedRows { reason, rows, .. } in &checked.dropped {
+        state.note(text!("未计入 {rows} 行：{reason}", "Rows left out ({rows}): {reason}"));
+    }
+    if !verdict.passed {
+        // Rows that were left out are the usual surprise behind a shortfall.
+        let left_out = checked.dropped.iter().filter(|_| !verdict.missing.is_empty());
+        verdict.reasons.extend(left_out.map(|DroppedRows { reason, rows, .. }| {
+            text!("有 {rows} 行未计入：{reason}", "{rows} of the rows do not count: {reason}").get(language).to_owned()
+        }));
+        verdict.supported_methods = supported_methods(&catalog, &panel, &inputs);
+    }
+    (checked.shape, checked.warnings) = (verdict.shape.clone(), verdict.warnings.clone());
+    state.judge(verdict);
+    let handle = Handle::new(NAME, checked);
+    Ok(state.write(Value::from(if let Some(selection) = selection { handle.holding(selection) } else { handle })))
+}
+
+fn family_route(family: &Value, inputs: &Values, state: &mut State) -> Result<FamilyRoute> {
+    let Some(id) = family.as_str() else { return family.parse() };
+    let (question, mut inputs) = (state.get("question").unwrap_or_default(), inputs.clone());
+    inputs.insert("model_family_id".into(), id.into());
+    state.catalog().route_model_family(question.as_str().unwrap_or(""), &inputs)
+}
+
+fn of_family(
+    catalog: &Catalog,
+    panel: &Panel,
+    route: &FamilyRoute,
+    inputs: &Values,
+    parameters: &Parameters,
+    checked: &mut Checked,
+    language: Language,
+) -> Result<(GateVerdict, lockgate_stats::Selection)> {
+    let family = catalog.model_family(&route.model_family_id)?;
+    let mut call = ModelCall::new(catalog, family, route.model_method.as_deref(), inputs)?;
+    let (selection, shape) = call.select(panel)?;
+    for (dimension, &least) in parameters.minimum_shape.iter().flatten() {
+        call.contract
+            .minimum_shape
+            .entry(dimension.clone())
+            .and_modify(|other| *other = least.max(*other))
+            .or_insert(least);
+    }
+    if selection.refusal.is_some() {
+        // The method gave up before it had counted these, and says why.
+        call.contract.minimum_shape.retain(|dimension, _| shape.contains_key(dimension));
+    }
+    let mut verdict = catalog.quality_gate(&call.contract, shape, &call.given(), language);
+    if !route.unavailable.is_empty() {
+        let (asked, known) = (language.list(&route.unavailable), language.list(family.methods.keys()));
+        verdict = GateVerdict::open();
+        verdict.close(
+            text!(
+                "目录中没有“{asked}”这种方法；该模型族现有：{known}",
+                "the catalogue has no method for “{asked}”; this family has {known}"
+            )
+            .get(language),
+        );
+        verdict.missing_inputs.push("model_method".into());
+        verdict.candidates.insert("model_method".into(), family.methods.keys().cloned().collect());
+    } else if let Some(reason) = absent_period(panel, call.period()) {
+        verdict.reasons.clear();
+        verdict.close(reason.get(language));
+    } else if let Some(refusal) = &selection.refusal {
+        verdict.close(said(&refusal.words, language));
+    }
+    let of_any_family: BTreeSet<&str> = catalog.model_families().flat_map(|family| family.request_fields()).collect();
+    let method = call.method.unwrap_or(&route.model_family_id);
+    for name in of_any_family
+        .into_iter()
+        .filter(|name| inputs.get(*name).is_some_and(|value| !value.is_none()) && !call.request.contains_key(*name))
+    {
+        verdict.warnings.push(Issue::new(
+            "unused_input",
+            text!("方法 {method} 不使用输入 {name}。", "The method {method} does not use the input {name}.")
+                .get(language),
+        ));
+    }
+    let dropped = selection.dropped.iter();
+    checked.dropped = dropped
+        .map(|one| DroppedRows {
+            code: one.reason.code.into(),
+            reason: said(&one.reason.words, language).into(),
+            rows: one.rows,
+        })
+        .collect();
+    (checked.model_family_id, checked.model_method) = (Some(route.model_family_id.clone()), route.model_method.clone());
+    (checked.period, checked.request) = (call.period(), call.request);
+    Ok((verdict, selection))
+}
+
+fn of_its_own(
+    catalog: &Catalog,
+    panel: &Panel,
+    parameters: &Parameters,
+    checked: &mut Checked,
+    language: Language,
+) -> Result<GateVerdict> {
+    let (vocabulary, file) = (catalog.vocabulary(), &panel.file);
+    let required = parameters.required_metrics.clone().unwrap_or_default();
+    let (required, absent): (Vec<String>, Vec<String>) =
+        required.into_iter().partition(|name| panel.column(name, vocabulary).is_ok());
+    let every = || panel.columns.iter().map(|column| column.id.clone()).collect();
+    let named = parameters.metrics.clone().filter(|names| names != &["*"]);
+    let metrics: Vec<String> = named.unwrap_or_else(|| if required.is_empty() { every() } else { required.clone() });
+    let values = |names: &[String]| -> Result<Vec<&[f64]>> {
+        names.iter().filter(|_| !panel.rows.is_empty()).map(|name| panel.column(name, vocabulary)?.values()).collect()
+    };
+    let (needed, wanted) = (values(&required)?, values(&metrics)?);
+    let is_usable = |&row: &usize| {
+        absent.is_empty()
+            && needed.iter().all(|values| values[row].is_finite())
+            && wanted.iter().any(|values| values[row].is_finite())
+    };
+    let usable: Vec<usize> = (0..panel.rows.len()).filter(is_usable).collect();
+
+    let has_values = |(_, values): &(&String, &&[f64])| usable.iter().any(|&row| values[row].is_finite());
+    checked.metrics = metrics.iter().zip(&wanted).filter(has_values).map(|(name, _)| name.clone()).collect();
+    let entities = usable.iter().map(|&row| panel.rows[row].entity).collect::<BTreeSet<_>>().len();
+    let periods = usable.iter().map(|&row| panel.rows[row].period).collect::<BTreeSet<_>>().len();
+    let shape = [
+        (&*vocabulary.entity_count(), entities),
+        (PERIOD_COUNT, periods),
+        (METRIC_COUNT, checked.metrics.len()),
+        (ROW_COUNT, usable.len()),
+    ]
+    .map(|(dimension, count)| (dimension.to_owned(), count as u64));
+    let mut contract = Contract::default();
+    contract.minimum_shape = parameters.minimum_shape.clone().unwrap_or_default();
+    let mut verdict = catalog.quality_gate(&contract, shape, &[], language);
+    for name in &absent {
+        verdict.close(text!("{file} 里没有指标 {name}", "{file} has no metric {name}").get(language));
+    }
+    if usable.len() < panel.rows.len() && absent.is_empty() {
+        let reason = text!("所用的指标为空", "the metrics used are blank").get(language).to_owned();
+        checked.dropped.push(DroppedRows {
+            code: "incomplete_rows".into(),
+            reason,
+            rows: panel.rows.len() - usable.len(),
+        });
+    }
+
+    let focus = parameters.entity.as_deref().map(|code| (code, panel.entity(code)));
+    let in_focus = usable
+        .iter()
+        .map(|&row| panel.rows[row])
+        .filter(|row| focus.is_none_or(|(_, entity)| entity == Some(row.entity)));
+    let periods: BTreeSet<Option<i64>> = in_focus.map(|row| row.period).collect();
+    checked.period = parameters.period.or(periods.last().copied().flatten());
+    if let Some(reason) = absent_period(panel, parameters.period).filter(|_| verdict.passed) {
+        verdict.close(reason.get(language));
+    } else if verdict.passed && !periods.contains(&checked.period) {
+        let who =
+            focus.map_or(file.as_str(), |(code, entity)| entity.map_or(code, |at| panel.entities[at].label(language)));
+        let (when, metrics) =
+            (checked.period.map_or(String::new(), |period| format!(" ({period})")), language.list(&metrics));
+        verdict.close(
+            text!("{who}{when} 没有这些指标的数据：{metrics}", "{who}{when} has no value for {metrics}").get(language),
+        );
+    }
+    Ok(verdict)
+}
+
+fn absent_period(panel: &Panel, period: Option<i64>) -> Option<Text> {
+    let (period, file) =
+        (period.filter(|period| !panel.periods.contains(period) && !panel.rows.is_empty())?, &panel.file);
+    Some(match panel.periods.first().zip(panel.periods.last()) {
+        Some((first, last)) => text!(
+            "{file} 里没有 {period} 期的数据；它涵盖 {first}–{last}",
+            "{file} has no data for {period}; it covers {first}–{last}"
+        ),
+        None => text!(
+            "{file} 没有时间列，无法确认数据属于 {period}；可用 --time 指明",
+            "{file} has no period column to show that it is about {period}; name one with --time"
+        ),
+    })
+}

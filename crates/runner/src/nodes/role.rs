@@ -1,0 +1,62 @@
+use lockgate_core::spec::ConfidencePolicy;
+use lockgate_core::{Error, Node, Registry, Result, State, Text, Value, text};
+use schemars::JsonSchema;
+
+#[derive(JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct Parameters {
+    /// The id of a role that the workflow lists.
+    role: String,
+    /// What the role is asked.
+    prompt: Option<Text>,
+    /// The facts that it may state.
+    evidence: Option<Value>,
+    /// The answer when no language model is configured.
+    fallback: Option<Value>,
+    /// A JSON Schema, if the answer is to be an object.
+    output_schema: Option<Value>,
+}
+
+pub fn node() -> Node {
+    Node::new("role", role)
+        .title("由角色撰写文字", "Have a role write")
+        .parameters::<Parameters>()
+        .refers("role", Registry::Role)
+}
+
+fn role(mut state: State) -> Result<State> {
+    let (catalog, language, id) = (state.catalog(), state.language(), state.argument("role").parse::<String>()?);
+    let (role, fallback, evidence) = (catalog.role(&id)?, state.argument("fallback"), state.argument("evidence"));
+    if fallback.is_none() {
+        return Err(Error::step(format!(
+            "the role `{id}` needs a language model (LLM_BASE_URL, LLM_MODEL_ID, LLM_API_KEY), and this build calls none; give the step a `fallback`"
+        )));
+    }
+    let name = role.name.or(language, &id);
+    if role.confidence_policy == Some(ConfidencePolicy::EvidenceRequired)
+        && evidence.items().is_some_and(|facts| facts.is_empty())
+    {
+        state.raise(
+            "no_evidence",
+            text!(
+                "{name}没有得到任何证据，其文字不能作为结论。",
+                "{name} was given no evidence, so its text is no conclusion."
+            ),
+        );
+    }
+    state.note(text!(
+        "未使用语言模型：{name}写出预设文字（fallback）",
+        "No language model was used: {name} wrote its fallback text"
+    ));
+    state.disclose(
+        text!(
+            "未使用语言模型：本报告的文字由预设模板（fallback）根据计算结果填写。",
+            "No language model was used. The wording is fallback text, filled in from the computed results."
+        ),
+        false,
+    );
+    let in_language =
+        fallback.parse::<Text>().ok().filter(|text| !text.is_empty() && state.argument("output_schema").is_none());
+    Ok(state.write(in_language.map_or(fallback, |text| text.get(language).trim_end().into())))
+}

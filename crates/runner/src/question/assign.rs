@@ -1,0 +1,301 @@
+//! Which input each mention fills.
+
+use indexmap::IndexSet;
+use lockgate_core::phrases::{self, Phrases};
+use lockgate_core::spec::{Field, FieldType};
+use lockgate_core::{Catalog, Job, Origin, Result, Text, Value, nearest, text};
+use lockgate_data::Panel;
+
+use super::{Meaning, Mention, Question, describe};
+
+/// An input that the question may fill.
+pub type Slot<'a> = (&'a str, &'a Field);
+
+/// The family's own fields come first: in a causal question a year is the policy's, not a cross-section.
+pub fn slots<'a>(catalog: &'a Catalog, job: &Job) -> Result<Vec<Slot<'a>>> {
+    let (workflow, family) = (catalog.workflow(&job.route.workflow_id)?, catalog.family_of(&job.route));
+    let listed = workflow.required_inputs.iter().chain(workflow.optional_inputs.iter());
+    let names: IndexSet<&str> = family.into_iter().flat_map(|family| family.request_fields()).chain(listed).collect();
+    let slots = names.into_iter().map(|name| (name, catalog.field(name, family)));
+    Ok(slots.filter(|(_, field)| field.from_question || !field.cues.is_empty()).collect())
+}
+
+pub struct Reading<'a> {
+    pub question: &'a Question<'a>,
+    pub catalog: &'a Catalog,
+    pub panel: Option<&'a Panel>,
+    pub job: &'a mut Job,
+}
+
+fn takes(field: &Field, meaning: &Meaning) -> bool {
+    match meaning {
+        Meaning::Entities(_) | Meaning::UnknownEntity => field.kind == FieldType::Entity,
+        Meaning::Metric(_) => matches!(field.kind, FieldType::Metric | FieldType::Metrics),
+        Meaning::Period(_) | Meaning::RelativePeriod { .. } => field.kind == FieldType::Period,
+        Meaning::Horizon(_) => field.kind == FieldType::Horizon,
+        Meaning::Policy(_) => false,
+    }
+}
+
+impl Reading<'_> {
+    pub fn assign(mut self, slots: &[Slot], mentions: Vec<(Mention, bool)>) {
+        let (turned_down, open): (Vec<_>, Vec<_>) = mentions.into_iter().partition(|(_, negated)| *negated);
+        let (policies, mut open): (Vec<Mention>, Vec<Mention>) = open
+            .into_iter()
+            .map(|(mention, _)| mention)
+            .partition(|mention| matches!(mention.meaning, Meaning::Policy(_)));
+        let mut claimed = Vec::new();
+        for &(name, field) in slots {
+            let is_cued = |cue: &str, mention: &Mention| {
+                takes(field, &mention.meaning)
+                    && !matches!(mention.meaning, Meaning::RelativePeriod { .. })
+                    && self.fits(cue, mention)
+            };
+            if let Some(cue) = field.cues.iter().find(|cue| open.iter().any(|mention| is_cued(cue, mention))) {
+                let cued: Vec<Mention> = open.extract_if(.., |mention| is_cued(cue, mention)).collect();
+                self.fill(name, field, &cued);
+                claimed.push(name);
+            }
+        }
+        for &(name, field) in slots.iter().filter(|(name, field)| field.from_question && !claimed.contains(name)) {
+            // Of several metrics, a given target takes only itself, and leaves the rest to explain it.
+            let given = self.job.inputs.get(name).filter(|_| field.kind == FieldType::Metric).cloned();
+            let is_given =
+                |mention: &Mention| given.as_ref().is_none_or(|given| self.is_same_metric(given, &mention.meaning));
+            // A second year never falls to another input that takes one.
+            let has_been_filled = slots
+                .iter()
+                .take_while(|(other, _)| *other != name)
+                .any(|(_, other)| other.from_question && other.kind == field.kind);
+            let own: Vec<Mention> = open
+                .extract_if(.., |mention| !has_been_filled && takes(field, &mention.meaning) && is_given(mention))
+                .collect();
+            self.fill(name, field, &own);
+        }
+        self.apply_policies(&policies);
+        let is_excluded = |mention: &Mention| matches!(mention.meaning, Meaning::Entities(_) | Meaning::UnknownEntity);
+        let unused =
+            open.iter().chain(turned_down.iter().map(|(mention, _)| mention).filter(|mention| is_excluded(mention)));
+        for mention in unused {
+            let is_overruled = |(name, field): &Slot| {
+                takes(field, &mention.meaning) && self.job.origins.get(*name) == Some(&Origin::Request)
+            };
+            if !slots.iter().any(is_overruled) {
+                let words = self.question.words(&mention.tokens);
+                self.caveat(text!(
+                    "问题中的“{words}”没有用于本次分析。",
+                    "“{words}” in the question played no part in this analysis."
+                ));
+            }
+        }
+    }
+
+    /// Whether the mention stands where the cue has its `{}`.
+    fn fits(&self, cue: &str, mention: &Mention) -> bool {
+        let Some((before, after)) = cue.split_once("{}") else { return false };
+        let tokens = &self.question.tokens;
+        let places = |piece: &str| {
+            let mut phrases = Phrases::default();
+            phrases.add(piece, ());
+            phrases.find(tokens).into_iter().map(|found| found.tokens).collect::<Vec<_>>()
+        };
+        let is_blank = |piece: &str| phrases::tokens(piece).is_empty();
+        // An article, an owner or "log" may stand between a cue and its mention.
+        let is_near = |end: usize, start: usize| {
+            end <= start
+                && (end..start).all(|at| ["the", "log", "its", "their", "year"].contains(&self.question.at(at)))
+        };
+        let mut limit = mention.tokens.start;
+        for (index, piece) in before.rsplit('*').enumerate().filter(|(_, piece)| !is_blank(piece)) {
+            let fitting = places(piece)
+                .into_iter()
+                .rfind(|place| if index == 0 { is_near(place.end, limit) } else { place.end <= limit });
+            let Some(place) = fitting else { return false };
+            limit = place.start;
+        }
+        is_blank(after) || places(after).iter().any(|place| place.start == mention.tokens.end)
+    }
+
+    fn is_same_metric(&self, given: &Value, meaning: &Meaning) -> bool {
+        let column = self.panel.and_then(|panel| panel.column(given.as_str()?, self.catalog.vocabulary()).ok());
+        column.is_some_and(|column| *meaning == Meaning::Metric(column.id.clone()))
+    }
+
+    fn fill(&mut self, name: &str, field: &Field, mentions: &[Mention]) {
+        if mentions.is_empty() || self.job.inputs.contains_key(name) {
+            return;
+        }
+        let language = self.job.language;
+        let words =
+            language.list(mentions.iter().map(|mention| self.question.words(&mention.tokens)).collect::<IndexSet<_>>());
+        let mut values: Vec<(Value, String)> = Vec::new();
+        for mention in mentions {
+            let Some(found) = self.values_of(name, mention) else { return };
+            values.extend(found.into_iter().filter(|value| !values.contains(value)).collect::<Vec<_>>());
+        }
+        match &values[..] {
+            _ if field.kind == FieldType::Metrics => self.job.set_input(
+                name,
+                values.into_iter().map(|(value, _)| value).collect(),
+                Origin::Question { words },
+            ),
+            [(only, _)] => self.job.set_input(name, only.clone(), Origin::Question { words }),
+            _ => {
+                let listed = language.list(values.iter().map(|(_, shown)| shown));
+                let reason = text!(
+                    "问题中的“{words}”不能确定唯一的 {name}，可能是：{listed}",
+                    "“{words}” in the question does not settle {name}; it could be {listed}"
+                );
+                self.stop(name, reason, values.iter().map(|(value, _)| value.preview(200)).collect());
+            }
+        }
+    }
+
+    /// What a mention could stand for, each with how to show it. If the data lacks it, the run is stopped.
+    fn values_of(&mut self, name: &str, mention: &Mention) -> Option<Vec<(Value, String)>> {
+        let (vocabulary, language, words) =
+            (self.catalog.vocabulary(), self.job.language, self.question.words(&mention.tokens));
+        let number = |number: i64| Some(vec![(Value::from(number), number.to_string())]);
+        let (entities, file) = self.panel.map_or((&[][..], ""), |panel| (&panel.entities, &panel.file));
+        match &mention.meaning {
+            Meaning::Entities(found) => Some(
+                found
+                    .iter()
+                    .map(|&at| (entities[at].code.as_str().into(), describe(&entities[at], language)))
+                    .collect(),
+            ),
+            Meaning::UnknownEntity => {
+                let noun = vocabulary.entity_label(language);
+                let likely = nearest(words, entities.iter().flat_map(|entity| entity.names()));
+                let likely = entities.iter().find(|entity| entity.names().any(|name| Some(name) == likely));
+                let hint = likely
+                    .map(|entity| describe(entity, language))
+                    .map_or(Text::default(), |near| text!("；最接近的是 {near}", "; the nearest is {near}"));
+                let hint = hint.get(language);
+                let reason = text!(
+                    "{file} 里没有“{words}”这个{noun}{hint}。若问题并非指某一个{noun}，请把 {name} 设为空",
+                    "{file} has no {noun} “{words}”{hint}. If the question is about no single {noun}, set {name} to nothing"
+                );
+                self.stop(name, reason, likely.map(|entity| entity.code.clone()).into_iter().collect());
+                None
+            }
+            Meaning::Metric(id)
+                if self.panel.is_some_and(|panel| panel.columns.iter().all(|column| column.id != *id)) =>
+            {
+                let present: Vec<String> = self
+                    .panel
+                    .iter()
+                    .flat_map(|panel| &panel.columns)
+                    .take(20)
+                    .map(|column| column.id.clone())
+                    .collect();
+                let listed = language.list(&present);
+                self.stop(
+                    name,
+                    text!(
+                        "{file} 里没有“{words}”（{id}）这个指标；现有：{listed}",
+                        "{file} has no column for “{words}” ({id}); it has {listed}"
+                    ),
+                    present,
+                );
+                None
+            }
+            Meaning::Metric(id) => Some(vec![(id.as_str().into(), id.clone())]),
+            &Meaning::RelativePeriod { period, calendar } => {
+                if let Some(calendar) = calendar.filter(|&calendar| calendar != period) {
+                    self.caveat(text!(
+                        "数据里还没有 {calendar} 年，“{words}”按最新的 {period} 年理解。",
+                        "The data does not reach {calendar}, so “{words}” was read as its latest year, {period}."
+                    ));
+                }
+                number(period)
+            }
+            &Meaning::Period(count) | &Meaning::Horizon(count) => number(count),
+            Meaning::Policy(_) => None,
+        }
+    }
+
+    /// A policy fills what is still open, and only on data that has its columns.
+    fn apply_policies(&mut self, mentions: &[Mention]) {
+        let (vocabulary, family) = (self.catalog.vocabulary(), self.catalog.family_of(&self.job.route));
+        let accepted: Vec<&str> = family.into_iter().flat_map(|family| family.request_fields()).collect();
+        let is_design = |name: &str| self.catalog.field(name, family).kind == FieldType::Column;
+        let listed = self
+            .catalog
+            .workflow(&self.job.route.workflow_id)
+            .map(|workflow| [&workflow.required_inputs, &workflow.optional_inputs]);
+        let is_taken = |name: &str| accepted.contains(&name) || listed.iter().flatten().any(|names| names.has(name));
+        let panel = self.panel;
+        let has_column = |value: &Value| {
+            panel.is_some_and(|panel| value.as_str().is_some_and(|name| panel.column(name, vocabulary).is_ok()))
+        };
+        let mut named: Vec<(&String, &str)> = Vec::new();
+        for mention in mentions {
+            let Meaning::Policy(id) = &mention.meaning else { continue };
+            let inputs = &vocabulary.policies[id].inputs;
+            let is_usable =
+                inputs.iter().all(|(name, value)| is_taken(name) && (!is_design(name) || has_column(value)));
+            // Someone who names a design column of their own means a policy of their own.
+            let is_overruled =
+                self.job.inputs.iter().any(|(name, given)| is_design(name) && inputs.get(name) != Some(given));
+            if is_usable && !is_overruled && named.iter().all(|(other, _)| *other != id) {
+                named.push((id, self.question.words(&mention.tokens)));
+            }
+        }
+        let [(id, words)] = named[..] else {
+            if let Some((name, _)) = named.first().and_then(|(id, _)| vocabulary.policies[*id].inputs.first()) {
+                let listed = self
+                    .job
+                    .language
+                    .list(named.iter().map(|(id, _)| vocabulary.policies[*id].label.or(self.job.language, id)));
+                let candidates = named
+                    .iter()
+                    .filter_map(|(id, _)| Some(vocabulary.policies[*id].inputs.get(name)?.preview(200)))
+                    .collect();
+                self.stop(
+                    name,
+                    text!(
+                        "问题提到了不止一项政策：{listed}；请一次只问一项",
+                        "the question names more than one policy: {listed}; ask about one at a time"
+                    ),
+                    candidates,
+                );
+            }
+            return;
+        };
+        for (name, value) in &vocabulary.policies[id].inputs {
+            let kind = self.catalog.field(name, family).kind;
+            match self.job.inputs.get(name) {
+                None if kind.names_columns() && !has_column(value) => {}
+                None if self.job.reading.missing_inputs.contains(name) => {}
+                None => self.job.set_input(
+                    name,
+                    value.clone(),
+                    Origin::Policy { policy: id.clone(), words: words.to_owned() },
+                ),
+                Some(other)
+                    if kind == FieldType::Period && other != value && self.job.origins[name] != Origin::Request =>
+                {
+                    let (asked, known) = (other.preview(20), value.preview(20));
+                    self.job.inputs.shift_remove(name);
+                    let reason = text!(
+                        "问题里是 {asked}，而词表中“{words}”的 {name} 是 {known}",
+                        "the question says {asked}, but the vocabulary gives “{words}” the {name} {known}"
+                    );
+                    self.stop(name, reason, vec![known, asked]);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn stop(&mut self, name: &str, reason: Text, candidates: Vec<String>) {
+        self.job.reading.close(reason.get(self.job.language));
+        self.job.reading.missing_inputs.push(name.to_owned());
+        self.job.reading.candidates.insert(name.to_owned(), candidates);
+    }
+
+    fn caveat(&mut self, caveat: Text) {
+        self.job.caveats.push(caveat.get(self.job.language).to_owned());
+    }
+}

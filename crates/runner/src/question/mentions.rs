@@ -1,0 +1,108 @@
+//! Everything that a question names.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use lockgate_core::Catalog;
+use lockgate_core::phrases::{self, Phrases, TokenKind, within};
+use lockgate_core::spec::Vocabulary;
+use lockgate_data::Panel;
+
+use super::unknown::{self, Wording};
+use super::{Meaning, Mention, Names, Question, times};
+
+/// The mentions from left to right, each with whether the question turns it down.
+pub fn find(question: &Question, catalog: &Catalog, panel: Option<&Panel>, this_year: i64) -> Vec<(Mention, bool)> {
+    let wording = Wording::of(question, catalog);
+    let mut all = panel.map(|panel| entities(question, &wording, panel, catalog.vocabulary())).unwrap_or_default();
+    all.extend(times::find(question, panel.map_or(&[], |panel| &panel.periods), this_year));
+    all.extend(metrics_and_policies(question, &wording, panel, catalog.vocabulary()));
+
+    // Where two overlap, the longer is meant: GDP per head is not GDP.
+    all.sort_by_key(|mention| Reverse(mention.tokens.len()));
+    let mut mentions: Vec<Mention> = Vec::new();
+    for mention in all {
+        if !mentions.iter().any(|longer| overlap(&longer.tokens, &mention.tokens)) {
+            mentions.push(mention);
+        }
+    }
+    if let Some(panel) = panel {
+        unknown::mark(question, &wording, panel, &mut mentions);
+    }
+    mentions.sort_by_key(|mention| mention.tokens.start);
+    let ranges: Vec<Range<usize>> = mentions.iter().map(|mention| mention.tokens.clone()).collect();
+    let is_excepted = |tokens: &Range<usize>| {
+        question.before(tokens.start) == "除"
+            || tokens.start > 1 && question.words(&(tokens.start - 2..tokens.start)) == "除了"
+    };
+    let negated = phrases::negated(&question.tokens, &ranges)
+        .into_iter()
+        .zip(&ranges)
+        .map(|(negated, tokens)| negated || is_excepted(tokens));
+    mentions.into_iter().zip(negated).collect()
+}
+
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+fn entities(question: &Question, wording: &Wording, panel: &Panel, vocabulary: &Vocabulary) -> Vec<Mention> {
+    let mut mentions = Vec::new();
+    for (tokens, spellings) in Names::new(panel, vocabulary).find(&question.tokens) {
+        let first = &question.tokens[tokens.start];
+        // A short code, or a name that is also a common word, counts only beside "county" or the like.
+        let is_slight =
+            tokens.len() == 1 && first.text.chars().count() < if first.kind == TokenKind::Number { 5 } else { 2 };
+        let is_common = wording.is_ordinary(&tokens) && !wording.is_capitalised(question, tokens.start);
+        let ending = wording.ending_at(tokens.end);
+        if (is_slight || is_common) && ending.is_none() && !wording.follows_ending(tokens.start) {
+            continue;
+        }
+        // 青岚市 is not 青岚县. A name that the data gives without an ending takes any.
+        let fits =
+            |spelling: &&&super::names::Spelling| ending.is_none() || spelling.ending.is_empty() || !spelling.is_short;
+        let entities: Vec<usize> = spellings.iter().filter(fits).map(|spelling| spelling.entity).collect();
+        let takes_ending = spellings.iter().any(|spelling| spelling.ending.is_empty());
+        if !entities.is_empty() {
+            let end = ending.filter(|_| takes_ending).map_or(tokens.end, |ending| ending.end);
+            mentions.push(Mention { tokens: tokens.start..end, meaning: Meaning::Entities(entities) });
+        }
+    }
+    mentions
+}
+
+fn metrics_and_policies(
+    question: &Question,
+    wording: &Wording,
+    panel: Option<&Panel>,
+    vocabulary: &Vocabulary,
+) -> Vec<Mention> {
+    let mut phrases = Phrases::default();
+    // The data's own headers come first, and so win over an alias of the same length.
+    for column in panel.iter().flat_map(|panel| &panel.columns) {
+        for header in [column.header.clone(), column.header.replace('_', " ")] {
+            phrases
+                .add_name(&header, (Meaning::Metric(column.id.clone()), !vocabulary.metrics.contains_key(&column.id)));
+        }
+    }
+    for (id, metric) in &vocabulary.metrics {
+        metric.names().chain([id.as_str()]).for_each(|name| phrases.add(name, (Meaning::Metric(id.clone()), false)));
+    }
+    for (id, policy) in &vocabulary.policies {
+        policy.aliases.iter().for_each(|alias| phrases.add(alias, (Meaning::Policy(id.clone()), false)));
+    }
+    let is_meant = |found: &phrases::Found<(Meaning, bool)>| {
+        let in_longer_word =
+            wording.ordinary.iter().any(|word| word.len() > found.tokens.len() && within(&found.tokens, word));
+        let is_plain_word = found.tag.1
+            && (wording.is_ordinary(&found.tokens)
+                || question.tokens[found.tokens.start].kind == TokenKind::Number && found.tokens.len() == 1);
+        !in_longer_word && !is_plain_word
+    };
+    phrases
+        .find(&question.tokens)
+        .into_iter()
+        .filter(is_meant)
+        .map(|found| Mention { tokens: found.tokens, meaning: found.tag.0.clone() })
+        .collect()
+}

@@ -1,0 +1,81 @@
+//! Inputs read from the question by plain lookup. No model has a say, and a doubt stops the run.
+
+mod assign;
+mod mentions;
+mod names;
+mod times;
+mod unknown;
+
+use std::ops::Range;
+
+use lockgate_core::phrases::{self, Token};
+use lockgate_core::{Catalog, Job, Language, Result};
+use lockgate_data::{Entity, Panel};
+
+pub use names::Names;
+
+/// A question, cut into tokens.
+struct Question<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+}
+
+/// Words of the question that name something.
+#[derive(Clone, Debug)]
+struct Mention {
+    tokens: Range<usize>,
+    meaning: Meaning,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Meaning {
+    /// Every entity of the data that the words fit.
+    Entities(Vec<usize>),
+    /// What looks like an entity's name and is not in the data.
+    UnknownEntity,
+    /// A column's id, or the id of a metric of the vocabulary that the data lacks.
+    Metric(String),
+    Policy(String),
+    Period(i64),
+    /// "Last year" and its kin, with the year that the calendar makes of it, if it does.
+    RelativePeriod {
+        period: i64,
+        calendar: Option<i64>,
+    },
+    Horizon(i64),
+}
+
+impl Question<'_> {
+    /// The words of these tokens as they were written.
+    fn words(&self, tokens: &Range<usize>) -> &str {
+        &self.text[self.tokens[tokens.start].span.start..self.tokens[tokens.end - 1].span.end]
+    }
+
+    /// A token's folded text. One outside the question is empty.
+    fn at(&self, index: usize) -> &str {
+        self.tokens.get(index).map_or("", |token| &token.text)
+    }
+
+    fn before(&self, index: usize) -> &str {
+        index.checked_sub(1).map_or("", |index| self.at(index))
+    }
+}
+
+/// Fills the inputs that the request left open. What cannot be settled closes `job.reading`.
+pub fn fill_inputs(catalog: &Catalog, job: &mut Job, panel: Option<&Panel>, this_year: i64) -> Result<()> {
+    let slots = assign::slots(catalog, job)?;
+    if slots.is_empty() {
+        return Ok(());
+    }
+    let text = job.question.clone();
+    let question = Question { text: &text, tokens: phrases::tokens(&text) };
+    let mentions = mentions::find(&question, catalog, panel, this_year);
+    assign::Reading { question: &question, catalog, panel, job }.assign(&slots, mentions);
+    Ok(())
+}
+
+/// An entity by its code, and its name if it has one.
+pub fn describe(entity: &Entity, language: Language) -> String {
+    let (code, name) = (&entity.code, entity.label(language));
+    if name == code { code.clone() } else { format!("{code} ({name})") }
+}

@@ -1,0 +1,161 @@
+name: {zh: 县域经济分析, en: County economy analysis}
+default_workflow: general_monitoring
+default_model_family: regression
+
+sample_data:
+  file: data/counties.csv
+  notice:
+    zh: 所用数据是合成的示例数据（synthetic）：县名和数字均为虚构，不可引用。
+    en: The data is synthetic. Its counties and figures are invented, and must not be quoted.
+
+inputs:
+  county_code:
+    type: entity
+    label: {zh: 关注的县, en: the county in focus}
+    from_question: true
+  period:
+    type: period
+    label: {zh: 年份, en: the year}
+    from_question: true
+  base_period:
+    type: period
+    label: {zh: 基期, en: the year that growth is measured from}
+    cues: ["{}到", "{}至", "{}以来", "比{}", "较{}", "与{}相比", "和{}相比", "跟{}比", "from {} to", "between {} and",
+           "since {}", "compared with {}", "compared to {}", "against {}", "versus {}", "vs {}", "than {}", "than in {}"]
+  metrics:
+    type: metrics
+    label: {zh: 指标, en: the metrics}
+    default: "*"
+    from_question: true
+  horizon:
+    type: horizon
+    label: {zh: 预测的年数, en: years ahead}
+    from_question: true
+
+vocabulary:
+  entity: county
+  entity_label: {zh: 县, en: county}
+
+  # What a gate calls the things that it counts.
+  nouns:
+    row_count: {zh: 行, en: row}
+    period_count: {zh: 期, en: period}
+    metric_count: {zh: 项指标, en: metric}
+    treated_count: {zh: 个处理县, en: treated county}
+    control_count: {zh: 个对照县, en: control county}
+    pre_period_count: {zh: 个实施前时期, en: period before the policy, plural: periods before the policy}
+    post_period_count: {zh: 个实施后时期, en: period under the policy, plural: periods under the policy}
+    cohort_count: {zh: 个实施批次, en: cohort}
+    smallest_cohort_count: {zh: 个县在最小的批次里, en: county in the smallest cohort, plural: counties in the smallest cohort}
+    residual_df: {zh: 个剩余自由度, en: residual degree of freedom, plural: residual degrees of freedom}
+    rows_per_coefficient: {zh: 行对应每个系数, en: row for each coefficient, plural: rows for each coefficient}
+
+  # Headers that need no --entity or --time.
+  columns:
+    code: [county_code, 行政区划代码, 区划代码, 区县代码, 县代码, 地区代码, 代码, fips, code]
+    name: [county_name, 区县名称, 县名称, 县名, 区县, 地区名称, 地区, 县, county, name]
+    english_name: [county_name_en, english_name]
+    period: [period, year, 年份, 年度, 年, 时间]
+  totals: [全市, 全省, 全国, 全州, 全市合计, 全省合计, all counties]
+
+  # A unit comes only from a header, as in `gdp (万元)`. These are the ones recognised.
+  units:
+    元: {label: {zh: 元, en: yuan}}
+    万元: {label: {zh: 万元, en: "10,000 yuan"}}
+    亿元: {label: {zh: 亿元, en: 100 million yuan}}
+    人: {label: {zh: 人, en: people}}
+    万人: {label: {zh: 万人, en: "10,000 people"}}
+
+  metrics:
+    gdp:
+      label: {zh: 地区生产总值, en: GDP}
+      aliases: [生产总值, 国内生产总值, 经济总量, gross domestic product, gross regional product]
+      additive: true
+      nominal: true
+    gdp_per_capita:
+      label: {zh: 人均地区生产总值, en: GDP per head}
+      aliases: [人均GDP, 人均生产总值, GDP per capita, per capita GDP, GDP per person]
+      nominal: true
+    primary_output:
+      label: {zh: 第一产业增加值, en: Primary sector output}
+      aliases: [第一产业, 一产, primary sector, primary industry]
+      additive: true
+      nominal: true
+    secondary_output:
+      label: {zh: 第二产业增加值, en: Secondary sector output}
+      aliases: [第二产业, 二产, secondary sector, secondary industry]
+      additive: true
+      nominal: true
+    tertiary_output:
+      label: {zh: 第三产业增加值, en: Tertiary sector output}
+      aliases: [第三产业, 三产, 服务业增加值, tertiary sector, tertiary industry, service sector]
+      additive: true
+      nominal: true
+    population:
+      label: {zh: 常住人口, en: Population}
+      aliases: [人口, 年末常住人口, resident population]
+      additive: true
+    # Not the resident population, and never an alias of it.
+    registered_population:
+      label: {zh: 户籍人口, en: Registered population}
+      aliases: [年末户籍人口, hukou population]
+      additive: true
+    fiscal_revenue:
+      label: {zh: 一般公共预算收入, en: Fiscal revenue}
+      aliases: [财政收入, 公共预算收入, 预算收入, 地方一般公共预算收入, budget revenue, general public budget revenue, revenue]
+      additive: true
+      nominal: true
+    # Includes what is handed up to higher levels, so it is not the budget revenue.
+    total_fiscal_revenue:
+      label: {zh: 财政总收入, en: Total fiscal revenue}
+      additive: true
+      nominal: true
+    tax_revenue:
+      label: {zh: 税收收入, en: Tax revenue}
+      aliases: [税收]
+      additive: true
+      nominal: true
+    fiscal_expenditure:
+      label: {zh: 一般公共预算支出, en: Fiscal expenditure}
+      aliases: [财政支出, 公共预算支出, 预算支出, budget expenditure, public spending, expenditure]
+      additive: true
+      nominal: true
+    debt:
+      label: {zh: 政府债务余额, en: Government debt}
+      aliases: [债务余额, 政府债务, 地方政府债务余额, 债务]
+      additive: true
+      nominal: true
+    investment:
+      label: {zh: 固定资产投资, en: Investment}
+      aliases: [固投, 投资, fixed investment, fixed asset investment]
+      additive: true
+      nominal: true
+    income:
+      label: {zh: 居民人均收入, en: Income per head}
+      aliases: [居民人均可支配收入, 人均可支配收入, 可支配收入, 居民收入, 人均收入, disposable income, household income]
+      nominal: true
+
+  # The policies of the sample data. One applies only to a table that has its columns.
+  policies:
+    industrial_subsidy:
+      label: {zh: 产业补贴, en: the industrial subsidy}
+      aliases: [补贴, 产业补贴, subsidy, industrial subsidy]
+      inputs: {treatment_field: subsidy_2018, policy_time: 2018, target_metric: gdp, target_scale: log}
+    ecommerce_pilot:
+      label: {zh: 电商示范县, en: the e-commerce pilot}
+      aliases: [电商, 电商示范县, 电子商务, e-commerce, ecommerce]
+      inputs: {cohort_field: ecommerce_pilot_start, target_metric: income, target_scale: log}
+
+  # How to tell that a question names a place which the data lacks.
+  wording:
+    name_endings: [县, 自治县, 市, 区, 旗, 自治旗, 省, county, autonomous county, city, district, province]
+    name_prefixes: [东, 南, 西, 北, 新, 老, east, west, north, south, new, upper, lower]
+    topics: [经济, 发展, 运行, 产业, 财政, 情况, 指标, 表现, economy, economic, growth, finances]
+    ordinary_words: [
+      县域, 县级, 县城, 县里, 县内, 县区, 区县, 县市, 市县, 县份, 县情, 县长, 县委, 县政府, 邻县, 撤县设区, 撤县设市, 一县一策,
+      贫困县, 脱贫县, 百强县, 农业县, 工业县, 山区县, 兄弟县, 市场, 城市, 地市, 市级, 市内, 市政, 市民, 市值, 市辖区,
+      地区, 区位, 区划, 园区, 城区, 辖区, 片区, 社区, 山区, 开发区, 高新区, 省内, 省级, 省份, 省里,
+      工业, 农业, 服务业, 制造业, 建筑业, 企业, 行业, 居民, 农民, 农村, 城镇, 政府, 地方, 社会, 国民, 宏观, 民营, 实体, 数字,
+      消费, 就业, 收入, 支出, 产值, 产出, 总体经济, 高质量, 人均, 招商引资, 投资者,
+      region, regional, area, place, state, prefecture, sector, industry, industrial, fiscal, budget, tax, public,
+      government, resident, household, output, employment, wage, minimum, spending, china]

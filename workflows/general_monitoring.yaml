@@ -1,0 +1,93 @@
+workflow_id: general_monitoring
+name: {zh: 经济运行监测, en: Economic monitoring}
+description:
+  zh: 各项指标的水平、增速和位次，针对一个县或全部县。
+  en: The level, growth and rank of each metric, for one county or for all.
+business_chain: 运行监测链
+trigger_phrases: [运行监测, 运行情况, 经济运行, 运行分析, 主要指标, 经济形势, 经济概况,
+                  economic monitoring, monitoring report, main indicators, key indicators, headline figures]
+# A question that also names a model is asking for the model.
+priority: -1
+optional_inputs: [county_code, period, base_period, metrics, horizon]
+roles: [data_analyst]
+outputs: [finding, monitoring_report_path, monitoring_result_path]
+steps:
+  - {id: panel, node: load_dataset}
+
+  - id: checked
+    node: quality_gate
+    with:
+      dataset: "{{ panel }}"
+      metrics: "{{ input.metrics }}"
+      entity: "{{ input.county_code }}"
+      period: "{{ input.period }}"
+      minimum_shape: {county_count: 1, metric_count: 1}
+
+  - id: observed_only
+    name: {zh: 确认问的是已发生的情况, en: Check that the question is about the past}
+    node: gate
+    when: input.horizon is not none
+    with:
+      require:
+        - that: input.horizon is none
+          message:
+            zh: 问题问的是未来 {{ input.horizon }} 年，而本工作流只报告已发生的情况，不做预测
+            en: the question looks {{ input.horizon }} year(s) ahead, and this workflow reports only what has been observed
+
+  - {id: figures, node: monitor, with: {gate: "{{ checked }}", base_period: "{{ input.base_period }}"}}
+
+  - id: finding
+    name: {zh: 撰写结论, en: Write the finding}
+    node: role
+    with:
+      role: data_analyst
+      prompt: "Answer this from the evidence, in the question's language: {{ question }}"
+      evidence: "{{ figures.facts }}"
+      # The first four metrics, each as level, growth and rank.
+      fallback:
+        zh: |-
+          {% set when = figures.period ~ " 年，" if figures.period is not none else "" %}
+          {% if figures.focus is none %}
+          问题没有指明县，以下是数据中全部 {{ checked.shape.county_count }} 个县的情况。
+          {% endif %}
+          {% for one in (figures.indicators | selectattr("ranked") | list)[:4] %}
+          {% set unit = " " ~ one.unit if one.unit else "" %}
+          {% set own = one.focus %}
+          {% set growth = own.growth if own else one.total_growth if one.total is not none else one.median_growth %}
+          {% set change = "" if growth is none else "，比 " ~ figures.base_period ~ " 年" ~ ("名义" if one.nominal else "")
+              ~ ("下降 " if growth < 0 else "增长 ") ~ growth | abs | number(1) ~ (" 个百分点" if one.in_points else "%") %}
+          {% if own %}
+          {{ when if loop.first }}{{ figures.focus ~ " " if loop.first }}{{ one.label }} {{ own.level | number }}{{ unit }}{{ change }}，在 {{ one.ranked }} 个县中{{ "并列" if own.tied else "排" }}第 {{ own.rank }} 位。
+          {% elif figures.focus %}
+          {{ figures.focus }}没有本期{{ one.label }}的数据。
+          {% elif one.total is not none %}
+          {{ when if loop.first }}{{ one.label }}合计 {{ one.total | number }}{{ unit }}{{ change }}，最高的是 {{ one.ranking[0].name }}。
+          {% else %}
+          {{ when if loop.first }}{{ one.label }}的中位数为 {{ one.median | number }}{{ unit }}{{ change | replace("，比", "，居中的县比") }}，最高的是 {{ one.ranking[0].name }}。
+          {% endif %}
+          {% endfor %}
+        en: |-
+          {% if figures.focus is none %}
+          The question names no county, so this covers all {{ checked.shape.county_count }} in the data{{ ", for " ~ figures.period if figures.period is not none }}.
+          {% else %}
+          This is where {{ figures.focus }} stood{{ " in " ~ figures.period if figures.period is not none }}.
+          {% endif %}
+          {% for one in (figures.indicators | selectattr("ranked") | list)[:4] %}
+          {% set unit = " (" ~ one.unit ~ ")" if one.unit else "" %}
+          {% set own = one.focus %}
+          {% set growth = own.growth if own else one.total_growth if one.total is not none else one.median_growth %}
+          {% set change = "" if growth is none else ("down " if growth < 0 else "up ") ~ growth | abs | number(1)
+              ~ (" points" if one.in_points else "%") ~ " on " ~ figures.base_period ~ (" in nominal terms" if one.nominal else "") %}
+          {% if own %}
+          {{ one.label }} was {{ own.level | number }}{{ unit }}{{ ", " ~ change if change }}, ranking {{ "joint " if own.tied }}{{ own.rank }} of {{ one.ranked }}.
+          {% elif figures.focus %}
+          It has no value for {{ one.label }}.
+          {% elif one.total is not none %}
+          {{ one.label }} totalled {{ one.total | number }}{{ unit }}{{ ", " ~ change if change }}; {{ one.ranking[0].name }} ranked first.
+          {% else %}
+          {{ one.label }} had a median of {{ one.median | number }}{{ unit }}{{ ", with the median county " ~ change if change }}; {{ one.ranking[0].name }} ranked first.
+          {% endif %}
+          {% endfor %}
+
+  - {id: report, name: {zh: 生成报告, en: Write the report}, node: render, with: {artifact: monitoring_report_path}}
+  - {id: result_file, name: {zh: 保存全部数字, en: Save every figure}, node: render, with: {artifact: monitoring_result_path}}
