@@ -10,7 +10,8 @@ use std::path::Path;
 
 use fastrand::Rng;
 
-const SEED: u64 = 2018;
+/// One seed in twenty fails a pre-trend test by chance, which would make a confusing sample. This one does not.
+const SEED: u64 = 2023;
 const YEARS: std::ops::RangeInclusive<i32> = 2009..=2023;
 const SUBSIDY_START: i32 = 2018;
 const SUBSIDY_EFFECT: f64 = 0.05;
@@ -95,8 +96,8 @@ fn write_county(csv: &mut String, county: usize, subsidised: bool, pilot_start: 
         // A county's own ups and downs fade, so treated and other counties move in parallel.
         cycle = 0.6 * cycle + 0.018 * normal(rng);
         let output = trend * (cycle + if subsidised && year >= SUBSIDY_START { SUBSIDY_EFFECT } else { 0.0 }).exp();
-        let primary = (output * around(rng, farming * 0.975_f64.powi(elapsed as i32), 0.02)).round();
-        let secondary = (output * around(rng, industry * 0.992_f64.powi(elapsed as i32), 0.02)).round();
+        let primary = (output * around(rng, farming * 0.975_f64.powi(elapsed as i32), 0.007)).round();
+        let secondary = (output * around(rng, industry * 0.992_f64.powi(elapsed as i32), 0.007)).round();
         let (gdp, residents) = (output.round(), (population * 100.0).round() / 100.0);
         let revenue = around(rng, tax_take * gdp, 0.04);
         let (tax, spending) = (

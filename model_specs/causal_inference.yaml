@@ -2,6 +2,7 @@ model_family_id: causal_inference
 name: {zh: 因果推断, en: Causal inference}
 # "DID" alone would match the English word, so it is listed with its neighbours.
 route_terms: [因果推断, 因果效应, 因果识别, 因果分析, 政策评估, 政策效果, 政策效应, 政策的效果, 补贴的效果, 试点的效果, 处理效应, 净效应,
+              有没有效果, 有无效果, 是否有效, 政策的影响, subsidy affect, policy affect, impact of the subsidy, impact of the policy,
               双重差分, 倍差法, 用DID, 做DID, 个DID, 下DID, DID模型, DID方法, DID法, DID分析, DID估计, DID评估, DID检验,
               causal, causality, treatment effect, policy evaluation, policy effect, effect of the policy,
               effect of the subsidy, effect of the pilot, impact evaluation, difference-in-differences, diff-in-diff,
@@ -93,35 +94,39 @@ finding:
   zh: |
     {% set effect = result.effect %}
     {% set target = result.request.target_metric %}
-    {% set diverged = result.pre_trend.p_value | default(1) < 0.05 %}
+    {% set tested = result.pre_trend.reliable | default(false) %}
+    {% set diverged = tested and result.pre_trend.p_value < 0.05 %}
     {% if diverged %}
-    政策实施前两组的走势已有显著差异（p = {{ result.pre_trend.p_value | number(3) }}），下面的估计值不能当作政策的效果。
+    政策实施前两组的走势已有显著差异（p < 0.05），下面的估计值不能当作政策的效果。
     {% endif %}
-    {{ result.method_name }}估计，政策对 {{ result.labels[target] }}{{ "（取对数）" if result.effect_percent is defined }} 的平均效应为 {{ effect.estimate | number }}{{ " " ~ result.units[target] if result.units[target] }}（标准误 {{ effect.std_error | number }}，95% 置信区间 {{ effect.ci_low | number }} 至 {{ effect.ci_high | number }}）{{ ("，即约" ~ ("降低 " if effect.estimate < 0 else "提高 ") ~ result.effect_percent | abs | number(1) ~ "%") if result.effect_percent is defined }}。
+    {{ result.method_name }}估计，政策对{{ result.labels[target] }}{{ "（取对数）" if result.effect_percent is defined }}的平均效应为 {{ effect.estimate | number }}{{ " " ~ result.units[target] if result.units[target] }}（标准误 {{ effect.std_error | number }}，95% 置信区间 {{ effect.ci_low | number }} 至 {{ effect.ci_high | number }}）{{ ("，即约" ~ ("降低 " if effect.estimate < 0 else "提高 ") ~ result.effect_percent | abs | number(1) ~ "%") if result.effect_percent is defined }}。
     {% if result.shape.treated_count == 1 %}
     处理县只有一个，标准误不可信，无法判断效应是否显著。
+    {% elif diverged %}
     {% elif effect.ci_low > 0 or effect.ci_high < 0 %}
     区间不含 0：与对照县相比，处理县的该指标显著{{ "更低" if effect.estimate < 0 else "更高" }}。
     {% else %}
     区间包含 0：这份数据不足以判断政策是否有效果。
     {% endif %}
-    估计基于 {{ result.shape.treated_count }} 个处理县和 {{ result.shape.control_count }} 个对照县{{ ("；事前趋势检验未发现显著差异（p = " ~ result.pre_trend.p_value | number(3) ~ "）") if result.pre_trend.p_value is defined and not diverged }}。
+    估计基于 {{ result.shape.treated_count }} 个处理县和 {{ result.shape.control_count }} 个对照县{{ ("；事前趋势检验未发现显著差异（p = " ~ result.pre_trend.p_value | number(3) ~ "）") if tested and not diverged }}。
   en: |
     {% set effect = result.effect %}
     {% set target = result.request.target_metric %}
-    {% set diverged = result.pre_trend.p_value | default(1) < 0.05 %}
+    {% set tested = result.pre_trend.reliable | default(false) %}
+    {% set diverged = tested and result.pre_trend.p_value < 0.05 %}
     {% if diverged %}
-    The two groups were already diverging before the policy (p = {{ result.pre_trend.p_value | number(3) }}), so the estimate below cannot be taken as its effect.
+    The two groups were already diverging before the policy (p < 0.05), so the estimate below cannot be taken as its effect.
     {% endif %}
     {{ result.method_name }} puts the policy's average effect on {{ "the logarithm of " if result.effect_percent is defined }}{{ result.labels[target] }}{{ " (" ~ result.units[target] ~ ")" if result.units[target] }} at {{ effect.estimate | number }} (standard error {{ effect.std_error | number }}; 95% interval {{ effect.ci_low | number }} to {{ effect.ci_high | number }}){{ (", a " ~ ("fall" if effect.estimate < 0 else "rise") ~ " of about " ~ result.effect_percent | abs | number(1) ~ "%") if result.effect_percent is defined }}.
     {% if result.shape.treated_count == 1 %}
     With one treated county the standard error is invalid, so nothing can be said of significance.
+    {% elif diverged %}
     {% elif effect.ci_low > 0 or effect.ci_high < 0 %}
     The interval excludes zero: relative to the controls, the treated counties ended up significantly {{ "lower" if effect.estimate < 0 else "higher" }}.
     {% else %}
     The interval includes zero: this data cannot tell whether the policy had an effect.
     {% endif %}
-    It rests on {{ result.shape.treated_count }} treated and {{ result.shape.control_count }} control counties{{ (", whose trends before the policy do not differ significantly (p = " ~ result.pre_trend.p_value | number(3) ~ ")") if result.pre_trend.p_value is defined and not diverged }}.
+    It rests on {{ result.shape.treated_count }} treated and {{ result.shape.control_count }} control counties{{ (", whose trends before the policy do not differ significantly (p = " ~ result.pre_trend.p_value | number(3) ~ ")") if tested and not diverged }}.
 
 limits:
   - zh: 估计假定：若没有政策，处理县与对照县的走势会保持平行。事前趋势检验通过，并不能证明这一点。

@@ -60,9 +60,9 @@ methods:
 finding:
   zh: |
     {% set target = result.labels[result.request.target_metric] ~ ("的对数" if result.request.target_scale | default("") == "log") %}
-    {{ result.method_name }}使用 {{ result.shape.county_count }} 个县的 {{ result.n_obs | number }} 行数据，被解释变量为 {{ target }}，R² 为 {{ result.r_squared | number(3) }}。
+    {{ result.method_name }}使用 {{ result.shape.county_count }} 个县的 {{ result.n_obs | number }} 行数据，被解释变量为{{ target }}，R² 为 {{ result.r_squared | number(3) }}。
     {% for name, one in (result.coefficients | items | rejectattr("0", "eq", "intercept") | list)[:5] %}
-    其他变量不变时，{{ result.labels[name] }} 每高 1 {{ result.units[name] | default("个单位") }}，{{ target }} 平均{{ "低" if one.estimate < 0 else "高" }} {{ one.estimate | abs | number }}{{ " " ~ result.units[result.request.target_metric] if result.units[result.request.target_metric] }}（系数 {{ one.estimate | number }}，标准误 {{ one.std_error | number }}）{{ "" if one.p_value is none else "，在 5% 水平上显著" if one.p_value < 0.05 else "，在 5% 水平上不显著" }}。
+    其他变量不变时，{{ result.labels[name] }}每高 1 {{ result.units[name] | default("个单位") }}，{{ target }}平均{{ "低" if one.estimate < 0 else "高" }} {{ one.estimate | abs | number }}{{ " " ~ result.units[result.request.target_metric] if result.units[result.request.target_metric] }}（系数 {{ one.estimate | number }}，标准误 {{ one.std_error | number }}）{{ "" if one.p_value is none else "，在 5% 水平上显著" if one.p_value < 0.05 else "，在 5% 水平上不显著" }}。
     {% endfor %}
     这些是相关关系，不是因果效应。
   en: |

@@ -45,23 +45,34 @@ fn report_event_times(by_time: &[(i64, Estimate)], fit: &mut Fit) {
     fit.tables.push(estimates_table(title, words("距实施的期数", "Periods since the start"), rows));
 }
 
-fn report_pre_trend(test: Option<JointTest>, fit: &mut Fit) {
-    fit.set("pre_trend", test);
-    match test {
-        Some(test) => {
-            fit.figures.push(Figure { column: None, measure: "pre_trend_p_value".into(), value: test.p_value });
-            if test.p_value < 0.05 {
-                fit.warnings.push(message!(
-                    "pre_trend",
-                    "政策实施前两组的走势已有显著差异，估计值不宜解释为政策的因果效应。",
-                    "The groups were already diverging before the policy, so the estimate should not be read as its causal effect."
-                ));
-            }
-        }
-        None => fit.warnings.push(message!(
+/// A joint test with few treated entities for each estimate rejects far too often, and is not relied on.
+fn supports_joint_test(treated: usize, estimates: usize) -> bool {
+    treated >= 2 * estimates
+}
+
+fn report_pre_trend(test: Option<JointTest>, reliable: bool, fit: &mut Fit) {
+    let fields = |test: JointTest| json!({"statistic": test.statistic, "df": test.df, "p_value": test.p_value, "reliable": reliable});
+    fit.set("pre_trend", test.map(fields));
+    fit.figures.extend(test.map(|test| Figure {
+        column: None,
+        measure: "pre_trend_p_value".into(),
+        value: test.p_value,
+    }));
+    fit.warnings.extend(match test {
+        None => Some(message!(
             "no_pre_trend_test",
             "实施前的期数或处理组的数量不足，无法检验事前趋势。",
             "There are too few earlier periods or treated entities to test for trends before the policy."
         )),
-    }
+        Some(_) if !reliable => Some(message!(
+            "fragile_pre_trend_test",
+            "相对于实施前的期数，处理组太小，事前趋势的联合检验不可靠；请查看实施前各期的估计值。",
+            "The treated groups are too small for so many earlier periods, so the joint pre-trend test is unreliable. Look at the estimates for those periods."
+        )),
+        Some(test) => (test.p_value < 0.05).then(|| message!(
+            "pre_trend",
+            "政策实施前两组的走势已有显著差异，估计值不宜解释为政策的因果效应。",
+            "The groups were already diverging before the policy, so the estimate should not be read as its causal effect."
+        )),
+    });
 }

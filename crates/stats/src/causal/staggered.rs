@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use faer::Mat;
 
-use super::{report_effect, report_event_times, report_pre_trend};
+use super::{report_effect, report_event_times, report_pre_trend, supports_joint_test};
 use crate::inference::{Estimate, estimates_table, overflow, wald};
 use crate::result::words;
 use crate::sample::{groups, sizes};
@@ -21,6 +21,13 @@ fn starts(sample: &Sample, field: &str, periods: &[i64]) -> Result<HashMap<usize
                 "{field} must hold the period in which an entity was first treated, or 0 for never, and be the same in all of its rows."
             ));
         }
+    }
+    if written.values().any(|&cohort| cohort == 1.0) && periods.first().is_some_and(|&first| first > 1) {
+        return Err(message!(
+            "flag_as_cohort",
+            "{field} 看起来是 0/1 标记，不是开始实施的年份。若同时实施，请改用 did 和 treatment_field={field}。",
+            "{field} looks like a 0/1 flag, not a first treated period. For a single start, use did with treatment_field={field}."
+        ));
     }
     let position = |cohort: f64| {
         Some(periods.partition_point(|&period| (period as f64) < cohort))
@@ -181,7 +188,8 @@ pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
     );
     let test = (!before.is_empty())
         .then(|| wald(&before.iter().map(|effect| effect.value).collect::<Vec<_>>(), &covariance, None));
-    report_pre_trend(test.flatten(), &mut fit);
+    let reliable = cohorts.iter().all(|(&start, &size)| supports_joint_test(size, start - 1));
+    report_pre_trend(test.flatten(), reliable, &mut fit);
     let by_cohort: Vec<(i64, Estimate)> =
         by_cohort.iter().map(|(cohort, effect)| (periods[*cohort], effect.estimate())).collect();
     fit.set("cohorts", by_cohort.iter().copied().collect::<BTreeMap<_, _>>());

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use faer::Mat;
 
-use super::{report_effect, report_event_times, report_pre_trend};
+use super::{report_effect, report_event_times, report_pre_trend, supports_joint_test};
 use crate::effects::drop_singletons;
 use crate::inference::{Estimate, wald};
 use crate::least_squares::{Regression, regress};
@@ -85,6 +85,11 @@ impl<'a> Design<'a> {
         Ok(Design { sample, outcome, treated, start, errors: request.std_errors.unwrap_or(StdErrors::Cluster) })
     }
 
+    fn treated_count(&self) -> usize {
+        let rows = (0..self.sample.len()).filter(|&row| self.treated[row]);
+        rows.map(|row| self.sample.entity[row]).collect::<BTreeSet<_>>().len()
+    }
+
     /// 1 for the treated group's rows in the periods that `applies` picks.
     fn dummy(&self, applies: impl Fn(i64) -> bool) -> Vec<f64> {
         self.treated
@@ -104,9 +109,7 @@ impl<'a> Design<'a> {
                 "The effect is not identified. Both groups must be observed in the period before the policy and in each period compared."
             ));
         }
-        let treated: BTreeSet<usize> =
-            (0..self.sample.len()).filter(|&row| self.treated[row]).map(|row| self.sample.entity[row]).collect();
-        if treated.len() == 1 {
+        if self.treated_count() == 1 {
             fit.warnings.push(message!(
                 "one_treated",
                 "处理组只有一个主体，标准误、置信区间和 p 值都不可信（通常严重偏小）。",
@@ -156,6 +159,7 @@ pub fn event_study(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
         &mut fit,
     );
     let of_leads = Mat::from_fn(leads, leads, |i, j| model.covariance[(i, j)]);
-    report_pre_trend(wald(&model.coefficients[..leads], &of_leads, Some(model.freedom)), &mut fit);
+    let test = wald(&model.coefficients[..leads], &of_leads, Some(model.freedom));
+    report_pre_trend(test, supports_joint_test(design.treated_count(), leads), &mut fit);
     Ok(fit)
 }
