@@ -23,7 +23,9 @@ impl Walk<'_> {
             let mut record = Value::of(origin).fields().unwrap_or_default();
             // A large value stands once, with the job.
             record.extend((!value.preview(1000).ends_with('…')).then(|| ("value".to_owned(), value.clone())));
-            let value = value.preview(60);
+            let listed =
+                |items: Vec<Value>| Value::from(language.list(items.iter().take(50).map(|item| item.preview(40))));
+            let value = value.items().map_or_else(|| value.clone(), listed).preview(200);
             let note = match origin {
                 Origin::Request => text!("{name} = {value}，由请求给出", "{name} = {value}, given with the request"),
                 Origin::Question { words } => {

@@ -34,6 +34,8 @@ impl Walk<'_> {
     ) -> BoxFuture<'w, Result<(), Halt>> {
         Box::pin(async move {
             for step in steps {
+                // A long loop of inline steps must still let the runtime notice Ctrl-C.
+                tokio::task::coop::consume_budget().await;
                 self.step(step, frame, prefix).await?;
             }
             Ok(())

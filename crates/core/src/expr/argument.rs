@@ -69,11 +69,20 @@ impl Argument {
     }
 
     pub fn evaluate(&self, scope: &Arc<Scope>) -> Result<Value> {
+        let value = self.build(scope)?;
+        // A loop that wraps its own value would otherwise grow past what can be stored or even dropped.
+        if matches!(self, Argument::List(_) | Argument::Map(_)) {
+            super::strict::check_size(&value.0).map_err(Fault::from)?;
+        }
+        Ok(value)
+    }
+
+    fn build(&self, scope: &Arc<Scope>) -> Result<Value> {
         match self {
             Argument::Literal(value) => Ok(value.clone()),
             Argument::Computed(site) => site.value(scope),
-            Argument::List(items) => items.iter().map(|item| item.evaluate(scope)).collect(),
-            Argument::Map(fields) => fields.iter().map(|(name, field)| Ok((&**name, field.evaluate(scope)?))).collect(),
+            Argument::List(items) => items.iter().map(|item| item.build(scope)).collect(),
+            Argument::Map(fields) => fields.iter().map(|(name, field)| Ok((&**name, field.build(scope)?))).collect(),
             Argument::Requirement(requirement) => Ok(requirement.evaluate(scope)),
         }
     }

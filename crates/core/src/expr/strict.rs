@@ -228,14 +228,29 @@ fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error
     Ok(out.write_str(&escape.map_or_else(|| text.clone(), |escape| escape(&text)))?)
 }
 
+/// Counts one more part of a value against the limits.
+fn spend(depth: usize, budget: &mut u64) -> Result<(), Error> {
+    *budget = budget.saturating_sub(1);
+    let (size, levels) = (limits::EXPRESSION_WORK, limits::VALUE_DEPTH);
+    match *budget == 0 || depth > levels {
+        true => refuse(format!("the value is past the limit of {size} parts or {levels} levels")),
+        false => Ok(()),
+    }
+}
+
+pub fn check_size(value: &Value) -> Result<(), Error> {
+    fn walk(value: &Value, depth: usize, budget: &mut u64) -> Result<(), Error> {
+        spend(depth, budget)?;
+        let mut parts = value.as_object().and_then(|parts| parts.try_iter_pairs()).into_iter().flatten();
+        parts.try_for_each(|(_, part)| walk(&part, depth + 1, budget))
+    }
+    walk(value, 0, &mut { limits::EXPRESSION_WORK })
+}
+
 /// The value as plain JSON would hold it, so that a stored run and a live one see the same thing.
 pub fn settle(value: Value) -> Result<Value, Error> {
     fn walk(value: Value, depth: usize, budget: &mut u64) -> Result<Value, Error> {
-        *budget = budget.saturating_sub(1);
-        if *budget == 0 || depth > limits::VALUE_DEPTH {
-            let (size, depth) = (limits::EXPRESSION_WORK, limits::VALUE_DEPTH);
-            return refuse(format!("the value is past the limit of {size} parts or {depth} levels"));
-        }
+        spend(depth, budget)?;
         let mut inner = |value| walk(value, depth + 1, budget);
         match value.kind() {
             ValueKind::Undefined => refuse("the value holds something undefined; check the field names".into()),

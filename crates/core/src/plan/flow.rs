@@ -70,13 +70,15 @@ impl<'a> Flow<'a> {
             let edges =
                 self.graph.edges_directed(point, Incoming).filter(|edge| around_loops || *edge.weight() != Edge::Again);
             let arriving: Vec<Known> = edges.map(|edge| self.along(edge)).collect();
-            let known = match self.graph[point] {
+            let mut known = match self.graph[point] {
                 Point::Close(Step { action: Action::ForEach { .. }, .. }, open) => self.before[open.index()].clone(),
                 Point::Close(Step { action: Action::Parallel(_), .. }, open) => {
                     after_all(arriving, &self.before[open.index()])
                 }
                 _ => after_one(arriving),
             };
+            // Writers only accumulate, so the passes come to an end.
+            known.writers.union_with(&self.before[point.index()].writers);
             changed |= known != self.before[point.index()];
             self.before[point.index()] = known;
         }

@@ -60,12 +60,9 @@ impl Field {
     /// Reads a value that was typed as `NAME=TEXT`.
     pub(crate) fn read(&self, typed: &str) -> Result<Value, String> {
         use FieldType::{Any, List, Metrics, Object};
-        // A number that JSON would spell differently, such as `2023.10` or `1e5`, is a code.
-        let keeps_spelling = |json: &serde_json::Value| {
-            !json.is_number()
-                || json.to_string() == typed.trim()
-                || !crate::source::is_code_or_period(typed) && json.is_f64() && typed.contains('.')
-        };
+        // `2023.10` and `12e45` are codes, though JSON could read them as numbers.
+        let is_code = crate::source::is_code_or_period(typed) || typed.contains(['e', 'E']);
+        let keeps_spelling = |json: &serde_json::Value| !json.is_number() || !is_code;
         let json = serde_json::from_str(typed).ok().filter(keeps_spelling);
         match json.filter(|_| matches!(self.kind, Any | List | Metrics | Object)) {
             _ if typed.trim().is_empty() => Ok(Value::none()),

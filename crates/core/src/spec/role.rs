@@ -35,6 +35,7 @@ pub struct Role {
     pub temperature: Option<f64>,
     pub max_tokens: Option<u32>,
     pub max_steps: Option<u32>,
+    pub memory: Option<crate::Value>,
     /// The body of the file. It is literal text, never a template.
     #[serde(skip)]
     pub prompt: String,

@@ -23,6 +23,8 @@ pub struct Tool {
     /// Files in the catalogue that the command needs.
     #[serde(default)]
     pub files: Names,
+    /// False if an interrupted call must not simply be made again.
+    pub repeatable: Option<bool>,
     #[serde(skip)]
     pub(crate) at: At,
 }

@@ -1,0 +1,50 @@
+use serde_json::{Value as Json, json};
+
+use crate::{outputs, run};
+
+async fn evaluate(template: &str) -> Result<Json, String> {
+    let text = format!(
+        "optional_inputs: [x, blank]\noutputs: [a]\nsteps: [{{id: a, node: set, with: {{value: {}}}}}]",
+        json!(template)
+    );
+    let board =
+        run(&text, json!({"x": {"n": 5, "text": "{{ 7 * 7 }}", "no": "false", "rows": [{"v": 1}, {"v": null}]}})).await;
+    board.errors.first().map_or(Ok(outputs(&board)["a"].clone()), |error| Err(error.message.clone()))
+}
+
+#[tokio::test]
+async fn a_sole_expression_keeps_its_type_and_values_stay_text() {
+    for (template, value) in [
+        ("{{ input.x.n + 1 }}", json!(6)),
+        ("n is {{ input.x.n }}, {{ 1 < input.x.n <= 5 }}", json!("n is 5, true")),
+        ("said: {{ input.x.text }}", json!("said: {{ 7 * 7 }}")),
+        ("{{ input.blank }}", json!(null)),
+        ("{{ input.blank | default(2) }}", json!(2)),
+        ("{{ input.x.absent.deeper | default(3) }}", json!(3)),
+        ("{{ range(2) }}", json!([0, 1])),
+        ("{{ 1234.567 | number(1) }}", json!("1,234.6")),
+    ] {
+        assert_eq!(evaluate(template).await, Ok(value), "{template}");
+    }
+}
+
+#[tokio::test]
+async fn what_minijinja_would_let_pass_is_an_error() {
+    for (template, said) in [
+        ("{{ [input.x.txet] }}", "`input.x` has no field `txet`. Did you mean `text`?"),
+        ("{{ input.x.rows[2] }}", "has no item 2"),
+        ("{{ input.x.rows | map(attribute='w') | list }}", "undefined"),
+        ("{{ '5' > 10 }}", "cannot order the text \"5\" against the number 10"),
+        ("{{ input.blank <= 120 }}", "cannot order none"),
+        ("{{ input.x.rows | map(attribute='v') | max }}", "cannot order"),
+        ("{{ input.x.rows | selectattr('v', 'lt', 3) | list }}", "cannot order none"),
+        ("it is {{ input.blank }}", "cannot print none"),
+        ("{{ 'it is ' ~ input.blank }}", "cannot print none"),
+        ("{{ 'yes' if input.x.no else 'no' }}", "would count as true"),
+        ("{{ input.x.n / 0 > 1 }}", "workflows/w.yaml:4"),
+        ("{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}", "past the limit"),
+    ] {
+        let error = evaluate(template).await.expect_err(template);
+        assert!(error.contains(said), "{template}: {error}");
+    }
+}
