@@ -148,14 +148,15 @@ vocabulary:
 
   # How to tell that a question names a place which the data lacks.
   wording:
-    name_endings: [县, 自治县, 市, 区, 旗, 自治旗, 省, county, autonomous county, city, district, province]
+    name_endings: [县, 自治县, 市, 区, 旗, 自治旗, 省, 镇, 乡,
+                   county, autonomous county, city, district, province, town, township]
     name_prefixes: [东, 南, 西, 北, 新, 老, east, west, north, south, new, upper, lower]
-    topics: [经济, 发展, 运行, 产业, 财政, 情况, 指标, 表现, economy, economic, growth, finances]
+    topics: [经济, 发展, 运行, 产业, 财政, 情况, 指标, 表现, 产出, economy, economic, growth, finances, output]
     ordinary_words: [
       县域, 县级, 县城, 县里, 县内, 县区, 区县, 县市, 市县, 县份, 县情, 县长, 县委, 县政府, 邻县, 撤县设区, 撤县设市, 一县一策,
       贫困县, 脱贫县, 百强县, 农业县, 工业县, 山区县, 兄弟县, 市场, 城市, 地市, 市级, 市内, 市政, 市民, 市值, 市辖区,
-      地区, 区位, 区划, 园区, 城区, 辖区, 片区, 社区, 山区, 开发区, 高新区, 省内, 省级, 省份, 省里,
+      地区, 区位, 区划, 园区, 城区, 辖区, 片区, 社区, 山区, 乡镇, 城乡, 乡村, 返乡, 下乡, 家乡, 省内, 省级, 省份, 省里,
       工业, 农业, 服务业, 制造业, 建筑业, 企业, 行业, 居民, 农民, 农村, 城镇, 政府, 地方, 社会, 国民, 宏观, 民营, 实体, 数字,
-      消费, 就业, 收入, 支出, 产值, 产出, 总体经济, 高质量, 人均, 招商引资, 投资者,
+      消费, 就业, 收入, 支出, 产值, 总体经济, 高质量, 人均, 招商引资, 投资者,
       region, regional, area, place, state, prefecture, sector, industry, industrial, fiscal, budget, tax, public,
-      government, resident, household, output, employment, wage, minimum, spending, china]
+      government, resident, household, employment, wage, minimum, spending, china]

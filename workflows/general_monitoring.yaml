@@ -50,20 +50,21 @@ steps:
           {% if figures.focus is none %}
           问题没有指明县，以下是数据中全部 {{ checked.shape.county_count }} 个县的情况。
           {% endif %}
-          {% for one in (figures.indicators | selectattr("ranked") | list)[:4] %}
+          {% set present = figures.indicators | selectattr("ranked") | list %}
+          {% for one in (present | rejectattr("constant") | list or present)[:4] %}
           {% set unit = " " ~ one.unit if one.unit else "" %}
           {% set own = one.focus %}
           {% set growth = own.growth if own else one.total_growth if one.total is not none else one.median_growth %}
           {% set change = "" if growth is none else "，比 " ~ figures.base_period ~ " 年" ~ ("名义" if one.nominal else "")
               ~ ("下降 " if growth < 0 else "增长 ") ~ growth | abs | number(1) ~ (" 个百分点" if one.in_points else "%") %}
           {% if own %}
-          {{ when if loop.first }}{{ figures.focus ~ " " if loop.first }}{{ one.label }} {{ own.level | number }}{{ unit }}{{ change }}，在 {{ one.ranked }} 个县中{{ "并列" if own.tied else "排" }}第 {{ own.rank }} 位。
+          {{ when if loop.first }}{{ figures.focus if loop.first }}{{ one.label }} {{ own.level | number }}{{ unit }}{{ change }}，在 {{ one.ranked }} 个县中{{ "并列" if own.tied else "排" }}第 {{ own.rank }} 位。
           {% elif figures.focus %}
           {{ figures.focus }}没有本期{{ one.label }}的数据。
           {% elif one.total is not none %}
-          {{ when if loop.first }}{{ one.label }}合计 {{ one.total | number }}{{ unit }}{{ change }}，最高的是 {{ one.ranking[0].name }}。
+          {{ when if loop.first }}{{ one.label }}合计 {{ one.total | number }}{{ unit }}{{ change }}；数值最大的是{{ one.ranking[0].name }}{{ "等（并列）" if one.ranking[0].tied }}。
           {% else %}
-          {{ when if loop.first }}{{ one.label }}的中位数为 {{ one.median | number }}{{ unit }}{{ change | replace("，比", "，居中的县比") }}，最高的是 {{ one.ranking[0].name }}。
+          {{ when if loop.first }}{{ one.label }}的中位数为 {{ one.median | number }}{{ unit }}{{ change | replace("，比", "，居中的县比") }}；数值最大的是{{ one.ranking[0].name }}{{ "等（并列）" if one.ranking[0].tied }}。
           {% endif %}
           {% endfor %}
         en: |-
@@ -72,7 +73,8 @@ steps:
           {% else %}
           This is where {{ figures.focus }} stood{{ " in " ~ figures.period if figures.period is not none }}.
           {% endif %}
-          {% for one in (figures.indicators | selectattr("ranked") | list)[:4] %}
+          {% set present = figures.indicators | selectattr("ranked") | list %}
+          {% for one in (present | rejectattr("constant") | list or present)[:4] %}
           {% set unit = " (" ~ one.unit ~ ")" if one.unit else "" %}
           {% set own = one.focus %}
           {% set growth = own.growth if own else one.total_growth if one.total is not none else one.median_growth %}
@@ -83,9 +85,9 @@ steps:
           {% elif figures.focus %}
           It has no value for {{ one.label }}.
           {% elif one.total is not none %}
-          {{ one.label }} totalled {{ one.total | number }}{{ unit }}{{ ", " ~ change if change }}; {{ one.ranking[0].name }} ranked first.
+          {{ one.label }} totalled {{ one.total | number }}{{ unit }}{{ ", " ~ change if change }}; {{ one.ranking[0].name }} {{ "shared" if one.ranking[0].tied else "had" }} the highest level.
           {% else %}
-          {{ one.label }} had a median of {{ one.median | number }}{{ unit }}{{ ", with the median county " ~ change if change }}; {{ one.ranking[0].name }} ranked first.
+          {{ one.label }} had a median of {{ one.median | number }}{{ unit }}{{ ", with the median county " ~ change if change }}; {{ one.ranking[0].name }} {{ "shared" if one.ranking[0].tied else "had" }} the highest level.
           {% endif %}
           {% endfor %}
 

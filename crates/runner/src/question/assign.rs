@@ -6,6 +6,7 @@ use lockgate_core::spec::{Field, FieldType};
 use lockgate_core::{Catalog, Job, Origin, Result, Text, Value, nearest, text};
 use lockgate_data::Panel;
 
+use super::wording::Wording;
 use super::{Meaning, Mention, Question, describe};
 
 /// An input that the question may fill.
@@ -22,6 +23,7 @@ pub fn slots<'a>(catalog: &'a Catalog, job: &Job) -> Result<Vec<Slot<'a>>> {
 
 pub struct Reading<'a> {
     pub question: &'a Question<'a>,
+    pub wording: &'a Wording,
     pub catalog: &'a Catalog,
     pub panel: Option<&'a Panel>,
     pub job: &'a mut Job,
@@ -33,7 +35,7 @@ fn takes(field: &Field, meaning: &Meaning) -> bool {
         Meaning::Metric(_) => matches!(field.kind, FieldType::Metric | FieldType::Metrics),
         Meaning::Period(_) | Meaning::RelativePeriod { .. } => field.kind == FieldType::Period,
         Meaning::Horizon(_) => field.kind == FieldType::Horizon,
-        Meaning::Policy(_) => false,
+        Meaning::Policy(_) | Meaning::Unread => false,
     }
 }
 
@@ -83,15 +85,15 @@ impl Reading<'_> {
             if !slots.iter().any(is_overruled) {
                 let words = self.question.words(&mention.tokens);
                 self.caveat(text!(
-                    "问题中的“{words}”没有用于本次分析。",
-                    "“{words}” in the question played no part in this analysis."
+                    "问题中的“{words}”没有用于本次分析，结果可能不是所问的内容。",
+                    "“{words}” in the question played no part in this analysis, which may not be what was asked."
                 ));
             }
         }
     }
 
     /// Whether the mention stands where the cue has its `{}`.
-    fn fits(&self, cue: &str, mention: &Mention) -> bool {
+    pub(super) fn fits(&self, cue: &str, mention: &Mention) -> bool {
         let Some((before, after)) = cue.split_once("{}") else { return false };
         let tokens = &self.question.tokens;
         let places = |piece: &str| {
@@ -129,7 +131,14 @@ impl Reading<'_> {
         let words =
             language.list(mentions.iter().map(|mention| self.question.words(&mention.tokens)).collect::<IndexSet<_>>());
         let mut values: Vec<(Value, String)> = Vec::new();
-        for mention in mentions {
+        // A code beside a name that several share says which is meant.
+        let is_settled_by = |vague: &Mention, other: &Mention| match (&vague.meaning, &other.meaning) {
+            (Meaning::Entities(many), Meaning::Entities(few)) => {
+                few.len() < many.len() && few.iter().all(|one| many.contains(one))
+            }
+            _ => false,
+        };
+        for mention in mentions.iter().filter(|mention| !mentions.iter().any(|other| is_settled_by(mention, other))) {
             let Some(found) = self.values_of(name, mention) else { return };
             values.extend(found.into_iter().filter(|value| !values.contains(value)).collect::<Vec<_>>());
         }
@@ -166,8 +175,12 @@ impl Reading<'_> {
             ),
             Meaning::UnknownEntity => {
                 let noun = vocabulary.entity_label(language);
-                let likely = nearest(words, entities.iter().flat_map(|entity| entity.names()));
-                let likely = entities.iter().find(|entity| entity.names().any(|name| Some(name) == likely));
+                // Names that share only "County" are not alike.
+                fn stem(name: &str) -> &str {
+                    name.split(' ').next().unwrap_or(name)
+                }
+                let likely = nearest(stem(words), entities.iter().flat_map(|entity| entity.names()).map(stem));
+                let likely = entities.iter().find(|entity| entity.names().any(|name| Some(stem(name)) == likely));
                 let hint = likely
                     .map(|entity| describe(entity, language))
                     .map_or(Text::default(), |near| text!("；最接近的是 {near}", "; the nearest is {near}"));
@@ -211,91 +224,20 @@ impl Reading<'_> {
                 number(period)
             }
             &Meaning::Period(count) | &Meaning::Horizon(count) => number(count),
-            Meaning::Policy(_) => None,
+            Meaning::Policy(_) | Meaning::Unread => None,
         }
     }
 
-    /// A policy fills what is still open, and only on data that has its columns.
-    fn apply_policies(&mut self, mentions: &[Mention]) {
-        let (vocabulary, family) = (self.catalog.vocabulary(), self.catalog.family_of(&self.job.route));
-        let accepted: Vec<&str> = family.into_iter().flat_map(|family| family.request_fields()).collect();
-        let is_design = |name: &str| self.catalog.field(name, family).kind == FieldType::Column;
-        let listed = self
-            .catalog
-            .workflow(&self.job.route.workflow_id)
-            .map(|workflow| [&workflow.required_inputs, &workflow.optional_inputs]);
-        let is_taken = |name: &str| accepted.contains(&name) || listed.iter().flatten().any(|names| names.has(name));
-        let panel = self.panel;
-        let has_column = |value: &Value| {
-            panel.is_some_and(|panel| value.as_str().is_some_and(|name| panel.column(name, vocabulary).is_ok()))
-        };
-        let mut named: Vec<(&String, &str)> = Vec::new();
-        for mention in mentions {
-            let Meaning::Policy(id) = &mention.meaning else { continue };
-            let inputs = &vocabulary.policies[id].inputs;
-            let is_usable =
-                inputs.iter().all(|(name, value)| is_taken(name) && (!is_design(name) || has_column(value)));
-            // Someone who names a design column of their own means a policy of their own.
-            let is_overruled =
-                self.job.inputs.iter().any(|(name, given)| is_design(name) && inputs.get(name) != Some(given));
-            if is_usable && !is_overruled && named.iter().all(|(other, _)| *other != id) {
-                named.push((id, self.question.words(&mention.tokens)));
-            }
-        }
-        let [(id, words)] = named[..] else {
-            if let Some((name, _)) = named.first().and_then(|(id, _)| vocabulary.policies[*id].inputs.first()) {
-                let listed = self
-                    .job
-                    .language
-                    .list(named.iter().map(|(id, _)| vocabulary.policies[*id].label.or(self.job.language, id)));
-                let candidates = named
-                    .iter()
-                    .filter_map(|(id, _)| Some(vocabulary.policies[*id].inputs.get(name)?.preview(200)))
-                    .collect();
-                self.stop(
-                    name,
-                    text!(
-                        "问题提到了不止一项政策：{listed}；请一次只问一项",
-                        "the question names more than one policy: {listed}; ask about one at a time"
-                    ),
-                    candidates,
-                );
-            }
-            return;
-        };
-        for (name, value) in &vocabulary.policies[id].inputs {
-            let kind = self.catalog.field(name, family).kind;
-            match self.job.inputs.get(name) {
-                None if kind.names_columns() && !has_column(value) => {}
-                None if self.job.reading.missing_inputs.contains(name) => {}
-                None => self.job.set_input(
-                    name,
-                    value.clone(),
-                    Origin::Policy { policy: id.clone(), words: words.to_owned() },
-                ),
-                Some(other)
-                    if kind == FieldType::Period && other != value && self.job.origins[name] != Origin::Request =>
-                {
-                    let (asked, known) = (other.preview(20), value.preview(20));
-                    self.job.inputs.shift_remove(name);
-                    let reason = text!(
-                        "问题里是 {asked}，而词表中“{words}”的 {name} 是 {known}",
-                        "the question says {asked}, but the vocabulary gives “{words}” the {name} {known}"
-                    );
-                    self.stop(name, reason, vec![known, asked]);
-                }
-                Some(_) => {}
-            }
-        }
-    }
-
-    fn stop(&mut self, name: &str, reason: Text, candidates: Vec<String>) {
+    pub(super) fn stop(&mut self, name: &str, reason: Text, candidates: Vec<String>) {
         self.job.reading.close(reason.get(self.job.language));
         self.job.reading.missing_inputs.push(name.to_owned());
         self.job.reading.candidates.insert(name.to_owned(), candidates);
     }
 
-    fn caveat(&mut self, caveat: Text) {
-        self.job.caveats.push(caveat.get(self.job.language).to_owned());
+    pub(super) fn caveat(&mut self, caveat: Text) {
+        let caveat = caveat.get(self.job.language).to_owned();
+        if !self.job.caveats.contains(&caveat) {
+            self.job.caveats.push(caveat);
+        }
     }
 }

@@ -8,15 +8,21 @@ use lockgate_core::phrases::{self, Phrases, TokenKind, within};
 use lockgate_core::spec::Vocabulary;
 use lockgate_data::Panel;
 
-use super::unknown::{self, Wording};
-use super::{Meaning, Mention, Names, Question, times};
+use super::search::Search;
+use super::wording::Wording;
+use super::{Meaning, Mention, Names, Question, times, unknown, unread};
 
 /// The mentions from left to right, each with whether the question turns it down.
-pub fn find(question: &Question, catalog: &Catalog, panel: Option<&Panel>, this_year: i64) -> Vec<(Mention, bool)> {
-    let wording = Wording::of(question, catalog);
-    let mut all = panel.map(|panel| entities(question, &wording, panel, catalog.vocabulary())).unwrap_or_default();
+pub fn find(
+    question: &Question,
+    wording: &Wording,
+    catalog: &Catalog,
+    panel: Option<&Panel>,
+    this_year: i64,
+) -> Vec<(Mention, bool)> {
+    let mut all = panel.map(|panel| entities(question, wording, panel, catalog.vocabulary())).unwrap_or_default();
     all.extend(times::find(question, panel.map_or(&[], |panel| &panel.periods), this_year));
-    all.extend(metrics_and_policies(question, &wording, panel, catalog.vocabulary()));
+    all.extend(metrics_and_policies(question, wording, panel, catalog.vocabulary()));
 
     // Where two overlap, the longer is meant: GDP per head is not GDP.
     all.sort_by_key(|mention| Reverse(mention.tokens.len()));
@@ -27,8 +33,9 @@ pub fn find(question: &Question, catalog: &Catalog, panel: Option<&Panel>, this_
         }
     }
     if let Some(panel) = panel {
-        unknown::mark(question, &wording, panel, &mut mentions);
+        unknown::mark(question, wording, panel, &mut mentions);
     }
+    mentions.extend(unread::find(&Search { question, wording, mentions: &mentions }));
     mentions.sort_by_key(|mention| mention.tokens.start);
     let ranges: Vec<Range<usize>> = mentions.iter().map(|mention| mention.tokens.clone()).collect();
     let is_excepted = |tokens: &Range<usize>| {
@@ -97,7 +104,7 @@ fn metrics_and_policies(
         let is_plain_word = found.tag.1
             && (wording.is_ordinary(&found.tokens)
                 || question.tokens[found.tokens.start].kind == TokenKind::Number && found.tokens.len() == 1);
-        !in_longer_word && !is_plain_word
+        matches!(found.tag.0, Meaning::Policy(_)) || !in_longer_word && !is_plain_word
     };
     phrases
         .find(&question.tokens)

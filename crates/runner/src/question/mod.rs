@@ -3,8 +3,12 @@
 mod assign;
 mod mentions;
 mod names;
+mod policies;
+mod search;
 mod times;
 mod unknown;
+mod unread;
+mod wording;
 
 use std::ops::Range;
 
@@ -43,6 +47,8 @@ enum Meaning {
         calendar: Option<i64>,
     },
     Horizon(i64),
+    /// What looks like a metric or a time, and is none that the lookup knows.
+    Unread,
 }
 
 impl Question<'_> {
@@ -69,8 +75,9 @@ pub fn fill_inputs(catalog: &Catalog, job: &mut Job, panel: Option<&Panel>, this
     }
     let text = job.question.clone();
     let question = Question { text: &text, tokens: phrases::tokens(&text) };
-    let mentions = mentions::find(&question, catalog, panel, this_year);
-    assign::Reading { question: &question, catalog, panel, job }.assign(&slots, mentions);
+    let wording = wording::Wording::of(&question, catalog);
+    let mentions = mentions::find(&question, &wording, catalog, panel, this_year);
+    assign::Reading { question: &question, wording: &wording, catalog, panel, job }.assign(&slots, mentions);
     Ok(())
 }
 

@@ -35,8 +35,11 @@ static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
 });
 
 pub fn find(question: &Question, periods: &[i64], this_year: i64) -> Vec<Mention> {
-    let mut mentions: Vec<Mention> =
-        (0..question.tokens.len()).filter_map(|at| year(question, at).or_else(|| span_ahead(question, at))).collect();
+    let mut mentions: Vec<Mention> = (0..question.tokens.len())
+        .filter_map(|at| {
+            year(question, at).or_else(|| span_ahead(question, at)).or_else(|| years_ago(question, at, this_year))
+        })
+        .collect();
     let words = WORDS.find(&question.tokens);
     let says_this_year = words.iter().any(|found| matches!(found.tag, Word::YearsAgo(0)));
     for found in words {
@@ -83,6 +86,7 @@ fn year(question: &Question, at: usize) -> Option<Mention> {
     let (year, mut end) = match question.tokens[at].kind {
         TokenKind::Number if question.at(at).len() == 4 => (question.at(at).parse().ok()?, at + 1),
         TokenKind::Han => (in_characters()?, at + 4),
+        TokenKind::Word => (question.at(at).strip_prefix("fy")?.parse().ok()?, at + 1),
         _ => return None,
     };
     let is_decimals = question.before(at) == "."
@@ -112,6 +116,17 @@ fn span_ahead(question: &Question, at: usize) -> Option<Mention> {
         None => return None,
     };
     (count > 0).then_some(Mention { tokens, meaning: Meaning::Horizon(count) })
+}
+
+/// `三年前` or `three years ago`, by the calendar.
+fn years_ago(question: &Question, at: usize, this_year: i64) -> Option<Mention> {
+    let (count, unit) = count(question, at)?;
+    let is_ago = matches!((question.at(unit), question.at(unit + 1)), ("年", "前") | ("years" | "year", "ago"));
+    is_ago.then_some(Mention { tokens: at..unit + 2, meaning: Meaning::Period(this_year - count) })
+}
+
+pub fn is_count(question: &Question, at: usize) -> bool {
+    count(question, at).is_some()
 }
 
 /// A count under a hundred, and the token after it.

@@ -5,100 +5,24 @@
 
 use std::ops::Range;
 
-use lockgate_core::Catalog;
-use lockgate_core::phrases::{Phrases, TokenKind, within};
+use lockgate_core::phrases::{TokenKind, within};
 use lockgate_data::Panel;
 
 use super::mentions::overlap;
+use super::search::Search;
+use super::wording::Wording;
 use super::{Meaning, Mention, Question};
 
-/// Words of any question, as opposed to a domain's.
-const ORDINARY_WORDS: &str = include_str!("ordinary_words.txt");
 /// Before a name's ending these make it mean any entity, as in 各县 and 三个县.
 const DETERMINERS: &str = "各全本该此每某个些的我邻他们么类等几有多少分按跨到与及或对在是把给从于以为大小强弱穷哪那这";
 /// After these a capitalised word describes something else, as in "the Hausman test".
 const DESCRIBED: &str = "counties cities districts regions states data dataset panel table file policy program programme \
     pilot act law reform plan test method model estimator estimate error errors index effect style";
+/// What follows these is what the question is about.
+const ASKING: &str = "了解 评估 评价 分析 看看 看下 查查 查询 说说 介绍 关于 一下 请问 监测 研究";
+/// Before these stands a policy or a cause, as in 扶贫政策 and 减税的效果.
+const CAUSES: &str = "政策 项目 试点 改革 措施 计划 方案 模型 方法 数据 对 的效 的影响 的作用 一下 有没有 是否";
 const LONGEST_NAME: usize = 6;
-
-/// Where the question holds words that are known and name nothing in the data.
-pub struct Wording {
-    pub ordinary: Vec<Range<usize>>,
-    /// Name endings that are no part of an ordinary word.
-    endings: Vec<Range<usize>>,
-    prefixes: Vec<Range<usize>>,
-    topics: Vec<Range<usize>>,
-    /// Its capitals mean something: it is neither all in capitals nor in title case.
-    marks_names: bool,
-}
-
-impl Wording {
-    pub fn of(question: &Question, catalog: &Catalog) -> Wording {
-        let places = |phrases: Phrases<()>| {
-            phrases.find(&question.tokens).into_iter().map(|found| found.tokens).collect::<Vec<_>>()
-        };
-        let words = &catalog.vocabulary().wording;
-        let of_workflows = catalog
-            .workflows()
-            .flat_map(|workflow| workflow.trigger_phrases.iter().chain(workflow.ignore_phrases.iter()));
-        let of_families =
-            catalog.model_families().flat_map(|family| family.terms().chain(family.ignore_phrases.iter()));
-        let general = ORDINARY_WORDS.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-        let mut known = Phrases::default();
-        general
-            .chain(words.ordinary_words.iter())
-            .chain(words.topics.iter())
-            .chain(of_workflows)
-            .chain(of_families)
-            .for_each(|word| known.add(word, ()));
-        let ordinary = places(known);
-
-        let mut endings = places(words.name_endings.iter().collect());
-        // 青岚县域 holds 县域, and 青岚市场 holds 市场; neither ends a name there.
-        endings.retain(|ending| !ordinary.iter().any(|word| word.len() > ending.len() && within(ending, word)));
-        let starts_upper = |word: &&Range<usize>| question.words(word).starts_with(char::is_uppercase);
-        let latin: Vec<&Range<usize>> = ordinary
-            .iter()
-            .filter(|word| {
-                word.start > 0
-                    && word.len() == 1
-                    && question.at(word.start).len() > 1
-                    && question.at(word.start).is_ascii()
-            })
-            .collect();
-        let marks_names = latin.iter().copied().filter(starts_upper).count() * 2 <= latin.len();
-        Wording {
-            endings,
-            prefixes: places(words.name_prefixes.iter().collect()),
-            topics: places(words.topics.iter().collect()),
-            marks_names,
-            ordinary,
-        }
-    }
-
-    pub fn is_ordinary(&self, tokens: &Range<usize>) -> bool {
-        self.ordinary.iter().any(|word| within(tokens, word))
-    }
-
-    /// The longest ending that starts at this token.
-    pub fn ending_at(&self, at: usize) -> Option<Range<usize>> {
-        self.endings.iter().filter(|ending| ending.start == at).max_by_key(|ending| ending.end).cloned()
-    }
-
-    pub fn follows_ending(&self, at: usize) -> bool {
-        self.endings.iter().any(|ending| ending.end == at)
-    }
-
-    /// Whether the word is written as a name: with a capital, inside a sentence, and not as an acronym.
-    pub fn is_capitalised(&self, question: &Question, at: usize) -> bool {
-        let written = question.words(&(at..at + 1));
-        let opens_sentence = at == 0 || [".", "?", "!", ":", "。", "\n"].contains(&question.before(at));
-        self.marks_names
-            && !opens_sentence
-            && written.starts_with(char::is_uppercase)
-            && written.contains(char::is_lowercase)
-    }
-}
 
 /// Adds a mention for each unknown name, in place of any known name that is only a part of it.
 pub fn mark(question: &Question, wording: &Wording, panel: &Panel, mentions: &mut Vec<Mention>) {
@@ -107,6 +31,7 @@ pub fn mark(question: &Question, wording: &Wording, panel: &Panel, mentions: &mu
         wording.endings.iter().filter_map(|ending| search.before_ending(ending)).collect();
     names.extend(search.prefixed());
     names.extend((0..question.tokens.len()).filter_map(|at| search.code(at, panel).or_else(|| search.latin(at))));
+    names.extend(search.stretches().into_iter().filter(|words| search.is_placed_like_a_name(words)));
     if names.is_empty() && !mentions.iter().any(is_entity) {
         names.extend((1..question.tokens.len()).filter_map(|at| search.before_topic(at)));
     }
@@ -131,42 +56,7 @@ fn is_entity(mention: &Mention) -> bool {
     matches!(mention.meaning, Meaning::Entities(_))
 }
 
-struct Search<'a> {
-    question: &'a Question<'a>,
-    wording: &'a Wording,
-    mentions: &'a [Mention],
-}
-
 impl Search<'_> {
-    fn kind(&self, at: usize) -> Option<TokenKind> {
-        self.question.tokens.get(at).map(|token| token.kind)
-    }
-
-    fn mention_at(&self, at: usize) -> Option<&Mention> {
-        self.mentions.iter().find(|mention| mention.tokens.contains(&at))
-    }
-
-    /// A single Chinese character explains nothing: 和 is "and", and also starts 和田.
-    fn is_explained(&self, at: usize) -> bool {
-        let is_word =
-            |word: &Range<usize>| word.contains(&at) && (word.len() > 1 || self.kind(at) != Some(TokenKind::Han));
-        self.kind(at).is_none_or(|kind| kind == TokenKind::Punctuation)
-            || self.mention_at(at).is_some()
-            || self.wording.ordinary.iter().any(is_word)
-            || self.wording.endings.iter().any(|ending| ending.contains(&at))
-    }
-
-    /// The unexplained tokens of one kind that end before `end`, without the little words that lead them in.
-    fn stretch_before(&self, end: usize) -> Range<usize> {
-        let kind = end.checked_sub(1).and_then(|last| self.kind(last));
-        let mut start =
-            (0..end).rev().take_while(|&at| self.kind(at) == kind && !self.is_explained(at)).last().unwrap_or(end);
-        while end - start > 2 && self.wording.is_ordinary(&(start..start + 1)) {
-            start += 1;
-        }
-        start..end
-    }
-
     /// 昆山市, A 县, Springfield County.
     fn before_ending(&self, ending: &Range<usize>) -> Option<Range<usize>> {
         let last = ending.start.checked_sub(1)?;
@@ -203,16 +93,45 @@ impl Search<'_> {
         Some(start..ending.end)
     }
 
-    /// 东青岚县, West Qinglan.
+    /// A known name that is the end of a longer one: 东青岚县, West Qinglan, 泰和县 for 和县, Salt Lake County.
     fn prefixed(&self) -> Vec<Range<usize>> {
-        let prefixed = |mention: &Mention| {
-            let prefix = self.wording.prefixes.iter().find(|prefix| prefix.end == mention.tokens.start)?;
-            // The 东 of 山东青岚县 belongs to the province.
-            let stands_alone =
-                self.kind(prefix.start) != Some(TokenKind::Han) || self.stretch_before(prefix.end) == *prefix;
-            stands_alone.then_some(prefix.start..mention.tokens.end)
+        let prefixed = |Mention { tokens, .. }: &Mention| {
+            let (before, lead) = (tokens.start.checked_sub(1)?, self.stretch_before(tokens.start));
+            let is_unknown = !self.is_explained(before) && !self.wording.is_ordinary(&(before..tokens.start));
+            let is_prefix = self.wording.prefixes.iter().any(|prefix| prefix.end == tokens.start);
+            let lengthens = match self.kind(before)? {
+                // The 东 of 山东青岚县 belongs to the province.
+                TokenKind::Han => {
+                    is_prefix && lead.len() == 1
+                        || is_unknown && tokens.len() == 2 && self.wording.follows_ending(tokens.end)
+                }
+                TokenKind::Word => {
+                    is_prefix
+                        || is_unknown
+                            && self.question.words(&(before..tokens.start)).starts_with(char::is_uppercase)
+                            && self.wording.marks_names
+                }
+                _ => false,
+            };
+            lengthens.then_some(before..tokens.end)
         };
         self.mentions.iter().filter(|mention| is_entity(mention)).filter_map(prefixed).collect()
+    }
+
+    /// Two or three characters that open the question, follow a verb of asking, or are paired with a known name.
+    fn is_placed_like_a_name(&self, words: &Range<usize>) -> bool {
+        let text = |tokens: Range<usize>| tokens.map(|at| self.question.at(at)).collect::<String>();
+        let (lead, rest) = (text(words.start.saturating_sub(2)..words.start), text(words.end..words.end + 3));
+        let is_entity_at = |at: Option<usize>| at.and_then(|at| self.mention_at(at)).is_some_and(is_entity);
+        let joins = |word: &str| ["和", "与", "跟", "比", "、", "及"].contains(&word);
+        let is_paired = joins(self.question.before(words.start)) && is_entity_at(words.start.checked_sub(2))
+            || joins(self.question.at(words.end)) && is_entity_at(Some(words.end + 1));
+        let is_asked_about = lead.is_empty() || ASKING.split(' ').any(|verb| lead.ends_with(verb));
+        let is_a_cause = CAUSES.split(' ').any(|word| rest.starts_with(word));
+        let has_form = self.kind(words.start) == Some(TokenKind::Han)
+            && (2..=3).contains(&words.len())
+            && !self.ends_like_a_metric(words);
+        has_form && (is_paired || is_asked_about && !is_a_cause && !self.mentions.iter().any(is_entity))
     }
 
     /// A number as long as the data's codes, or anything that is called a county: county 17, county B.
@@ -265,6 +184,7 @@ impl Search<'_> {
                 "rank",
             ]
             .contains(&next);
+        let is_asked_about = self.question.before(at) == "about" && ["", "?", "."].contains(&next);
         let follows_metric = at > 1
             && ["of", "in", "for"].contains(&self.question.before(at))
             && self.is_topic(at - 2)
@@ -274,7 +194,7 @@ impl Search<'_> {
         let is_name = self.wording.is_capitalised(self.question, at)
             || next == "s"
             || asks_how
-            || !names_another && (follows_metric || opens);
+            || !names_another && (follows_metric || opens || is_asked_about);
         is_name.then_some(at..end)
     }
 
@@ -291,7 +211,10 @@ impl Search<'_> {
         let end = topic - usize::from(["的", "在"].contains(&self.question.before(topic)));
         let name = self.stretch_before(end);
         let is_little_words = name.clone().all(|at| self.wording.is_ordinary(&(at..at + 1)));
-        (self.kind(name.start) == Some(TokenKind::Han) && (2..=4).contains(&name.len()) && !is_little_words)
-            .then_some(name)
+        (self.kind(name.start) == Some(TokenKind::Han)
+            && (2..=4).contains(&name.len())
+            && !is_little_words
+            && !self.ends_like_a_metric(&name))
+        .then_some(name)
     }
 }

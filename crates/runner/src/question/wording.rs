@@ -1,0 +1,90 @@
+//! The words of a question that are known, and name nothing in the data.
+
+use std::ops::Range;
+
+use lockgate_core::Catalog;
+use lockgate_core::phrases::{Phrases, within};
+
+use super::Question;
+
+/// Words of any question, as opposed to a domain's.
+const ORDINARY_WORDS: &str = include_str!("ordinary_words.txt");
+
+/// Where the question holds words that are known and name nothing in the data.
+pub struct Wording {
+    pub ordinary: Vec<Range<usize>>,
+    /// Name endings that are no part of an ordinary word.
+    pub endings: Vec<Range<usize>>,
+    pub prefixes: Vec<Range<usize>>,
+    pub topics: Vec<Range<usize>>,
+    /// Its capitals mean something: it is neither all in capitals nor in title case.
+    pub marks_names: bool,
+}
+
+impl Wording {
+    pub fn of(question: &Question, catalog: &Catalog) -> Wording {
+        let places = |phrases: Phrases<()>| {
+            phrases.find(&question.tokens).into_iter().map(|found| found.tokens).collect::<Vec<_>>()
+        };
+        let words = &catalog.vocabulary().wording;
+        let of_workflows = catalog
+            .workflows()
+            .flat_map(|workflow| workflow.trigger_phrases.iter().chain(workflow.ignore_phrases.iter()));
+        let of_families =
+            catalog.model_families().flat_map(|family| family.terms().chain(family.ignore_phrases.iter()));
+        let general = ORDINARY_WORDS.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+        let mut known = Phrases::default();
+        general
+            .chain(words.ordinary_words.iter())
+            .chain(words.topics.iter())
+            .chain(of_workflows)
+            .chain(of_families)
+            .for_each(|word| known.add(word, ()));
+        let ordinary = places(known);
+
+        let mut endings = places(words.name_endings.iter().collect());
+        // 青岚县域 holds 县域, and 青岚市场 holds 市场; neither ends a name there.
+        endings.retain(|ending| !ordinary.iter().any(|word| word.len() > ending.len() && within(ending, word)));
+        let starts_upper = |word: &&Range<usize>| question.words(word).starts_with(char::is_uppercase);
+        let latin: Vec<&Range<usize>> = ordinary
+            .iter()
+            .filter(|word| {
+                word.start > 0
+                    && word.len() == 1
+                    && question.at(word.start).len() > 1
+                    && question.at(word.start).is_ascii()
+            })
+            .collect();
+        let marks_names = latin.iter().copied().filter(starts_upper).count() * 2 <= latin.len();
+        Wording {
+            endings,
+            prefixes: places(words.name_prefixes.iter().collect()),
+            topics: places(words.topics.iter().collect()),
+            marks_names,
+            ordinary,
+        }
+    }
+
+    pub fn is_ordinary(&self, tokens: &Range<usize>) -> bool {
+        self.ordinary.iter().any(|word| within(tokens, word))
+    }
+
+    /// The longest ending that starts at this token.
+    pub fn ending_at(&self, at: usize) -> Option<Range<usize>> {
+        self.endings.iter().filter(|ending| ending.start == at).max_by_key(|ending| ending.end).cloned()
+    }
+
+    pub fn follows_ending(&self, at: usize) -> bool {
+        self.endings.iter().any(|ending| ending.end == at)
+    }
+
+    /// Whether the word is written as a name: with a capital, inside a sentence, and not as an acronym.
+    pub fn is_capitalised(&self, question: &Question, at: usize) -> bool {
+        let written = question.words(&(at..at + 1));
+        let opens_sentence = at == 0 || [".", "?", "!", ":", "。", "\n"].contains(&question.before(at));
+        self.marks_names
+            && !opens_sentence
+            && written.starts_with(char::is_uppercase)
+            && written.contains(char::is_lowercase)
+    }
+}
