@@ -15,6 +15,7 @@ use crate::options::Options;
 
 /// A usage, catalogue or unreadable-file error, or a refused verdict.
 const REFUSED: u8 = 2;
+const INTERRUPTED: u8 = 130;
 /// Deeply nested specs are read and run by recursion, which a main thread's stack may not hold.
 const STACK_BYTES: usize = 64 << 20;
 
@@ -37,7 +38,14 @@ fn main() -> ExitCode {
     let work = move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
         let done = runtime.map_err(|error| Error::usage(format!("cannot start: {error}"))).and_then(|runtime| {
-            let done = runtime.block_on(command.run(&options));
+            // Dropping the command ends the processes of its tools.
+            let done = runtime.block_on(async {
+                tokio::select! {
+                    biased;
+                    done = command.run(&options) => done,
+                    () = interrupted() => Ok(INTERRUPTED),
+                }
+            });
             // A computation that timed out is not waited for.
             runtime.shutdown_background();
             done
@@ -49,6 +57,13 @@ fn main() -> ExitCode {
     };
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
     thread.ok().and_then(|thread| thread.join().ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+}
+
+/// Ctrl-C. It is listened for only once the command first waits; until then it ends the process as usual.
+async fn interrupted() {
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
 }
 
 fn start_logging(verbosity: u8) {

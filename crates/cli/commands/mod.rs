@@ -1,5 +1,6 @@
 //! One file for each command.
 
+mod check;
 mod review;
 mod route;
 mod run;
@@ -26,6 +27,8 @@ pub enum Command {
     Trace(show::Arguments),
     /// Approve or reject a run that waits for a person
     Review(review::Arguments),
+    /// Find every mistake in the catalogue, without running anything
+    Check(check::Arguments),
 }
 
 impl Command {
@@ -34,6 +37,7 @@ impl Command {
         match self {
             Command::Run(arguments) => run::run(arguments, options).await,
             Command::Route(arguments) => route::route(arguments, options),
+            Command::Check(arguments) => check::check(arguments, options),
             Command::Runs(arguments) => runs::runs(arguments, options),
             Command::Show(arguments) => show::show(arguments, options),
             Command::Trace(arguments) => trace::trace(arguments, options),

@@ -47,6 +47,9 @@ pub fn warnings(found: &[Diagnostic], options: &Options) {
         to_stderr(&plain(&format!("{}: {file}:{line}: {}", language.pick("警告", "warning"), message.get(language))));
     }
     if let Some(more @ 1..) = found.len().checked_sub(SHOWN) {
-        to_stderr(text!("另有 {more} 个警告。", "More warnings: {more}.").get(language));
+        to_stderr(
+            text!("另有 {more} 个警告；`lockgate check` 会全部列出。", "`lockgate check` shows these and {more} more.")
+                .get(language),
+        );
     }
 }

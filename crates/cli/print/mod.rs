@@ -1,6 +1,6 @@
 //! What the terminal shows.
 
-mod diagnostics;
+pub mod diagnostics;
 mod progress;
 mod run;
 mod trace;

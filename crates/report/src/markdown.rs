@@ -22,7 +22,7 @@ pub fn escape(text: &str) -> String {
         match c {
             '\n' if at + 1 == chars.len() => {}
             '\n' => escaped.push_str("<br>"),
-            '<' => escaped.push_str("&lt;"),
+            '<' if !before_space => escaped.push_str("&lt;"),
             '>' if at == 0 || chars[..at].contains(&'<') => escaped.push_str("&gt;"),
             '&' if !before_space => escaped.push_str("&amp;"),
             _ if c.is_control() => escaped.push(' '),
@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn figures_and_column_names_are_left_as_they_are() {
-        for value in ["-0.03995", "1,234.5", "first_treat", "青岚县", "a > b & c"] {
+        for value in ["-0.03995", "1,234.5", "first_treat", "青岚县", "a > b & c", "< 0.001"] {
             assert_eq!(escape(value), value);
         }
     }

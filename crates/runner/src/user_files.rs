@@ -42,8 +42,15 @@ fn advice(path: &Path) -> String {
     let entries = std::fs::read_dir(folder.unwrap_or(Path::new("."))).into_iter().flatten().flatten().take(10_000);
     let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();
-    match nearest(&wanted, names.iter().map(String::as_str)).filter(|_| !path.exists()) {
+    match nearest(&wanted, names.iter().map(String::as_str))
+        .filter(|likely| !path.exists() && nearest(stem(&wanted), [stem(likely)]).is_some())
+    {
         Some(likely) => format!("Did you mean `{}`?", path.with_file_name(likely).display()),
         None => "Give the path of a file that you may read.".into(),
     }
+}
+
+/// Names that share only `.csv` are not alike.
+fn stem(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
 }

@@ -7,6 +7,7 @@ mod quality_gate;
 mod render;
 mod role;
 mod run_model;
+pub(crate) mod tool;
 
 use lockgate_core::{Nodes, ROW_COUNT};
 
@@ -15,8 +16,15 @@ const METRIC_COUNT: &str = "metric_count";
 
 /// Every built-in node kind and model method. A program adds its own with [`Nodes::with`].
 pub fn nodes() -> Nodes {
-    let kinds =
-        [load_dataset::node(), quality_gate::node(), run_model::node(), monitor::node(), role::node(), render::node()];
+    let kinds = [
+        load_dataset::node(),
+        quality_gate::node(),
+        run_model::node(),
+        monitor::node(),
+        role::node(),
+        tool::node(),
+        render::node(),
+    ];
     let nodes =
         kinds.into_iter().fold(Nodes::default().counting(&[ROW_COUNT, PERIOD_COUNT, METRIC_COUNT]), Nodes::with);
     lockgate_stats::METHODS.iter().fold(nodes, |nodes, method| nodes.with_method(method.name, method.dimensions))

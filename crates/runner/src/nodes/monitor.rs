@@ -43,6 +43,8 @@ struct Indicator {
     nominal: bool,
     /// It is a percentage, so its growth is a change in points.
     in_points: bool,
+    /// It never changes within an entity, so it describes entities and has no growth.
+    constant: bool,
     /// How many entities have a value.
     ranked: usize,
     median: Option<f64>,
@@ -159,10 +161,19 @@ impl View<'_> {
             sorted(everyone().filter_map(base_value)),
         );
         let rank = |level: f64, among: &[f64]| among.len() - among.partition_point(|&other| other <= level) + 1;
+        let repeats: Vec<usize> = (1..values.len())
+            .filter(|&row| {
+                panel.rows[row].entity == panel.rows[row - 1].entity && (values[row] + values[row - 1]).is_finite()
+            })
+            .collect();
+        let constant = !self.vocabulary.metrics.contains_key(&column.id)
+            && panel.periods.len() > 2
+            && !repeats.is_empty()
+            && repeats.iter().all(|&row| values[row] == values[row - 1]);
         let in_points = column.unit.as_deref() == Some("%");
         let growth = |level: f64, base: f64| {
             if in_points { Some(level - base) } else { (base > 0.0).then(|| 100.0 * (level / base - 1.0)) }
-                .filter(|growth| growth.is_finite())
+                .filter(|growth| growth.is_finite() && !constant)
         };
         let standing = |entity: usize| {
             let ((row, level), base_level) = (value(entity, self.period)?, base_value(entity));
@@ -194,6 +205,7 @@ impl View<'_> {
             unit: column.unit.as_deref().map(|unit| self.vocabulary.unit_label(unit, self.language).to_owned()),
             nominal: known.is_some_and(|metric| metric.nominal),
             in_points,
+            constant,
             ranked: levels.len(),
             median: median(&levels),
             median_growth: median(&sorted(ranking.iter().filter_map(|standing| standing.growth))),
