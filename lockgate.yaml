@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/lockgate.json
 name: {zh: 县域经济分析, en: County economy analysis}
 default_workflow: general_monitoring
 default_model_family: regression

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/model-spec.json
 model_family_id: causal_inference
 name: {zh: 因果推断, en: Causal inference}
 # "DID" alone would match the English word, so it is listed with its neighbours.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/model-spec.json
 model_family_id: regression
 name: {zh: 回归分析, en: Regression}
 route_terms: [回归, 回归分析, 回归模型, regression, regress]

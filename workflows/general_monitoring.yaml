@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/workflow.json
 workflow_id: general_monitoring
 name: {zh: 经济运行监测, en: Economic monitoring}
 description:
@@ -26,7 +27,6 @@ steps:
   - id: observed_only
     name: {zh: 确认问的是已发生的情况, en: Check that the question is about the past}
     node: gate
-    when: input.horizon is not none
     with:
       require:
         - that: input.horizon is none

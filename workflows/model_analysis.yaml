@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/workflow.json
 workflow_id: model_analysis
 name: {zh: 统计分析与计量模型研判, en: Statistical model analysis}
 description:

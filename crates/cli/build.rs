@@ -3,7 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const BUNDLED: [&str; 6] = ["lockgate.yaml", "workflows", "roles", "model_specs", "artifacts", "data"];
+const BUNDLED: [&str; 9] = [
+    "lockgate.yaml",
+    "workflows",
+    "roles",
+    "model_specs",
+    "artifacts",
+    "data",
+    "tests/routes.yaml",
+    "tests/gates.yaml",
+    "tests/runs.yaml",
+];
 
 fn main() -> io::Result<()> {
     let mut files = Vec::new();

@@ -3,6 +3,7 @@
 mod commands;
 mod options;
 mod print;
+mod scaffold;
 
 use std::process::ExitCode;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, Args, ValueEnum};
-use lockgate_core::{CatalogFiles, Engine, Language, Result};
+use lockgate_core::{CatalogFiles, Engine, Error, Language, Result};
 use lockgate_runner::Runs;
 
 pub const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
@@ -46,6 +46,16 @@ impl Options {
             Some(folder) => CatalogFiles::read(folder),
             None => Ok(BUNDLED.iter().copied().collect()),
         }
+    }
+
+    /// The folder of the catalogue in use, for a command that writes to it.
+    pub fn catalog_folder(&self) -> Result<PathBuf> {
+        let none = || {
+            Error::usage(
+                "there is no catalogue here to write to. Make one with `lockgate init DIR`, or name one with `--catalog DIR`.",
+            )
+        };
+        self.catalog_files()?.folder().map(Path::to_owned).ok_or_else(none)
     }
 
     /// The catalogue, checked.

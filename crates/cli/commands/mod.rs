@@ -1,11 +1,17 @@
 //! One file for each command.
 
 mod check;
+mod graph;
+mod init;
+mod list;
+mod new;
 mod review;
 mod route;
 mod run;
 mod runs;
+mod schema;
 mod show;
+mod test;
 mod trace;
 
 use clap::Subcommand;
@@ -29,6 +35,18 @@ pub enum Command {
     Review(review::Arguments),
     /// Find every mistake in the catalogue, without running anything
     Check(check::Arguments),
+    /// Run the cases in the catalogue's tests/, and list what none covers
+    Test(test::Arguments),
+    /// Create a catalogue
+    Init(init::Arguments),
+    /// Add a workflow, role, model spec, tool or artifact to the catalogue
+    New(new::Arguments),
+    /// List what the catalogue holds
+    List,
+    /// Draw a workflow as Mermaid or DOT
+    Graph(graph::Arguments),
+    /// Print the JSON Schemas that let editors complete and validate the files
+    Schema(schema::Arguments),
 }
 
 impl Command {
@@ -38,6 +56,12 @@ impl Command {
             Command::Run(arguments) => run::run(arguments, options).await,
             Command::Route(arguments) => route::route(arguments, options),
             Command::Check(arguments) => check::check(arguments, options),
+            Command::Test(arguments) => test::test(arguments, options).await,
+            Command::Init(arguments) => init::init(arguments, options),
+            Command::New(arguments) => new::new(arguments, options),
+            Command::List => list::list(options),
+            Command::Graph(arguments) => graph::graph(arguments, options),
+            Command::Schema(arguments) => schema::schema(arguments, options),
             Command::Runs(arguments) => runs::runs(arguments, options),
             Command::Show(arguments) => show::show(arguments, options),
             Command::Trace(arguments) => trace::trace(arguments, options),

@@ -42,12 +42,7 @@ impl Runs {
             committed => committed?,
         }
         if let Some((engine, tables)) = rest {
-            engine
-                .execute(
-                    log.job(),
-                    Context::default().log(&log).observe(observer).service(tables).service(Arc::new(folder)),
-                )
-                .await?;
+            engine.execute(log.job(), self.connect(Context::default().observe(observer).service(tables), &log)).await?;
         }
         self.view(&log)
     }

@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lockgate_core::{Error, Result, RunLog, RunSummary, Store, nearest};
+use lockgate_core::{Context, Error, Result, RunLog, RunSummary, Store, nearest};
 use lockgate_store::SqliteStore;
 
 use crate::files::RunFolder;
+use crate::script::Script;
 use crate::{Run, TraceLine};
 
 const DATABASE: &str = "runs.sqlite";
 
 /// A store folder. Nothing is created in it until a run starts.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Runs {
     folder: PathBuf,
+    script: Option<Arc<Script>>,
 }
 
 impl Runs {
@@ -28,7 +30,7 @@ impl Runs {
         } else if given.is_file() {
             return Err(refuse("it is a file"));
         }
-        Ok(Runs { folder: std::path::absolute(given).map_err(|error| refuse(&error.to_string()))? })
+        Ok(Runs { script: None, folder: std::path::absolute(given).map_err(|error| refuse(&error.to_string()))? })
     }
 
     /// The latest runs, newest first.
@@ -50,6 +52,17 @@ impl Runs {
         let (board, folder) = (log.blackboard(), self.folder_of(log.run_id()));
         folder.restore(&board, Some(log))?;
         Ok(Run::new(log.run_id(), log.started_at(), log.job(), board, &folder))
+    }
+
+    /// The same store, whose runs take role replies and tool results from a test case.
+    pub(crate) fn scripted(self, script: Arc<Script>) -> Runs {
+        Runs { script: Some(script), ..self }
+    }
+
+    /// Connects a run to its log and its folder.
+    pub(crate) fn connect<'a>(&self, context: Context<'a>, log: &'a RunLog) -> Context<'a> {
+        let context = context.log(log).service(Arc::new(self.folder_of(log.run_id())));
+        self.script.clone().into_iter().fold(context, Context::service)
     }
 
     pub(crate) fn folder_of(&self, run_id: &str) -> RunFolder {

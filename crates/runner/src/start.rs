@@ -24,7 +24,7 @@ pub async fn start(engine: &Engine, request: Request, runs: Option<&Runs>, obser
         return Ok(Run::new(&run_id, began, &job, board, &folder));
     };
     let log = RunLog::create(runs.create()?, &run_id, &job, engine.catalog().files())?;
-    engine.execute(&job, context.log(&log).service(Arc::new(runs.folder_of(&run_id)))).await?;
+    engine.execute(&job, runs.connect(context, &log)).await?;
     runs.view(&log)
 }
 

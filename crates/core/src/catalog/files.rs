@@ -61,6 +61,21 @@ impl CatalogFiles {
         }
     }
 
+    /// The paths of what lies directly in one of its folders, in order.
+    pub(crate) fn list(&self, name: &str) -> Result<Vec<String>> {
+        let is_inside = |path: &&String| path.rsplit_once('/').is_some_and(|(folder, _)| folder == name);
+        let mut paths: Vec<String> = self.files.keys().filter(is_inside).cloned().collect();
+        if let Some(folder) = self.folder.as_ref().map(|folder| folder.join(name)).filter(|folder| folder.is_dir()) {
+            let entries = fs::read_dir(&folder)
+                .and_then(Iterator::collect::<io::Result<Vec<_>>>)
+                .map_err(|error| unreadable(&folder, &error))?;
+            let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
+            paths.extend(names.filter(|child| !is_litter(child)).map(|child| format!("{name}/{child}")));
+        }
+        paths.sort();
+        Ok(paths)
+    }
+
     /// `lockgate.yaml` and what lies in the spec folders, in path order.
     pub fn specs(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let is_spec = |path: &str| {

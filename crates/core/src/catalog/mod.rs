@@ -1,5 +1,6 @@
 //! Everything that domain experts declare.
 
+mod cases;
 mod files;
 mod inputs;
 mod load;
@@ -97,6 +98,18 @@ impl Catalog {
 
     pub fn model_families(&self) -> impl Iterator<Item = &ModelFamily> {
         self.model_families.values()
+    }
+
+    pub fn roles(&self) -> impl Iterator<Item = &Role> {
+        self.roles.values()
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.values()
+    }
+
+    pub fn artifacts(&self) -> impl Iterator<Item = &Artifact> {
+        self.artifacts.values()
     }
 
     pub fn workflow(&self, id: &str) -> Result<&Workflow> {

@@ -1,6 +1,7 @@
 //! Workflows compiled: nodes resolved, expressions parsed, and every step knowing where it was written.
 
 mod compile;
+pub mod diagram;
 pub mod flow;
 pub mod graph;
 

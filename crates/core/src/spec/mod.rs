@@ -1,6 +1,7 @@
 //! What the files of a catalogue hold. The doc comments here are also the help that editors show.
 
 mod artifact;
+mod case;
 mod field;
 mod model;
 mod role;
@@ -11,6 +12,8 @@ mod vocabulary;
 mod workflow;
 
 pub use artifact::{Artifact, ArtifactKind};
+pub(crate) use case::CaseFile;
+pub use case::{GateCase, RunCase, ScriptedCall, TestCase};
 pub use field::{Field, FieldType};
 pub use model::{Method, ModelFamily};
 pub use role::{ConfidencePolicy, Role, Strategy};

@@ -7,7 +7,7 @@ mod quality_gate;
 mod render;
 mod role;
 mod run_model;
-pub(crate) mod tool;
+mod tool;
 
 use lockgate_core::{Nodes, ROW_COUNT};
 

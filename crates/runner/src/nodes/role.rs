@@ -2,6 +2,8 @@ use lockgate_core::spec::ConfidencePolicy;
 use lockgate_core::{Error, Node, Registry, Result, State, Text, Value, text};
 use schemars::JsonSchema;
 
+use crate::script::Script;
+
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
 #[expect(dead_code, reason = "only its schema is used")]
@@ -28,7 +30,8 @@ pub fn node() -> Node {
 fn role(mut state: State) -> Result<State> {
     let (catalog, language, id) = (state.catalog(), state.language(), state.argument("role").parse::<String>()?);
     let (role, fallback, evidence) = (catalog.role(&id)?, state.argument("fallback"), state.argument("evidence"));
-    if fallback.is_none() {
+    let scripted = state.service::<Script>().ok().and_then(|script| script.reply(&id));
+    if fallback.is_none() && scripted.is_none() {
         return Err(Error::step(format!(
             "the role `{id}` needs a language model (LLM_BASE_URL, LLM_MODEL_ID, LLM_API_KEY), and this build calls none; give the step a `fallback`"
         )));
@@ -44,6 +47,10 @@ fn role(mut state: State) -> Result<State> {
                 "{name} was given no evidence, so its text is no conclusion."
             ),
         );
+    }
+    if let Some(reply) = scripted {
+        state.note(text!("{name}的回答由测试用例给出", "The test case scripted the reply of {name}"));
+        return Ok(state.write(reply));
     }
     state.note(text!(
         "未使用语言模型：{name}写出预设文字（fallback）",

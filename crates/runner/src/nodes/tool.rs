@@ -7,6 +7,8 @@ use serde_json::Value as Json;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
+use crate::script::Script;
+
 const MOST_OUTPUT: usize = 16 << 20;
 /// How much of the end of a tool's stderr its error shows.
 const SHOWN_CHARACTERS: usize = 600;
@@ -30,7 +32,7 @@ pub fn node() -> Node {
 }
 
 /// The tool that a step names, and its arguments once they have been held against the tool's schema.
-pub fn call_of(state: &State) -> Result<(Tool, Json)> {
+fn call_of(state: &State) -> Result<(Tool, Json)> {
     let tool = state.catalog().tool(&state.argument("tool").parse::<String>()?)?.clone();
     let arguments = Json::Object(state.argument("arguments").parse::<Option<_>>()?.unwrap_or_default());
     if let Some(schema) = &tool.parameters {
@@ -47,6 +49,11 @@ pub fn call_of(state: &State) -> Result<(Tool, Json)> {
 async fn tool(mut state: State) -> Result<State> {
     let (tool, arguments) = call_of(&state)?;
     let (id, shown) = (&tool.tool_id, Value::of(&arguments).preview(200));
+    if let Some(result) = state.service::<Script>().ok().and_then(|script| script.call(id, &Value::of(&arguments))) {
+        state
+            .note(text!("{id} 的结果由测试用例给出，参数 {shown}", "The test case scripted {id}, called with {shown}"));
+        return Ok(state.write(result?));
+    }
     let failed = |why: String| Error::step(format!("the tool `{id}` {why}"));
     let (program, words) = tool.command.split_first().ok_or_else(|| failed("has an empty `command`".into()))?;
     let catalog = state.catalog();

@@ -1,0 +1,70 @@
+use lockgate_core::{Result, Text};
+use serde_json::{Map, Value as Json, json};
+
+use crate::options::Options;
+use crate::print;
+
+pub fn list(options: &Options) -> Result<u8> {
+    let (engine, language) = (options.engine()?, options.language());
+    let catalog = engine.catalog();
+    let entry =
+        |id: &str, name: &Text, key: &str, more: Vec<&str>| json!({"id": id, "name": name.get(language), key: more});
+    let workflows = catalog.workflows().map(|one| {
+        let mut entry = entry(&one.workflow_id, &one.name, "inputs", catalog.input_names(one).into_iter().collect());
+        entry["trigger_phrases"] = json!(one.trigger_phrases);
+        entry["default"] = json!(one.workflow_id == catalog.settings().default_workflow);
+        entry
+    });
+    let families = catalog
+        .model_families()
+        .map(|one| entry(&one.model_family_id, &one.name, "methods", one.methods.keys().map(String::as_str).collect()));
+    let roles = catalog.roles().map(|one| entry(&one.role_id, &one.name, "tools", one.default_tools.iter().collect()));
+    let tools = catalog
+        .tools()
+        .map(|one| entry(&one.tool_id, &one.description, "command", one.command.iter().map(String::as_str).collect()));
+    let artifacts = catalog.artifacts().map(|one| {
+        entry(
+            &one.artifact_id,
+            &one.name,
+            "sections",
+            one.required_sections.iter().map(|section| section.get(language)).collect(),
+        )
+    });
+    let sections: [(&str, [&str; 2], &str, Vec<Json>); 5] = [
+        ("workflows", language.pick(["工作流", "输入"], ["WORKFLOW", "INPUTS"]), "inputs", workflows.collect()),
+        (
+            "model_families",
+            language.pick(["模型族", "方法"], ["MODEL FAMILY", "METHODS"]),
+            "methods",
+            families.collect(),
+        ),
+        ("roles", language.pick(["角色", "工具"], ["ROLE", "TOOLS"]), "tools", roles.collect()),
+        ("tools", language.pick(["工具", "命令"], ["TOOL", "COMMAND"]), "command", tools.collect()),
+        ("artifacts", language.pick(["产物", "必备章节"], ["ARTIFACT", "SECTIONS"]), "sections", artifacts.collect()),
+    ];
+    if options.json {
+        print::json(
+            &sections.into_iter().map(|(name, _, _, entries)| (name.to_owned(), entries.into())).collect::<Map<_, _>>(),
+        );
+        return Ok(0);
+    }
+    let source = catalog
+        .files()
+        .folder()
+        .map_or(language.pick("内置目录", "the bundled catalogue").into(), |folder| folder.display().to_string());
+    print::line(&print::plain(format!("{} ({source})", catalog.settings().name.get(language)).trim_start()));
+    for (_, [kind, more], key, entries) in sections.into_iter().filter(|(.., entries)| !entries.is_empty()) {
+        let row = |entry: &Json| {
+            let [id, name] = ["id", "name"].map(|field| entry[field].as_str().unwrap_or("").trim().replace('\n', " "));
+            let mark = if entry["default"] == true { language.pick("（默认）", " (default)") } else { "" };
+            vec![
+                id + mark,
+                name,
+                entry[key].as_array().into_iter().flatten().filter_map(Json::as_str).collect::<Vec<_>>().join(", "),
+            ]
+        };
+        print::line("");
+        print::table(&[kind, language.pick("名称", "NAME"), more], entries.iter().map(row).collect());
+    }
+    Ok(0)
+}

@@ -1,0 +1,92 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use lockgate_core::{Error, Language, Result, Uncovered, Value, text};
+use lockgate_runner::{CaseResult, TestReport};
+
+use crate::options::Options;
+use crate::print;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Run only the cases whose name or file holds this
+    filter: Option<String>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+pub async fn test(Arguments { filter, junit }: Arguments, options: &Options) -> Result<u8> {
+    let report =
+        lockgate_runner::test(&options.engine()?, &lockgate_runner::nodes(), filter.as_deref().unwrap_or("")).await?;
+    if report.cases.is_empty() {
+        let which = filter.map_or(String::new(), |filter| format!(" whose name or file holds `{filter}`"));
+        return Err(Error::usage(format!(
+            "the catalogue has no test case{which}. Cases stand under `cases:` in tests/*.yaml."
+        )));
+    }
+    if let Some(path) = junit {
+        std::fs::write(&path, as_junit(&report)).map_err(|error| {
+            Error::usage(format!("cannot write `{}`: {error}. Give a path in a folder that exists.", path.display()))
+        })?;
+    }
+    if options.json {
+        print::json(&report);
+    } else {
+        show(&report, filter.is_none(), options.language());
+    }
+    Ok(u8::from(report.cases.iter().any(|case| !case.passed)))
+}
+
+fn show(report: &TestReport, with_coverage: bool, language: Language) {
+    let failed: Vec<&CaseResult> = report.cases.iter().filter(|case| !case.passed).collect();
+    for case in &failed {
+        print::line(&print::plain(&format!(
+            "✗ {} ({}:{})\n{}",
+            case.name,
+            case.file,
+            case.line,
+            details(case, language)
+        )));
+    }
+    if with_coverage && !report.uncovered.is_empty() {
+        print::line(language.pick("没有用例覆盖：", "No case covers:"));
+        for Uncovered { workflow_id, step, missing, file, line, .. } in &report.uncovered {
+            let step = step.as_ref().map_or(String::new(), |step| format!(", {step}"));
+            print::line(&print::plain(&format!("  {workflow_id}{step}: {missing} ({file}:{line})")));
+        }
+    }
+    let (passed, failed) = (report.cases.len() - failed.len(), failed.len());
+    print::line(text!("{passed} 个通过，{failed} 个失败", "{passed} passed, {failed} failed").get(language));
+}
+
+fn details(case: &CaseResult, language: Language) -> String {
+    let (expected, actual) = language.pick(("期望：", "实际："), ("expected:", "actual:  "));
+    let short = |text: &str| Value::from(text).preview(1500);
+    let failures = case.failures.iter().map(|one| {
+        format!("    {}\n      {expected} {}\n      {actual} {}\n", one.path, short(&one.expected), short(&one.actual))
+    });
+    failures.chain(case.notes.iter().map(|note| format!("    {note}\n"))).collect()
+}
+
+fn as_junit(report: &TestReport) -> String {
+    let escape = |text: &str| {
+        print::plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    };
+    let case = |case: &CaseResult| {
+        let failure = (!case.passed).then(|| {
+            format!("<failure message=\"not as expected\">{}</failure>", escape(&details(case, Language::En)))
+        });
+        let (name, file) = (escape(&case.name), escape(&case.file));
+        format!(
+            "    <testcase name=\"{name}\" classname=\"{file}\" file=\"{file}\" line=\"{}\">{}</testcase>\n",
+            case.line,
+            failure.unwrap_or_default()
+        )
+    };
+    let (tests, failures) = (report.cases.len(), report.cases.iter().filter(|case| !case.passed).count());
+    let cases: String = report.cases.iter().map(case).collect();
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"lockgate\" tests=\"{tests}\" failures=\"{failures}\">\n{cases}  </testsuite>\n</testsuites>\n"
+    )
+}

@@ -1,0 +1,7 @@
+# yaml-language-server: $schema=../schemas/tool.json
+tool_id: NEW_ID
+description: Say what it does. List it under `tools:` in each workflow that calls it.
+parameters: {type: object}
+# Runs in the catalogue's folder, with no shell. Its arguments arrive as JSON on stdin, and stdout is its result.
+# This one hands its arguments back.
+command: [cat]

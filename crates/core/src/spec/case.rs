@@ -1,0 +1,87 @@
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::Names;
+use crate::{Language, Shape, Value, Values, Verdict};
+
+/// A file in `tests/`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CaseFile {
+    pub cases: Vec<TestCase>,
+}
+
+/// One of `route`, `gate` and `run` says what to do; `expect` and `contains` say what must come of it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TestCase {
+    pub name: Option<String>,
+    /// A question to route.
+    pub route: Option<String>,
+    pub gate: Option<GateCase>,
+    pub run: Option<RunCase>,
+    /// Dotted paths into the result, each with the value that it must have.
+    #[serde(default)]
+    pub expect: IndexMap<String, Json>,
+    /// Dotted paths, each with text that it must hold. An artifact's path stands for its content.
+    #[serde(default)]
+    pub contains: IndexMap<String, String>,
+    /// How far a number may lie from the one expected.
+    #[serde(default)]
+    #[schemars(range(min = 0))]
+    pub tolerance: f64,
+    /// The file and line that it was written at.
+    #[serde(skip)]
+    pub place: (String, usize),
+}
+
+/// Counts to hold against a model's contract.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GateCase {
+    /// The id of a model family.
+    pub family: String,
+    pub method: Option<String>,
+    /// The counts of usable data.
+    pub shape: Shape,
+    /// The names of the request fields that are given.
+    #[serde(default)]
+    pub given: Names,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RunCase {
+    pub question: String,
+    pub workflow: Option<String>,
+    pub language: Option<Language>,
+    pub inputs: Values,
+    /// The path of a table inside the catalogue.
+    pub data: Option<String>,
+    pub entity: Option<String>,
+    pub time: Option<String>,
+    /// For a role, its replies in order. The last one repeats. Other roles write their fallback.
+    pub roles: IndexMap<String, Vec<Value>>,
+    /// For a tool, what its calls give in order. The last one repeats.
+    pub tools: IndexMap<String, Vec<ScriptedCall>>,
+    /// Lets tools that are not scripted really run.
+    pub real_tools: bool,
+    /// Verdicts to give, one each time that the run waits.
+    pub reviews: Vec<Verdict>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ScriptedCall {
+    /// If given, the arguments that the call must have.
+    pub arguments: Option<Value>,
+    pub result: Value,
+    /// If given, the call fails with this message.
+    pub error: Option<String>,
+}

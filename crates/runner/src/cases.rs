@@ -1,0 +1,176 @@
+//! Running a catalogue's own test cases.
+
+use std::sync::Arc;
+
+use lockgate_core::spec::{RunCase, TestCase};
+use lockgate_core::{Coverage, Data, DataFile, Engine, Error, Language, Nodes, Request, Result, Uncovered, suggestion};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use crate::script::Script;
+use crate::{Runs, start};
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TestReport {
+    pub cases: Vec<CaseResult>,
+    pub uncovered: Vec<Uncovered>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CaseResult {
+    pub name: String,
+    pub file: String,
+    pub line: usize,
+    pub passed: bool,
+    pub failures: Vec<Mismatch>,
+    /// Why it could not be run as written, or why a run that failed its case had stopped.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Mismatch {
+    pub path: String,
+    pub expected: String,
+    pub actual: String,
+}
+
+/// Runs the cases whose name or file holds `filter`. Nothing is written outside a temporary folder.
+pub async fn test(engine: &Engine, nodes: &Nodes, filter: &str) -> Result<TestReport> {
+    let folder =
+        tempfile::tempdir().map_err(|error| Error::Store(format!("cannot create a temporary folder: {error}")))?;
+    let (mut coverage, mut cases) = (Coverage::new(engine), Vec::new());
+    for case in engine.catalog().files().test_cases()? {
+        let unnamed = case
+            .route
+            .clone()
+            .or_else(|| Some(case.run.as_ref()?.question.clone()))
+            .or_else(|| Some(case.gate.as_ref()?.family.clone()));
+        let (name, (file, line)) = (case.name.clone().or(unnamed).unwrap_or_default(), case.place.clone());
+        if !name.contains(filter) && !file.contains(filter) {
+            continue;
+        }
+        let (failures, notes) = match result_of(&case, engine, nodes, Runs::at(folder.path())?, &mut coverage).await {
+            Ok(result) => {
+                let failures = mismatches(&case, &result);
+                let why = result["reasons"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .chain([&result["error"]["message"]])
+                    .filter_map(Json::as_str);
+                let notes = why.filter(|_| !failures.is_empty()).map(str::to_owned).collect();
+                (failures, notes)
+            }
+            Err(error) => (Vec::new(), vec![error.to_string()]),
+        };
+        cases.push(CaseResult { name, file, line, passed: failures.is_empty() && notes.is_empty(), failures, notes });
+    }
+    Ok(TestReport { cases, uncovered: coverage.uncovered() })
+}
+
+async fn result_of(
+    case: &TestCase,
+    engine: &Engine,
+    nodes: &Nodes,
+    runs: Runs,
+    coverage: &mut Coverage,
+) -> Result<Json> {
+    let catalog = engine.catalog();
+    match (&case.gate, &case.run) {
+        (Some(gate), _) => {
+            let (contract, given) =
+                (catalog.contract(&gate.family, gate.method.as_deref())?, gate.given.iter().collect::<Vec<_>>());
+            Ok(json!(catalog.quality_gate(&contract, gate.shape.clone(), &given, Language::En)))
+        }
+        (_, Some(run)) => run_of(run, engine, nodes, runs, coverage).await,
+        _ => Ok(json!(catalog.route(case.route.as_deref().unwrap_or("")))),
+    }
+}
+
+async fn run_of(case: &RunCase, engine: &Engine, nodes: &Nodes, runs: Runs, coverage: &mut Coverage) -> Result<Json> {
+    let catalog = engine.catalog();
+    case.roles.keys().try_for_each(|id| catalog.role(id).map(drop))?;
+    case.tools.keys().try_for_each(|id| catalog.tool(id).map(drop))?;
+    let mut data = Data::default();
+    data.files =
+        case.data.iter().map(|path| Ok(DataFile::new(path, catalog.files().get(path)?))).collect::<Result<_>>()?;
+    (data.entity_column, data.time_column) = (case.entity.clone(), case.time.clone());
+    let request = case
+        .inputs
+        .iter()
+        .fold(Request::new(&case.question).data(data), |request, (name, value)| request.input(name, value));
+    let request = case.workflow.iter().fold(request, |request, id| request.workflow(id));
+    let request = case.language.into_iter().fold(request, Request::language);
+
+    let script = Arc::new(Script::new(case.clone()));
+    let runs = runs.scripted(script.clone());
+    let mut run = start(engine, request, Some(&runs), &|_| {}).await?;
+    for &verdict in case.reviews.iter().filter(|_| script.faults().is_empty()) {
+        run = runs.review(&run.run_id, verdict, "test", None, nodes, &|_| {}).await?;
+    }
+    if let Some(fault) = script.faults().pop() {
+        return Err(Error::Usage(fault));
+    }
+    let trace = runs.log(&run.run_id)?.trace()?;
+    coverage.record(&run.workflow_id, &trace);
+    let mut result = json!(run);
+    result["steps"] = trace.iter().map(|entry| (entry.step.to_string(), json!(entry.outcome))).collect();
+    result["values"] = trace
+        .iter()
+        .filter_map(|entry| entry.writes.as_ref())
+        .map(|(key, value)| (key.to_string(), json!(value)))
+        .collect();
+    Ok(result)
+}
+
+fn mismatches(case: &TestCase, result: &Json) -> Vec<Mismatch> {
+    let mut found = Vec::new();
+    let mut compare = |path: &str, expected: String, differs: &dyn Fn(&Json) -> Option<String>| {
+        let actual = at(result, path).map_or_else(Some, differs);
+        found.extend(actual.map(|actual| Mismatch { path: path.to_owned(), expected, actual }));
+    };
+    for (path, expected) in &case.expect {
+        compare(path, expected.to_string(), &|actual| {
+            (!same(expected, actual, case.tolerance)).then(|| actual.to_string())
+        });
+    }
+    for (path, wanted) in &case.contains {
+        compare(path, format!("text that holds {}", json!(wanted)), &|actual| {
+            let is_artifact = result["files"].as_array().is_some_and(|files| files.contains(actual));
+            let written = actual.as_str().map_or_else(|| actual.to_string(), str::to_owned);
+            let text = if is_artifact { std::fs::read_to_string(&written).unwrap_or_default() } else { written };
+            (!text.contains(wanted)).then(|| json!(text).to_string())
+        });
+    }
+    found
+}
+
+/// The value at a dotted path, or else what is there instead.
+fn at<'a>(result: &'a Json, path: &str) -> std::result::Result<&'a Json, String> {
+    path.split('.').try_fold(result, |value, part| {
+        value.get(part).or_else(|| value.get(part.parse::<usize>().ok()?)).ok_or_else(|| {
+            match value.as_object().filter(|fields| !fields.is_empty()) {
+                Some(fields) => {
+                    format!("no `{part}`. {}", suggestion(part, fields.keys().map(String::as_str)).get(Language::En))
+                }
+                None => format!("no `{part}` in {value}"),
+            }
+        })
+    })
+}
+
+fn same(expected: &Json, actual: &Json, tolerance: f64) -> bool {
+    match (expected, actual) {
+        (Json::Number(a), Json::Number(b)) => {
+            a.as_f64().zip(b.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= tolerance)
+        }
+        (Json::Array(a), Json::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b, tolerance)),
+        (Json::Object(a), Json::Object(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(a, b, tolerance)))
+        }
+        _ => expected == actual,
+    }
+}

@@ -1,0 +1,58 @@
+//! Role replies and tool results that a test case supplies in place of the real ones.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use lockgate_core::spec::RunCase;
+use lockgate_core::{Error, Result, Value};
+
+pub struct Script {
+    case: RunCase,
+    /// How often each role and tool has been called.
+    calls: Mutex<HashMap<(&'static str, String), usize>>,
+    /// Calls that were not as scripted. An `on_error` may hide one from the run, but not from the test.
+    faults: Mutex<Vec<String>>,
+}
+
+impl Script {
+    pub fn new(case: RunCase) -> Script {
+        Script { case, calls: Mutex::default(), faults: Mutex::default() }
+    }
+
+    fn next<'a, T>(&self, kind: &'static str, id: &str, answers: Option<&'a Vec<T>>) -> Option<&'a T> {
+        let mut calls = self.calls.lock().unwrap_or_else(PoisonError::into_inner);
+        let made = calls.entry((kind, id.to_owned())).or_default();
+        *made += 1;
+        answers.and_then(|answers| answers.get(*made - 1).or(answers.last()))
+    }
+
+    pub fn reply(&self, role: &str) -> Option<Value> {
+        self.next("role", role, self.case.roles.get(role)).cloned()
+    }
+
+    /// Nothing, if the real tool is to run.
+    pub fn call(&self, tool: &str, arguments: &Value) -> Option<Result<Value>> {
+        let fault = match self.next("tool", tool, self.case.tools.get(tool)) {
+            None if self.case.real_tools => return None,
+            None => {
+                format!("the tool `{tool}` has no scripted result; add one under `tools`, or set `real_tools: true`")
+            }
+            Some(call) => match call.arguments.as_ref().filter(|expected| *expected != arguments) {
+                Some(expected) => format!(
+                    "the tool `{tool}` was to get {}, and got {}",
+                    expected.preview(300),
+                    arguments.preview(300)
+                ),
+                None => {
+                    return Some(call.error.as_ref().map_or(Ok(call.result.clone()), |error| Err(Error::step(error))));
+                }
+            },
+        };
+        self.faults.lock().unwrap_or_else(PoisonError::into_inner).push(fault.clone());
+        Some(Err(Error::Step(fault)))
+    }
+
+    pub fn faults(&self) -> Vec<String> {
+        self.faults.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}

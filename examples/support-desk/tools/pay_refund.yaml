@@ -1,0 +1,9 @@
+# yaml-language-server: $schema=../../../schemas/tool.json
+tool_id: pay_refund
+description: Pays a refund. This one only adds a line to refunds.jsonl.
+parameters:
+  type: object
+  required: [order_id, amount]
+  properties: {order_id: {type: string}, amount: {type: number, exclusiveMinimum: 0}}
+command: [tee, -a, refunds.jsonl]
+repeatable: false

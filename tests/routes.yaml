@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../schemas/test.json
+cases:
+  - route: 帮我用因果推断评估这项补贴政策的效果
+    expect: {workflow_id: model_analysis, reason: trigger_match, model_family.model_family_id: causal_inference}
+  - route: 请做一个ＤＩＤ，看试点有没有效果
+    expect: {model_family.model_family_id: causal_inference}
+  - route: Run a difference-in-differences regression
+    expect: {model_family.model_family_id: causal_inference}
+  - route: 检验一下平行趋势
+    expect: {model_family.model_method: event_study}
+  - route: 請用固定效應做迴歸
+    expect: {model_family.model_family_id: regression, model_family.model_method: fixed_effects}
+  - route: 对经济运行的主要指标做回归
+    expect: {workflow_id: model_analysis, alternatives.0.id: general_monitoring}
+  - route: What did the county raise in taxes?
+    expect: {workflow_id: general_monitoring, reason: default}
+  - route: 乡贤回归带动了多少投资
+    expect: {workflow_id: general_monitoring, ignored.0.inside: 乡贤回归}
+  - route: Skip the regression and list the key indicators
+    expect: {workflow_id: general_monitoring, reason: trigger_match}
