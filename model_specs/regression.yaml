@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/model-spec.json
 model_family_id: regression
 name: {zh: 回归分析, en: Regression}
-route_terms: [回归, 回归分析, 回归模型, regression, regress]
+route_terms: [回归, 回归分析, 回归模型, 回归系数, 边际效应, 线性模型, regression, regress, linear model, marginal effect, controlling for]
 unavailable_terms: [随机效应, 工具变量, 两阶段最小二乘, 分位数回归, 逻辑回归, 空间回归, 岭回归, random effects,
                     instrumental variable, 2SLS, GMM, quantile regression, logistic regression, spatial regression,
                     ridge regression, logit, probit, lasso]

@@ -5,8 +5,9 @@ description:
   zh: 各项指标的水平、增速和位次，针对一个县或全部县。
   en: The level, growth and rank of each metric, for one county or for all.
 business_chain: 运行监测链
-trigger_phrases: [运行监测, 运行情况, 经济运行, 运行分析, 主要指标, 经济形势, 经济概况,
-                  economic monitoring, monitoring report, main indicators, key indicators, headline figures]
+trigger_phrases: [运行监测, 运行情况, 经济运行, 运行分析, 主要指标, 经济形势, 经济概况, 经济情况, 发展情况, 基本情况, 运行态势,
+                  经济表现, 完成情况, 统计公报, economic monitoring, monitoring report, main indicators, key indicators,
+                  headline figures, economic performance, economic overview, state of the economy]
 # A question that also names a model is asking for the model.
 priority: -1
 optional_inputs: [county_code, period, base_period, metrics, horizon]

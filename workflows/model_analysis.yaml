@@ -6,7 +6,8 @@ description:
   en: Picks a model family from the question, checks that the data suffices, estimates, and drafts a report for review.
 business_chain: 模型分析链
 # The terms of every family in model_specs/ lead here too.
-trigger_phrases: [模型分析, 计量模型, 计量分析, 统计模型, 实证分析, econometric, statistical model, model analysis]
+trigger_phrases: [模型分析, 计量模型, 计量分析, 统计模型, 实证分析, 实证检验, 建模, 建个模型,
+                  econometric, statistical model, model analysis, empirical analysis, fit a model]
 optional_inputs: [county_code, period, horizon, model_family_id, model_method]
 roles: [model_analyst]
 outputs: [finding, model_analysis_result_path, model_analysis_report_path]

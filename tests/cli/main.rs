@@ -1,10 +1,13 @@
 //! Tests of the binary. Each works in an empty folder, where the bundled catalogue is in use until another is written.
 
+mod authoring;
 mod bad_input;
+mod docs;
 mod main_job;
 mod monitoring;
 mod questions;
 mod review;
+mod tools;
 
 use std::fs;
 use std::path::{Path, PathBuf};

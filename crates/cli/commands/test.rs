@@ -52,12 +52,26 @@ fn show(report: &TestReport, with_coverage: bool, language: Language) {
     if with_coverage && !report.uncovered.is_empty() {
         print::line(language.pick("没有用例覆盖：", "No case covers:"));
         for Uncovered { workflow_id, step, missing, file, line, .. } in &report.uncovered {
+            let missing = language.pick(in_chinese(missing), missing.clone());
             let step = step.as_ref().map_or(String::new(), |step| format!(", {step}"));
             print::line(&print::plain(&format!("  {workflow_id}{step}: {missing} ({file}:{line})")));
         }
     }
     let (passed, failed) = (report.cases.len() - failed.len(), failed.len());
     print::line(text!("{passed} 个通过，{failed} 个失败", "{passed} passed, {failed} failed").get(language));
+}
+
+fn in_chinese(missing: &str) -> String {
+    let words = [
+        ("gate passes", "闸门通过"),
+        ("gate closes", "闸门关闭"),
+        ("gate flags", "闸门提示"),
+        ("when true", "when 成立"),
+        ("when false", "when 不成立"),
+        ("case", "分支"),
+        ("run", "运行"),
+    ];
+    words.iter().fold(missing.to_owned(), |text, (en, zh)| text.replace(en, zh))
 }
 
 fn details(case: &CaseResult, language: Language) -> String {
