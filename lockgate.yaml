@@ -67,11 +67,25 @@ vocabulary:
     人: {label: {zh: 人, en: people}}
     万人: {label: {zh: 万人, en: "10,000 people"}}
 
+  # In the order that reports list them.
   metrics:
     gdp:
       label: {zh: 地区生产总值, en: GDP}
       aliases: [生产总值, 国内生产总值, 经济总量, gross domestic product, gross regional product]
       additive: true
+      nominal: true
+    population:
+      label: {zh: 常住人口, en: Population}
+      aliases: [人口, 年末常住人口, resident population]
+      additive: true
+    fiscal_revenue:
+      label: {zh: 一般公共预算收入, en: Fiscal revenue}
+      aliases: [财政收入, 公共预算收入, 预算收入, 地方一般公共预算收入, budget revenue, general public budget revenue, revenue]
+      additive: true
+      nominal: true
+    income:
+      label: {zh: 居民人均收入, en: Income per head}
+      aliases: [居民人均可支配收入, 人均可支配收入, 可支配收入, 居民收入, 人均收入, disposable income, household income]
       nominal: true
     gdp_per_capita:
       label: {zh: 人均地区生产总值, en: GDP per head}
@@ -92,20 +106,11 @@ vocabulary:
       aliases: [第三产业, 三产, 服务业增加值, tertiary sector, tertiary industry, service sector]
       additive: true
       nominal: true
-    population:
-      label: {zh: 常住人口, en: Population}
-      aliases: [人口, 年末常住人口, resident population]
-      additive: true
     # Not the resident population, and never an alias of it.
     registered_population:
       label: {zh: 户籍人口, en: Registered population}
       aliases: [年末户籍人口, hukou population]
       additive: true
-    fiscal_revenue:
-      label: {zh: 一般公共预算收入, en: Fiscal revenue}
-      aliases: [财政收入, 公共预算收入, 预算收入, 地方一般公共预算收入, budget revenue, general public budget revenue, revenue]
-      additive: true
-      nominal: true
     # Includes what is handed up to higher levels, so it is not the budget revenue.
     total_fiscal_revenue:
       label: {zh: 财政总收入, en: Total fiscal revenue}
@@ -130,10 +135,6 @@ vocabulary:
       label: {zh: 固定资产投资, en: Investment}
       aliases: [固投, 投资, fixed investment, fixed asset investment]
       additive: true
-      nominal: true
-    income:
-      label: {zh: 居民人均收入, en: Income per head}
-      aliases: [居民人均可支配收入, 人均可支配收入, 可支配收入, 居民收入, 人均收入, disposable income, household income]
       nominal: true
 
   # The policies of the sample data. One applies only to a table that has its columns.

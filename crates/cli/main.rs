@@ -60,10 +60,18 @@ fn main() -> ExitCode {
     thread.ok().and_then(|thread| thread.join().ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
-/// Ctrl-C. It is listened for only once the command first waits; until then it ends the process as usual.
+/// Ctrl-C or a request to terminate. Both are listened for only once the command first waits, and until then end the
+/// process as usual.
 async fn interrupted() {
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
+    #[cfg(unix)]
+    let terminated =
+        async { tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()).ok()?.recv().await };
+    #[cfg(not(unix))]
+    let terminated = async { None::<()> };
+    tokio::select! {
+        Ok(()) = tokio::signal::ctrl_c() => {}
+        Some(()) = terminated => {}
+        else => std::future::pending().await,
     }
 }
 

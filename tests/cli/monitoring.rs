@@ -65,3 +65,10 @@ fn an_overview_names_the_fastest_and_gives_a_flag_no_growth() {
         "This is where 0 stood in 2023.\njobs was 3, up 50.0% on 2022, ranking 2 of 2."
     );
 }
+
+#[test]
+fn the_order_of_the_columns_does_not_change_the_finding() {
+    let finding =
+        |table: &str| Desk::new().write("t.csv", table).json("run --data t.csv")["outputs"]["finding"].clone();
+    assert_eq!(text(&finding("county,debt,gdp\na,1,2\n")), text(&finding("gdp,county,debt\n2,a,1\n")));
+}

@@ -54,9 +54,15 @@ fn every_metric(input: &str, panel: &Panel, vocabulary: &Vocabulary) -> Result<V
         .columns
         .iter()
         .filter(|column| vocabulary.metrics.contains_key(&column.id) || !of_policies.contains(&column.id.as_str()));
+    // The vocabulary's order is one of importance, and does not change with the file's.
+    let mut metrics: Vec<_> = metrics.collect();
+    metrics.sort_by_key(|column| vocabulary.metrics.get_index_of(&column.id).unwrap_or(usize::MAX));
     let way_round =
         |error| Error::usage(format!("{error} To do without the column, name the others with `--input {input}=…`."));
-    metrics.map(|column| column.values().map(|_| Value::from(column.id.as_str())).map_err(way_round)).collect()
+    metrics
+        .into_iter()
+        .map(|column| column.values().map(|_| Value::from(column.id.as_str())).map_err(way_round))
+        .collect()
 }
 
 fn entity(written: &str, panel: &Panel, vocabulary: &Vocabulary) -> Result<Value> {

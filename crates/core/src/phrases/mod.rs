@@ -12,18 +12,22 @@ pub(crate) use tokens::is_han;
 pub use tokens::{Token, TokenKind, fold, tokens};
 
 /// A set of phrases, each with a tag that says what it means.
+///
+/// They are held in a trie of tokens, so that a search takes no longer when many of them start alike.
 #[derive(Clone, Debug)]
 pub struct Phrases<T> {
-    phrases: Vec<Phrase<T>>,
-    by_first_token: HashMap<String, Vec<usize>>,
+    tags: Vec<T>,
+    /// The first is the root.
+    nodes: Vec<TrieNode>,
+    /// For a form of a word, the nodes that it leads to from a node, by inflection or as it stands.
+    steps: HashMap<String, HashMap<(usize, bool), Vec<usize>>>,
 }
 
-#[derive(Clone, Debug)]
-struct Phrase<T> {
-    /// For each token, the forms that match it.
-    forms: Vec<Vec<String>>,
-    inflects: bool,
-    tag: T,
+#[derive(Clone, Debug, Default)]
+struct TrieNode {
+    spelling: String,
+    /// The phrases that end here, as indexes into the tags.
+    ends: Vec<usize>,
 }
 
 /// One occurrence of a phrase.
@@ -37,7 +41,7 @@ pub struct Found<'a, T> {
 
 impl<T> Default for Phrases<T> {
     fn default() -> Self {
-        Phrases { phrases: Vec::new(), by_first_token: HashMap::new() }
+        Phrases { tags: Vec::new(), nodes: vec![TrieNode::default()], steps: HashMap::new() }
     }
 }
 
@@ -53,34 +57,47 @@ impl<T> Phrases<T> {
     }
 
     fn insert(&mut self, phrase: &str, inflects: bool, tag: T) {
-        let forms = |token: Token| if inflects { inflect::bases(&token.text) } else { vec![token.text] };
-        let forms: Vec<Vec<String>> = tokens(phrase).into_iter().map(forms).collect();
-        for form in forms.first().into_iter().flatten() {
-            self.by_first_token.entry(form.clone()).or_default().push(self.phrases.len());
+        let mut node = 0;
+        for Token { text, .. } in tokens(phrase) {
+            let forms = if inflects { inflect::bases(&text) } else { vec![text.clone()] };
+            let known = self.after(node, inflects, &forms[0]).find(|&next| self.nodes[next].spelling == text);
+            node = known.unwrap_or_else(|| {
+                for form in forms {
+                    self.steps.entry(form).or_default().entry((node, inflects)).or_default().push(self.nodes.len());
+                }
+                self.nodes.push(TrieNode { spelling: text, ends: Vec::new() });
+                self.nodes.len() - 1
+            });
         }
-        self.phrases.push(Phrase { forms, inflects, tag });
+        self.nodes[node].ends.push(self.tags.len());
+        self.tags.push(tag);
     }
 
-    /// Every occurrence, overlapping ones included, from left to right.
+    fn after(&self, node: usize, inflects: bool, form: &str) -> impl Iterator<Item = usize> {
+        self.steps.get(form).and_then(|steps| steps.get(&(node, inflects))).into_iter().flatten().copied()
+    }
+
+    /// Every occurrence, overlapping ones included: from left to right, then in the order added.
     pub fn find(&self, tokens: &[Token]) -> Vec<Found<'_, T>> {
         let bases: Vec<Vec<String>> = tokens.iter().map(|token| inflect::bases(&token.text)).collect();
         let mut found = Vec::new();
-        for (start, token) in tokens.iter().enumerate() {
-            let forms = bases[start].iter().chain([&token.text]);
-            let mut candidates: Vec<usize> =
-                forms.filter_map(|form| self.by_first_token.get(form)).flatten().copied().collect();
-            candidates.sort_unstable();
-            candidates.dedup();
-            for phrase in candidates.into_iter().map(|index| &self.phrases[index]) {
-                let end = start + phrase.forms.len();
-                let matches = |(at, forms): (usize, &Vec<String>)| match phrase.inflects {
-                    true => bases[at].iter().any(|base| forms.contains(base)),
-                    false => forms.contains(&tokens[at].text),
-                };
-                if end <= tokens.len() && (start..end).zip(&phrase.forms).all(matches) {
-                    found.push(Found { tag: &phrase.tag, tokens: start..end });
+        for start in 0..tokens.len() {
+            let (mut reached, mut ends) = (vec![0], Vec::new());
+            for at in start..tokens.len() {
+                let forms = || bases[at].iter().map(|base| (true, base)).chain([(false, &tokens[at].text)]);
+                reached = reached
+                    .iter()
+                    .flat_map(|&node| forms().flat_map(move |(inflects, form)| self.after(node, inflects, form)))
+                    .collect();
+                if reached.is_empty() {
+                    break;
                 }
+                reached.sort_unstable();
+                reached.dedup();
+                ends.extend(reached.iter().flat_map(|&node| &self.nodes[node].ends).map(|&phrase| (phrase, at + 1)));
             }
+            ends.sort_unstable();
+            found.extend(ends.into_iter().map(|(phrase, end)| Found { tag: &self.tags[phrase], tokens: start..end }));
         }
         found
     }

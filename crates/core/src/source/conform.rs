@@ -65,6 +65,10 @@ impl<'a> Walk<'a> {
                 *value = written.into();
             } else if is_scalar && accepting("array").is_some_and(|list| self.holds_text(list)) {
                 *value = written.split(',').map(str::trim).filter(|item| !item.is_empty()).collect();
+            } else if let Some(number) =
+                written.parse().ok().map(Json::Number).filter(|number| accepting(kind_of(number)).is_some())
+            {
+                *value = number;
             } else if let Some(flag) = yes_or_no(&written).filter(|_| accepting("boolean").is_some()) {
                 *value = flag.into();
             }
@@ -94,7 +98,11 @@ impl<'a> Walk<'a> {
     }
 
     fn holds_text(&self, list: &'a Json) -> bool {
-        list.get("items").is_some_and(|items| self.resolve(items).get("type").is_some_and(|kind| kind == "string"))
+        // Only its author knows where the words of a command part.
+        list.get("format").is_none_or(|format| format != "command")
+            && list
+                .get("items")
+                .is_some_and(|items| self.resolve(items).get("type").is_some_and(|kind| kind == "string"))
     }
 
     fn map(&mut self, entries: &mut Map<String, Json>, at: &At, schema: &'a Json) -> bool {

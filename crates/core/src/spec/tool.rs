@@ -19,6 +19,7 @@ pub struct Tool {
     /// A JSON Schema for its arguments.
     pub parameters: Option<Map<String, Json>>,
     /// The program and its arguments, such as `[python3, tally.py]`. No shell is involved.
+    #[schemars(extend("format" = "command"))]
     pub command: Vec<String>,
     /// Files in the catalogue that the command needs.
     #[serde(default)]

@@ -24,6 +24,9 @@ fn a_slip_is_named_on_its_own_line_with_its_fix() {
     ] {
         check(&format!("{line}\nsteps: []"));
     }
+    check(
+        "priority: '2'\nsteps: []\n# tools/t.yaml\ntool_id: t\ncommand: python3 tally.py  #! wrong-value must be a list",
+    );
     check("steps:\n\t- {id: a, node: set, with: {value: 1}}  #! syntax a tab");
     check(
         "steps:\n  - id: a\n    node: human_review\n\u{A0}\u{A0}\u{A0}\u{A0}with: {}  #! syntax no-break space (U+00A0)",
