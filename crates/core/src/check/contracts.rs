@@ -139,10 +139,10 @@ fn countable(catalog: &Catalog, nodes: &Nodes, of_method: &[String]) -> Vec<Stri
 fn dimensions<'a>(named: impl Iterator<Item = &'a str>, countable: &[String], at: &At, found: &mut Diagnostics) {
     for name in named.filter(|name| !countable.iter().any(|known| known == name)) {
         let help = suggestion(name, countable.iter().map(String::as_str));
-        let (zh, en) = (help.zh(), help.en());
+        let (zh, en, noun) = (help.zh(), help.en(), name.trim_end_matches("_count"));
         let help = text!(
-            "{zh}主体的计数名取自 lockgate.yaml 的 `vocabulary.entity`。",
-            "{en} The count of entities takes its name from `vocabulary.entity` in lockgate.yaml."
+            "{zh}若它数的就是数据里的主体，请在 lockgate.yaml 里写 `vocabulary: {{entity: {noun}}}`。",
+            "{en} If it counts the data's own entities, put `vocabulary: {{entity: {noun}}}` in lockgate.yaml."
         );
         found.report(&CONTRACT, &at.key(name), text!("闸门无法统计 `{name}`", "a gate cannot count `{name}`"), help);
     }

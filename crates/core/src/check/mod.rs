@@ -62,6 +62,7 @@ pub static RULES: &[&Rule] = &[
     &LIST_SEPARATOR,
     &CURLY_QUOTES,
     &CUT_BY_COMMENT,
+    &STRAY_KEY,
     &EXPRESSION,
     &LIMIT,
     &DUPLICATE_ID,

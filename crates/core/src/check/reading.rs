@@ -79,9 +79,9 @@ pub static WRONG_VALUE: Rule = Rule {
 pub static LIST_SEPARATOR: Rule = Rule {
     code: "list-separator",
     severity: Warning,
-    zh: "YAML 只认半角逗号，其他工具会把这里读成一项。Lockgate 已按 `，`、`、` 和 `；` 拆开。",
+    zh: "YAML 只认半角逗号，其他工具会把这里读成一项。名称和短语的列表，Lockgate 会按 `，`、`、` 和 `；` 拆开；`with` 里的值保持原样。",
     en: "YAML separates items with the ASCII comma alone, so other tools see one item here. Lockgate splits names and \
-         phrases at `，`, `、` and `；`.",
+         phrases at `，`, `、` and `；`, and leaves a value under `with` as it is.",
     example: "# workflows/w.yaml\nworkflow_id: w\ntrigger_phrases: [退款，退货]\nsteps: []\n",
 };
 
@@ -99,6 +99,14 @@ pub static CUT_BY_COMMENT: Rule = Rule {
     zh: "空格后的 `#` 会开始注释，值的后半部分因此丢失。给整个值加上引号。",
     en: "A `#` after a space starts a comment, which drops the rest of the value. Put the value in quotes.",
     example: "# workflows/w.yaml\nworkflow_id: w\ndescription: See circular #3\nsteps: []\n",
+};
+
+pub static STRAY_KEY: Rule = Rule {
+    code: "stray-key",
+    severity: Warning,
+    zh: "这一行看起来是一个键，却被当成了文字：它接在上一个值的后面，或落在了结束的 `---` 之下，所以不起作用。",
+    en: "This line looks like a key but is read as text, and so has no effect: it continues the value above it, or lies below the closing `---`.",
+    example: "# roles/analyst.md\n---\nrole_id: analyst\n---\nconfidence_policy: evidence_required\n# workflows/w.yaml\nworkflow_id: w\nsteps: []\n",
 };
 
 pub static EXPRESSION: Rule = Rule {

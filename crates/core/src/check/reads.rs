@@ -51,6 +51,10 @@ pub fn check(subject: &Subject, found: &mut Diagnostics) {
             Point::Close(step, _) => (step.until().into_iter().collect(), None),
             _ => continue,
         };
+        let by_own_when = match graph[point] {
+            Point::Node(Step { when: Some(when), .. }) => when.program.shown_defined(true),
+            _ => &[],
+        };
         let template = rendered.and_then(|(id, _)| subject.plans.artifacts.get(id));
         let sites = own
             .into_iter()
@@ -58,7 +62,11 @@ pub fn check(subject: &Subject, found: &mut Diagnostics) {
             .chain(template.iter().flat_map(|template| template.sites()).map(|site| (site, true)));
         for (site, is_shared) in sites.collect::<Vec<_>>() {
             let reader = Reader { subject, inputs: &inputs, point, site, is_shared };
-            site.program.reads.iter().for_each(|read| reader.check(read, found));
+            for read in &site.program.reads {
+                let shared = |known: &Vec<String>| known.iter().zip(&read.path).take_while(|(a, b)| a == b).count();
+                let guarded = by_own_when.iter().map(shared).fold(read.guarded, usize::max);
+                reader.check(&Read { guarded, ..read.clone() }, found);
+            }
         }
     }
 }

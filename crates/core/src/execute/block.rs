@@ -167,7 +167,7 @@ fn worse(first: Result<(), Halt>, second: Result<(), Halt>, frame: &mut Frame) -
     match (first, second) {
         (Ok(()), other) | (other, Ok(())) => other,
         (Err(halt @ Halt::Broken(_)), _) | (_, Err(halt @ Halt::Broken(_))) => Err(halt),
-        (Err(halt @ Halt::Exhausted(_)), _) | (_, Err(halt @ Halt::Exhausted(_))) => Err(halt),
+        (Err(halt @ Halt::Uncatchable(_)), _) | (_, Err(halt @ Halt::Uncatchable(_))) => Err(halt),
         (Err(Halt::Failed(error)), Err(Halt::Stopped)) | (Err(Halt::Stopped), Err(Halt::Failed(error))) => {
             frame.found.errors.push(error);
             Err(Halt::Stopped)

@@ -76,8 +76,8 @@ enum Halt {
     Stopped,
     /// The only kind that `retry` and `on_error` catch.
     Failed(StepError),
-    /// The run is past a limit.
-    Exhausted(StepError),
+    /// A gate or a review could not do its job, or the run is past a limit.
+    Uncatchable(StepError),
     /// The log cannot be written, so nothing more may happen.
     Broken(Error),
 }
@@ -155,7 +155,7 @@ pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) ->
     board.review.verdicts = walk.verdicts;
     match ended {
         Err(Halt::Broken(error)) => return Err(error),
-        Err(Halt::Failed(error) | Halt::Exhausted(error)) => board.errors.insert(0, error),
+        Err(Halt::Failed(error) | Halt::Uncatchable(error)) => board.errors.insert(0, error),
         Ok(()) | Err(Halt::Stopped) => {}
     }
     if let Some(log) = log {

@@ -72,6 +72,11 @@ impl Walk<'_> {
         };
         entry.microseconds = Timestamp::now().duration_since(entry.started_at).as_micros().max(0) as u64;
 
+        let done = match done {
+            // Otherwise an `on_error` further out would be a way round it.
+            Err(Halt::Failed(error)) if step.is_safeguard() => Err(Halt::Uncatchable(error)),
+            other => other,
+        };
         let halt = match done {
             Ok(Done::Reused(earlier)) => {
                 frame.take(*earlier);
@@ -86,9 +91,9 @@ impl Walk<'_> {
             Err(halt @ Halt::Broken(_)) => return Err(halt),
             Err(Halt::Stopped) if frame.found.gates.is_empty() => Some((Outcome::Waiting, Halt::Stopped)),
             Err(Halt::Stopped) => Some((Outcome::Blocked, Halt::Stopped)),
-            Err(ref halt @ (Halt::Failed(ref error) | Halt::Exhausted(ref error))) => {
+            Err(ref halt @ (Halt::Failed(ref error) | Halt::Uncatchable(ref error))) => {
                 entry.details_mut().error = Some(error.message.clone());
-                let again = if matches!(halt, Halt::Failed(_)) { Halt::Failed } else { Halt::Exhausted };
+                let again = if matches!(halt, Halt::Failed(_)) { Halt::Failed } else { Halt::Uncatchable };
                 Some((Outcome::Failed, again(error.clone())))
             }
         };
@@ -144,7 +149,7 @@ impl Walk<'_> {
         let message = format!(
             "the run would pass the limit of {limit} steps; use fewer rounds, or split the work over several runs"
         );
-        Err(Halt::Exhausted(StepError { step: step.id.to_string(), message }))
+        Err(Halt::Uncatchable(StepError { step: step.id.to_string(), message }))
     }
 
     pub(super) fn note(&self, entry: &mut Entry, note: Text) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::{Fault, Form, Program, Read, Scope, is_template};
-use crate::check::EXPRESSION;
+use crate::check::{EXPRESSION, LIST_SEPARATOR};
 use crate::diagnostic::Diagnostics;
 use crate::nodes::gate::Requirement;
 use crate::source::At;
@@ -49,6 +49,7 @@ pub enum Argument {
 
 impl Argument {
     pub fn compile(written: &Json, at: &At, found: &mut Diagnostics) -> Argument {
+        warn_of_one_long_item(written, at, found);
         let compiled = match written {
             Json::String(source) if is_template(source) => {
                 return compile_template(source, Form::Template, at, found)
@@ -96,6 +97,27 @@ impl Argument {
             Argument::Map(fields) => fields.iter().flat_map(|(_, field)| field.sites()).collect(),
             Argument::Requirement(requirement) => requirement.sites(),
         }
+    }
+}
+
+/// `[高，中]` is one item. A value may be prose, so it is not split for the author.
+fn warn_of_one_long_item(written: &Json, at: &At, found: &mut Diagnostics) {
+    let (Some([_]), item) = (written.as_array().map(Vec::as_slice), at.item(0)) else { return };
+    let separator = item.plain_text().and_then(|text| text.chars().find(|c| "，、".contains(*c)));
+    if let Some(separator) = separator.filter(|_| item.source_line().contains('[')) {
+        let message = text!(
+            "`{separator}` 不是 YAML 的分隔符，这个列表只有一项",
+            "`{separator}` does not separate items in YAML, so this list has one item"
+        );
+        found.report(
+            &LIST_SEPARATOR,
+            &item,
+            message,
+            text!(
+                "用半角逗号分隔；若确实只是一项，给它加上引号。",
+                "Use ASCII commas. If it is meant as one item, put it in quotes."
+            ),
+        );
     }
 }
 

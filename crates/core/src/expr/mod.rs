@@ -1,6 +1,7 @@
 //! MiniJinja, made strict. A spec's text is compiled once; values are never evaluated.
 
 mod argument;
+mod inspect;
 mod number;
 mod rewrite;
 mod strict;
@@ -124,6 +125,8 @@ pub struct Program {
     /// It only looks a value up, so the value is already in order.
     is_lookup: bool,
     pub reads: Vec<Read>,
+    /// For a condition, the paths that exist if it is false, and if it is true.
+    defined: [Vec<Vec<String>>; 2],
 }
 
 impl Program {
@@ -131,12 +134,13 @@ impl Program {
         let bare = matches!(form, Form::Expression | Form::Condition);
         check_length(source, bare)?;
         let mut rewriter = Rewriter::default();
-        let (mut prints, mut is_lookup) = (false, false);
+        let (mut prints, mut is_lookup, mut defined) = (false, false, Default::default());
         let code = Code::try_new(source.to_owned(), |source| -> Result<_, Fault> {
             let mut generator = CodeGenerator::new("", source);
             if bare {
                 let expr = machinery::parse_expr(source)?;
-                is_lookup = rewrite::is_lookup(&expr);
+                is_lookup = inspect::is_lookup(&expr);
+                defined = [false, true].map(|outcome| inspect::shown_defined(&expr, outcome));
                 generator.compile_expr(&if form == Form::Condition {
                     rewriter.condition(&expr)?
                 } else {
@@ -146,7 +150,7 @@ impl Program {
                 let template = machinery::parse(source, "", strict::SYNTAX.clone())?;
                 match sole_expression(&template).filter(|_| form == Form::Template) {
                     Some(expr) => {
-                        is_lookup = rewrite::is_lookup(expr);
+                        is_lookup = inspect::is_lookup(expr);
                         generator.compile_expr(&rewriter.expr(expr)?);
                     }
                     None => {
@@ -157,11 +161,16 @@ impl Program {
             }
             Ok(generator.finish().0)
         })?;
-        Ok(Program { code, prints, is_lookup, reads: rewriter.reads })
+        Ok(Program { code, prints, is_lookup, reads: rewriter.reads, defined })
     }
 
     pub fn source(&self) -> &str {
         self.code.borrow_owner()
+    }
+
+    /// The paths that `is defined` has shown to exist, if this condition came out as `outcome`.
+    pub fn shown_defined(&self, outcome: bool) -> &[Vec<String>] {
+        &self.defined[usize::from(outcome)]
     }
 
     /// The key, if it is only `{{ key }}`.

@@ -4,6 +4,7 @@
 use minijinja::machinery::Span;
 use minijinja::machinery::ast::{self, BinOpKind, CallArg, CompareOpKind, Expr, Spanned, Stmt, UnaryOpKind};
 
+use super::inspect::{field_used, path_of, shown_defined};
 use super::{Fault, strict};
 
 /// A key that an expression reads, with the fields that it goes on to name.
@@ -73,42 +74,6 @@ fn binary<'s>(op: BinOpKind, left: Expr<'s>, right: Expr<'s>) -> Expr<'s> {
 fn not(expr: Expr) -> Expr {
     let span = expr.span();
     Expr::UnaryOp(Spanned::new(ast::UnaryOp { op: UnaryOpKind::Not, expr }, span))
-}
-
-pub fn is_lookup(expr: &Expr) -> bool {
-    match expr {
-        Expr::Var(_) => true,
-        Expr::GetAttr(get) => is_lookup(&get.expr),
-        Expr::GetItem(get) => is_lookup(&get.expr),
-        _ => false,
-    }
-}
-
-/// `a.b["c"]` as `[a, b, c]`.
-pub fn path_of(expr: &Expr) -> Option<Vec<String>> {
-    let (base, field) = match expr {
-        Expr::Var(var) => return Some(vec![var.id.to_owned()]),
-        Expr::GetAttr(get) => (&get.expr, get.name.to_owned()),
-        Expr::GetItem(get) => (&get.expr, get.subscript_expr.as_const()?.as_str()?.to_owned()),
-        _ => return None,
-    };
-    let mut path = path_of(base)?;
-    path.push(field);
-    Some(path)
-}
-
-/// The paths that must exist if `test` comes out as `outcome`.
-fn shown_defined(test: &Expr, outcome: bool) -> Vec<Vec<String>> {
-    match test {
-        Expr::Test(test) if test.name == if outcome { "defined" } else { "undefined" } => {
-            path_of(&test.expr).into_iter().collect()
-        }
-        Expr::UnaryOp(unary) if matches!(unary.op, UnaryOpKind::Not) => shown_defined(&unary.expr, !outcome),
-        Expr::BinOp(both) if matches!((both.op, outcome), (BinOpKind::ScAnd, true) | (BinOpKind::ScOr, false)) => {
-            [shown_defined(&both.left, outcome), shown_defined(&both.right, outcome)].concat()
-        }
-        _ => Vec::new(),
-    }
 }
 
 impl Rewriter {
@@ -252,6 +217,10 @@ impl Rewriter {
             "min" | "max" | "sort" => through(strict::ORDERABLE, input, vec![]),
             _ => input,
         });
+        let expr = match (expr, field_used(filter)) {
+            (Some(list), Some(field)) => Some(through(strict::HAVE_FIELD, list, vec![constant(field, span)])),
+            (expr, _) => expr,
+        };
         let applied = Expr::Filter(Spanned::new(ast::Filter { name, expr, args: self.arguments(&filter.args)? }, span));
         Ok(if guarded {
             applied

@@ -18,6 +18,7 @@ pub const FIELD: &str = "!field";
 pub const MAYBE_FIELD: &str = "!maybe";
 pub const PRINTABLE: &str = "!printable";
 pub const ORDERABLE: &str = "!orderable";
+pub const HAVE_FIELD: &str = "!have";
 pub const FINITE: &str = "!finite";
 pub const TRUTH: &str = "!truth";
 const ESCAPE: &str = "!escape";
@@ -49,6 +50,11 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     env.add_filter(PRINTABLE, printable);
     env.add_filter(ORDERABLE, orderable);
     env.add_filter(FINITE, finite);
+    env.add_filter(HAVE_FIELD, have_field);
+    env.add_filter("float", |value: &Value| convert(value, |number| number.into()));
+    env.add_filter("int", |value: &Value| {
+        if value.is_integer() { Ok(value.clone()) } else { convert(value, |number| (number as i64).into()) }
+    });
     env.add_filter(TRUTH, truth);
     env.add_filter("default", default);
     env.add_filter("d", default);
@@ -131,6 +137,30 @@ fn field(base: &Value, key: &Value, label: &str) -> Result<Value, Error> {
         }
         _ => refuse(format!("{label} has no field `{key}`: it is {}", describe(base))),
     }
+}
+
+/// Every item has the field that a filter is about to go by. A misspelt one would select nothing, and pass for "none found".
+fn have_field(list: &Value, path: &Value) -> Result<Value, Error> {
+    let path = path.to_string();
+    for item in list.try_iter()? {
+        path.split('.').try_fold(item, |base, part| {
+            field(&base, &part.parse::<i64>().map_or(part.into(), Value::from), "an item")
+        })?;
+    }
+    Ok(list.clone())
+}
+
+/// MiniJinja's own conversions turn a blank into 0, which passes any ceiling. Here it stays blank.
+fn convert(value: &Value, to: fn(f64) -> Value) -> Result<Value, Error> {
+    let number = match value.kind() {
+        ValueKind::None => return Ok(value.clone()),
+        ValueKind::Bool => Some(f64::from(value.is_true())),
+        ValueKind::Number | ValueKind::String => value.to_string().trim().parse().ok(),
+        _ => None,
+    };
+    number
+        .filter(|number| number.is_finite())
+        .map_or_else(|| refuse(format!("{} is not a number", describe(value))), |number| Ok(to(number)))
 }
 
 /// Unlike MiniJinja's own, this also replaces `none`, which is what an absent input is.

@@ -3,7 +3,7 @@
 use minijinja::machinery::ast::{BinOpKind, Expr, UnaryOpKind};
 use minijinja::machinery::parse_expr;
 
-use super::rewrite::path_of;
+use super::inspect::path_of;
 
 /// `x or true`, `x >= x`, `x or not x` and `x | length >= 0`.
 pub fn is_tautology(source: &str) -> bool {

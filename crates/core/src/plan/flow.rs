@@ -9,6 +9,7 @@ use petgraph::visit::EdgeRef;
 
 use super::graph::{Edge, Graph, Point, graph};
 use super::{Action, Step};
+use crate::expr::Site;
 use crate::{Language, text};
 
 #[derive(Clone, Default, PartialEq)]
@@ -35,6 +36,21 @@ fn key_written<'a>(point: Point<'a>) -> Option<&'a str> {
         Point::Round(Step { action: Action::ForEach { item, .. }, .. }) => Some(item),
         _ => None,
     }
+}
+
+/// The paths that `is defined` has shown to exist for a run that leaves `point` by `edge`.
+fn shown_defined<'a>(point: Point<'a>, edge: Edge) -> impl Iterator<Item = &'a Vec<String>> {
+    let conditions: Vec<&Site> = match (point, edge) {
+        (Point::When(step), _) => step.when.iter().collect(),
+        (Point::Open(step), Edge::If(_) | Edge::Default) => step.sites(),
+        _ => Vec::new(),
+    };
+    // Those before the one that held were false.
+    let held = conditions
+        .iter()
+        .position(|site| matches!(edge, Edge::If(source) if std::ptr::eq(source, site.program.source())));
+    let tested = conditions.into_iter().enumerate().take(held.map_or(usize::MAX, |held| held + 1));
+    tested.flat_map(move |(index, site)| site.program.shown_defined(held == Some(index)))
 }
 
 impl<'a> Flow<'a> {
@@ -88,6 +104,8 @@ impl<'a> Flow<'a> {
     fn along(&self, edge: EdgeReference<Edge>) -> Known {
         let source = edge.source();
         let mut known = self.before[source.index()].clone();
+        let tested = shown_defined(self.graph[source], *edge.weight());
+        known.written.extend(tested.filter_map(|path| self.keys.get(path[0].as_str())).map(|(number, _)| *number));
         if !matches!(edge.weight(), Edge::Error | Edge::Again) {
             known.gated |= self.gates.contains(source.index());
             if let Some((number, writers)) = key_written(self.graph[source]).and_then(|key| self.keys.get(key)) {

@@ -162,6 +162,11 @@ impl Step {
         })
     }
 
+    /// Whether it is a gate of any strength, or a review. No `on_error` may catch its failure.
+    pub fn is_safeguard(&self) -> bool {
+        self.is_gate() || matches!(&*self.kind, "gate" | "human_review")
+    }
+
     /// Whether it can stop a run for want of data.
     pub fn is_gate(&self) -> bool {
         let stops = |requirement: &crate::nodes::gate::Requirement| {

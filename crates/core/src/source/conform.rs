@@ -58,7 +58,8 @@ impl<'a> Walk<'a> {
         let options = self.options(schema);
         let accepting = |kind: &str| options.iter().copied().find(|option| allows(option, kind));
         if accepting(kind_of(value)).is_none() {
-            let is_scalar = !value.is_array() && !value.is_object() && !value.is_null();
+            let is_scalar =
+                !value.is_array() && !value.is_object() && (!value.is_null() || at.plain_text() == Some("null"));
             let written =
                 at.plain_text().map_or_else(|| value.as_str().map_or(value.to_string(), str::to_owned), str::to_owned);
             if is_scalar && accepting("string").is_some() {
@@ -89,7 +90,7 @@ impl<'a> Walk<'a> {
             return false;
         };
         match value {
-            Json::Object(entries) => self.map(entries, at, option),
+            Json::Object(entries) => self.map(entries, name, at, option),
             Json::Array(items) => self.list(items, name, at, option),
             Json::String(written) => self.text(written, name, at, &options),
             Json::Number(number) => self.number(number.as_f64().unwrap_or(0.0), name, at, option),
@@ -105,7 +106,7 @@ impl<'a> Walk<'a> {
                 .is_some_and(|items| self.resolve(items).get("type").is_some_and(|kind| kind == "string"))
     }
 
-    fn map(&mut self, entries: &mut Map<String, Json>, at: &At, schema: &'a Json) -> bool {
+    fn map(&mut self, entries: &mut Map<String, Json>, owner: &str, at: &At, schema: &'a Json) -> bool {
         let properties = schema.get("properties").and_then(Json::as_object);
         let known = || properties.into_iter().flatten().map(|(name, _)| name.as_str());
         let required =
@@ -164,7 +165,7 @@ impl<'a> Walk<'a> {
             let about = properties.and_then(|properties| properties.get(name)?.get("description")?.as_str());
             let about = about.map_or(String::new(), |about| format!(" {}", about.replace('\n', " ")));
             let help = text!("请加上 `{name}:`。", "Add `{name}:`.{about}");
-            self.found.report(&MISSING_KEY, at, text!("缺少 `{name}`", "`{name}` is missing"), help);
+            self.found.report(&MISSING_KEY, &at.heading(owner), text!("缺少 `{name}`", "`{name}` is missing"), help);
             whole = false;
         }
         whole

@@ -62,6 +62,7 @@ pub fn split(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<Parts> {
     let first_key = first_text(opening + 1, |line| line.trim().is_empty());
     let indent = lines[first_key].strip_suffix(lines[first_key].trim_start()).unwrap_or("");
     let body_line = first_text(closing + 1, str::is_empty) + 1;
+    super::slips::stray_key(file, body_line, found);
     Some(Parts {
         yaml: format!("{}{indent}{}\n", "\n".repeat(first_key), parsed.matter),
         body: parsed.content,

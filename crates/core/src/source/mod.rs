@@ -91,6 +91,16 @@ impl At {
         self.to(self.outline.entry(key).map(|(key, _)| key))
     }
 
+    /// The `key:` on the line above, if this value is the block under it.
+    fn heading(&self, key: &str) -> At {
+        let above = self.span().line.saturating_sub(1);
+        let line = self.file.line(above).split(" #").next().unwrap_or("").trim_end();
+        match line.strip_suffix(':').and_then(|line| line.strip_suffix(key)).filter(|_| above > 0 && !key.is_empty()) {
+            Some(before) => At::line_of(&self.file, above, before.chars().count(), key.chars().count()),
+            None => self.clone(),
+        }
+    }
+
     pub fn item(&self, index: usize) -> At {
         match &self.outline.children {
             Children::List(items) => self.to(items.get(index)),
@@ -150,7 +160,7 @@ impl At {
     }
 
     /// An unquoted scalar, exactly as it was written.
-    fn plain_text(&self) -> Option<&str> {
+    pub fn plain_text(&self) -> Option<&str> {
         self.outline.text().filter(|_| self.outline.plain)
     }
 }

@@ -88,9 +88,8 @@ pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> R
         let span = span_between(marks.start, marks.end);
         let (node, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
-                if let Some(tag) = tag.filter(|tag| !tag.is_yaml_core_schema()) {
-                    let message =
-                        text!("开头的 `!` 使 `{tag}` 被当作 YAML 标签", "the leading `!` makes `{tag}` a YAML tag");
+                if tag.is_some_and(|tag| !tag.is_yaml_core_schema()) {
+                    let message = text!("开头的 `!` 被当成了 YAML 标签", "the leading `!` is read as a YAML tag");
                     let help = text!(
                         "给整个值加上引号；条件里的“非”写作 `not`。",
                         "Put the value in quotes; in a condition, write `not`."

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::outline::{Children, Outline};
 use super::{At, SourceFile, yaml};
-use crate::check::{CUT_BY_COMMENT, SYNTAX};
+use crate::check::{CUT_BY_COMMENT, STRAY_KEY, SYNTAX};
 use crate::diagnostic::Diagnostics;
 use crate::{Text, text};
 
@@ -52,9 +52,13 @@ pub fn behind_syntax_error(file: &Arc<SourceFile>, yaml: &str, failed_line: usiz
                 (open_brackets + line.matches(['[', '{']).count()).saturating_sub(line.matches([']', '}']).count());
         }
         let alone = !was_open && open_brackets == 0;
-        let slip = indentation(line).or_else(|| missing_colon(content, start)).or_else(|| {
-            (alone && number <= failed_line + 1 && !yaml::is_valid(content)).then(|| needs_quotes(content, start))?
-        });
+        let slip = indentation(line)
+            .or_else(|| tight_dash(content, start))
+            .or_else(|| missing_colon(content, start))
+            .or_else(|| {
+                (alone && number <= failed_line + 1 && !yaml::is_valid(content))
+                    .then(|| needs_quotes(content, start))?
+            });
         if let Some(slip) = slip {
             explained |= number <= failed_line + 1;
             report(file, number, slip, found);
@@ -74,6 +78,19 @@ fn indentation(line: &str) -> Option<Slip> {
         width: 1,
         message,
         help: text!("请改用普通的半角空格缩进。", "Indent with ordinary spaces instead."),
+    })
+}
+
+/// `-id: a`.
+fn tight_dash(content: &str, start: usize) -> Option<Slip> {
+    let rest = content
+        .strip_prefix('-')
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '{') && rest.contains(": "))?;
+    Some(Slip {
+        start,
+        width: 1,
+        message: text!("`-` 后面缺少空格", "there is no space after the `-`"),
+        help: text!("写成：- {rest}", "Write: - {rest}"),
     })
 }
 
@@ -115,6 +132,18 @@ fn needs_quotes(content: &str, offset: usize) -> Option<Slip> {
     let (key, value) = content.split_once(": ")?;
     let value = value.split(" #").next().unwrap_or(value).trim();
     if key.starts_with(['{', '[']) || value.starts_with('{') && !value.starts_with("{{") && value.ends_with('}') {
+        let mut outside_quotes = content.split(['"', '\'']).step_by(2).flat_map(str::chars);
+        if let Some(mark) = outside_quotes.find(|c| "，：".contains(*c)) {
+            let message = text!(
+                "花括号里的 `{mark}` 是全角标点，YAML 不认",
+                "the full-width `{mark}` in these braces means nothing to YAML"
+            );
+            let help = text!(
+                "各项之间用 `, `，键后用 `: `；若它是文字的一部分，给那段文字加引号。",
+                "Write `, ` between entries and `: ` after a key. If it is part of a text, put that text in quotes."
+            );
+            return Some(Slip { start: offset + content.find(mark).unwrap_or(0), width: 1, message, help });
+        }
         let message =
             text!("这一行花括号里的内容不是有效的 YAML", "what stands in the braces on this line is not valid YAML");
         let help = text!(
@@ -181,6 +210,9 @@ fn visit(
                 slips.extend(missing_colon(text, offset()).map(|slip| (node.span.line, slip)));
             } else {
                 cut_by_comment(node, text, file, found);
+                (node.span.line + 1..=node.span.last_line)
+                    .filter(|_| !text.is_empty())
+                    .for_each(|number| stray_key(file, number, found));
             }
         }
         Children::List(items) => items.iter().for_each(|item| visit(item, file, false, slips, found)),
@@ -195,12 +227,62 @@ fn visit(
                     slips.push((node.span.line, Slip { start: offset(), width: 2, message, help }));
                     continue;
                 }
+                slips.extend(parted_by_comma(key, file).map(|slip| (key.span.line, slip)));
                 // A key is text like any other, except that it cannot hold a colon by design.
                 visit(key, file, true, slips, found);
                 visit(value, file, false, slips, found);
             }
         }
         _ => {}
+    }
+}
+
+/// In `{message: too few, add more}` the comma makes a key of `add more`.
+fn parted_by_comma(key: &Outline, file: &SourceFile) -> Option<Slip> {
+    let (text, line) = (key.text().filter(|text| key.plain && !text.contains([':', '：']))?, file.line(key.span.line));
+    let start = line.char_indices().nth(key.span.column)?.0;
+    let rest = line[start..].strip_prefix(text)?.trim_start();
+    rest.starts_with([',', '}']).then(|| Slip {
+        start,
+        width: key.span.width,
+        message: text!(
+            "花括号里的逗号使 `{text}` 成了一个没有值的键",
+            "inside braces, the comma makes `{text}` a key with no value"
+        ),
+        help: text!("给含有逗号的整段文字加上引号。", "Put quotes around the whole text that holds the comma."),
+    })
+}
+
+/// Warns if a line of text looks like one of our keys.
+pub fn stray_key(file: &Arc<SourceFile>, number: usize, found: &mut Diagnostics) {
+    const ONE_WORD: [&str; 11] = [
+        "when",
+        "until",
+        "otherwise",
+        "timeout",
+        "writes",
+        "outputs",
+        "tools",
+        "roles",
+        "priority",
+        "formal",
+        "strategy",
+    ];
+    let line = file.line(number);
+    let Some((key, _)) = line.trim_start().split_once([':', '：']) else { return };
+    if ONE_WORD.contains(&key) || key.contains('_') && key.bytes().all(|byte| byte == b'_' || byte.is_ascii_lowercase())
+    {
+        let at = At::line_of(file, number, line.chars().count() - line.trim_start().chars().count(), key.len());
+        let help = text!(
+            "若它是键，把它与同级的键对齐，写成 `{key}: 值`，并放在结束的 `---` 之上（如果有）。",
+            "If it is a key, line it up with the others, above any closing `---`, and write `{key}: value`."
+        );
+        found.report(
+            &STRAY_KEY,
+            &at,
+            text!("`{key}` 被当成了文字，不是键", "`{key}` is read as text here, not as a key"),
+            help,
+        );
     }
 }
 

@@ -149,3 +149,26 @@ fn limits_refuse_what_no_one_needs() {
         assert!(found.len() == 1 && found[0].to_string().contains(said), "{found:?}");
     }
 }
+
+#[test]
+fn is_defined_guards_the_steps_behind_it() {
+    check(
+        "
+steps:
+  - {id: a, node: set, when: question == 'a', with: {value: {x: 1}}}
+  - {id: a2, node: set, when: question == 'b', with: {value: {y: 1}}, writes: a}
+  - {id: b, node: set, when: a.x is defined, with: {value: '{{ a.x }}'}}
+  - id: pick
+    switch:
+      cases: [{when: a is not defined, steps: [{id: c, node: set, with: {value: '{{ a }}'}}]}]  #! unwritten-read
+      default: [{id: d, node: set, with: {value: '{{ a }}'}}]
+  - {id: fill, node: set, when: a is not defined, with: {value: 0}, writes: a}
+  - {id: e, node: set, with: {value: '{{ a }}'}}
+  - {id: ask, node: human_review, on_error: []}  #! malformed-step",
+    );
+}
+
+#[test]
+fn a_missing_key_is_reported_at_the_key_that_should_hold_it() {
+    check("steps:\n  - id: again\n    repeat:  #! missing-key `max`\n      until: true\n      steps: []");
+}

@@ -122,3 +122,16 @@ async fn a_value_cannot_be_nested_without_end() {
     let text = "steps: [{id: x, node: set, with: {value: 1}}, {id: again, repeat: {max: 100000, steps: [{id: wrap, node: set, with: {value: ['{{ x }}']}, writes: x}]}}]";
     assert!(run(text, json!({})).await.errors[0].message.contains("100 levels"));
 }
+
+#[tokio::test]
+async fn on_error_is_no_way_round_a_gate_or_a_review_that_fails() {
+    for safeguard in [
+        "node: human_review, with: {message: 'Approve {{ input.o }}?'}",
+        "node: gate, with: {require: [{that: question > 1, otherwise: review}]}",
+    ] {
+        let text = format!(
+            "optional_inputs: [o]\nsteps: [{{id: once, on_error: [], repeat: {{max: 1, steps: [{{id: s, {safeguard}}}]}}}}]"
+        );
+        assert_eq!(run(&text, json!({})).await.status(), Status::Failed, "{safeguard}");
+    }
+}

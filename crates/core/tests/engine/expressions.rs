@@ -21,6 +21,8 @@ async fn a_sole_expression_keeps_its_type_and_values_stay_text() {
         ("{{ input.blank }}", json!(null)),
         ("{{ input.blank | default(2) }}", json!(2)),
         ("{{ input.x.absent.deeper | default(3) }}", json!(3)),
+        ("{{ [input.blank | float, ' 2.5' | float, '7.9' | int] }}", json!([null, 2.5, 7])),
+        ("{{ input.x.rows | selectattr('w', 'defined') | list }}", json!([])),
         ("{{ range(2) }}", json!([0, 1])),
         ("{{ 1234.567 | number(1) }}", json!("1,234.6")),
     ] {
@@ -33,7 +35,9 @@ async fn what_minijinja_would_let_pass_is_an_error() {
     for (template, said) in [
         ("{{ [input.x.txet] }}", "`input.x` has no field `txet`. Did you mean `text`?"),
         ("{{ input.x.rows[2] }}", "has no item 2"),
-        ("{{ input.x.rows | map(attribute='w') | list }}", "undefined"),
+        ("{{ input.x.rows | map(attribute='w') | list }}", "an item has no field `w`"),
+        ("{{ input.x.rows | selectattr('w', 'eq', 1) | list }}", "an item has no field `w`"),
+        ("{{ 'many' | int }}", "is not a number"),
         ("{{ '5' > 10 }}", "cannot order the text \"5\" against the number 10"),
         ("{{ input.blank <= 120 }}", "cannot order none"),
         ("{{ input.x.rows | map(attribute='v') | max }}", "cannot order"),

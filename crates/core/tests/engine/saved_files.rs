@@ -78,3 +78,16 @@ async fn anchors_and_merge_keys_work() {
     let text = "outputs: [b]\nsteps:\n  - &first {id: a, node: set, with: {value: 1}}\n  - {<<: *first, id: b}";
     assert_eq!(outputs(&run(text, json!({})).await), json!({"b": 1}));
 }
+
+#[test]
+fn what_yaml_would_read_with_another_meaning_is_named() {
+    check("name: text\n  human_review_policy：required_before_policy_circulation  #! stray-key\nsteps: []");
+    for step in [
+        "- {id: a, node: set, with: {value: [高，中]}}  #! list-separator one item",
+        "- {id: a, node: human_review, with: {message: too few, add more}}  #! syntax `add more`",
+        "- {id: a, node: set， with: {value: 1}}  #! syntax `，`",
+        "- id: a\n    node: human_review\n  -id: b  #! syntax - id: b",
+    ] {
+        check(&format!("steps:\n  {step}"));
+    }
+}

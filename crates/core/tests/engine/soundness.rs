@@ -20,6 +20,7 @@ impl Generator {
     fn condition(&mut self) -> String {
         match self.rng.usize(..8) {
             0 => format!("{} != 0", self.pick(&KEYS)),
+            1 => format!("{} is {}", self.pick(&KEYS), self.pick(&["defined", "not defined"])),
             _ => format!("input.{}", self.pick(&FLAGS)),
         }
     }
