@@ -59,6 +59,7 @@ fn a_question_about_no_county_in_particular_is_not_stopped() {
         "How is the economy doing?",
         "评估扶贫政策的效果",
         "失业率是多少",
+        "稳岗补贴的情况",
         "Which county is the richest?",
         "Show Nominal GDP For Every County",
     ] {
@@ -84,6 +85,7 @@ fn a_county_that_the_data_lacks_is_never_taken_for_another_or_for_all() {
         "GDP of Springfield County",
         "Compare Qinglan with Gotham",
         "West Qinglan GDP",
+        "HOW HAS DEBT MOVED IN GOTHAM THIS YEAR?",
         "青岚镇人口",
         "昆山工业发展如何",
         "昆山这几年发展得好不好",

@@ -127,7 +127,9 @@ impl Search<'_> {
         let is_paired = joins(self.question.before(words.start)) && is_entity_at(words.start.checked_sub(2))
             || joins(self.question.at(words.end)) && is_entity_at(Some(words.end + 1));
         let is_asked_about = lead.is_empty() || ASKING.split(' ').any(|verb| lead.ends_with(verb));
-        let is_a_cause = CAUSES.split(' ').any(|word| rest.starts_with(word));
+        let before_policy =
+            self.mention_at(words.end).is_some_and(|mention| matches!(mention.meaning, Meaning::Policy(_)));
+        let is_a_cause = before_policy || CAUSES.split(' ').any(|word| rest.starts_with(word));
         let has_form = self.kind(words.start) == Some(TokenKind::Han)
             && (2..=3).contains(&words.len())
             && !self.ends_like_a_metric(words);
@@ -184,7 +186,8 @@ impl Search<'_> {
                 "rank",
             ]
             .contains(&next);
-        let is_asked_about = self.question.before(at) == "about" && ["", "?", "."].contains(&next);
+        let is_asked_about = ["about", "in"].contains(&self.question.before(at))
+            && (["", "?", "."].contains(&next) || self.is_time(end));
         let follows_metric = at > 1
             && ["of", "in", "for"].contains(&self.question.before(at))
             && self.is_topic(at - 2)
@@ -196,6 +199,11 @@ impl Search<'_> {
             || asks_how
             || !names_another && (follows_metric || opens || is_asked_about);
         is_name.then_some(at..end)
+    }
+
+    fn is_time(&self, at: usize) -> bool {
+        self.mention_at(at)
+            .is_some_and(|mention| matches!(mention.meaning, Meaning::Period(_) | Meaning::RelativePeriod { .. }))
     }
 
     fn is_topic(&self, at: usize) -> bool {
