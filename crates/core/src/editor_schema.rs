@@ -56,7 +56,7 @@ fn inlined(schema: &Json, root: &Json, references: usize) -> Json {
         (Json::Array(items), _) => items.iter().map(|item| inlined(item, root, references)).collect(),
         (Json::Object(fields), _) => {
             let own =
-                fields.iter().filter(|(key, value)| !key.starts_with('$') && !(*key == "title" && value.is_string()));
+                fields.iter().filter(|(key, value)| !(key.starts_with('$') || *key == "title" && value.is_string()));
             Json::Object(own.map(|(key, value)| (key.clone(), inlined(value, root, references))).collect())
         }
         _ => schema.clone(),
