@@ -1,6 +1,9 @@
 //! The `lockgate` command.
 
 mod commands;
+mod drive;
+mod filter;
+mod given;
 mod options;
 mod print;
 mod scaffold;

@@ -90,6 +90,7 @@ impl Options {
     pub fn command(&self, words: &str) -> String {
         let store = (self.store != Path::new(DEFAULT_STORE))
             .then(|| format!(" --store {}", crate::print::quoted(&self.store.to_string_lossy())));
-        format!("{} {words}{}", crate::print::program(), store.unwrap_or_default())
+        let (words, comment) = words.split_at(words.rfind("  # ").unwrap_or(words.len()));
+        format!("{} {words}{}{comment}", crate::print::program(), store.unwrap_or_default())
     }
 }

@@ -3,6 +3,7 @@
 mod authoring;
 mod bad_input;
 mod docs;
+mod durable;
 mod main_job;
 mod monitoring;
 mod questions;

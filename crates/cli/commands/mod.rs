@@ -1,10 +1,19 @@
 //! One file for each command.
 
+mod batch;
+mod cancel;
 mod check;
+mod diff;
+mod export;
 mod graph;
+mod impact;
+mod import;
 mod init;
 mod list;
 mod new;
+mod prune;
+mod replay;
+mod resume;
 mod review;
 mod route;
 mod run;
@@ -13,26 +22,60 @@ mod schema;
 mod show;
 mod test;
 mod trace;
+mod verify;
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use lockgate_core::Result;
 
+use crate::filter::Filter;
 use crate::options::Options;
+
+#[derive(Args)]
+pub struct Named {
+    /// A run's id, or any part of it that no other has
+    run: String,
+}
+
+#[derive(Args)]
+pub struct Readable {
+    /// A run's id, any part of it that no other has, or an exported file
+    run: String,
+}
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Answer a question: route it, check the data, compute and report
     Run(run::Arguments),
+    /// Run every request in a file
+    Batch(batch::Arguments),
     /// Say which workflow a question would go to, and why
     Route(route::Arguments),
     /// List stored runs, newest first
     Runs(runs::Arguments),
     /// Show a run's finding, status and files
-    Show(show::Arguments),
+    Show(Readable),
     /// Show every step of a run: what it read, decided and wrote
-    Trace(show::Arguments),
-    /// Approve or reject a run that waits for a person
+    Trace(Readable),
+    /// Approve or reject a run that waits for a person, or send a role's words back
     Review(review::Arguments),
+    /// Go on with a run that was interrupted or failed, or give it other data or inputs
+    Resume(resume::Arguments),
+    /// End a run for good
+    Cancel(cancel::Arguments),
+    /// Check that a run's records, data and files are as they were written
+    Verify(verify::Arguments),
+    /// Do a run again from its record, with no effects, and name the first difference
+    Replay(Readable),
+    /// Compare two runs: route, inputs, data and figures
+    Diff(diff::Arguments),
+    /// List the stored runs that the catalogue, as it is now, would decide otherwise
+    Impact(Filter),
+    /// Write a run as one file, for another machine to verify and replay
+    Export(export::Arguments),
+    /// Add an exported run to the store
+    Import(import::Arguments),
+    /// Remove old runs, and blobs that no run uses
+    Prune(prune::Arguments),
     /// Find every mistake in the catalogue, without running anything
     Check(check::Arguments),
     /// Run the cases in the catalogue's tests/, and list what none covers
@@ -66,6 +109,16 @@ impl Command {
             Command::Show(arguments) => show::show(arguments, options),
             Command::Trace(arguments) => trace::trace(arguments, options),
             Command::Review(arguments) => review::review(arguments, options).await,
+            Command::Resume(arguments) => resume::resume(arguments, options).await,
+            Command::Cancel(arguments) => cancel::cancel(arguments, options),
+            Command::Batch(arguments) => batch::batch(arguments, options).await,
+            Command::Verify(arguments) => verify::verify(arguments, options),
+            Command::Replay(arguments) => replay::replay(arguments, options).await,
+            Command::Diff(arguments) => diff::diff(arguments, options),
+            Command::Impact(filter) => impact::impact(filter, options).await,
+            Command::Export(arguments) => export::export(arguments, options),
+            Command::Import(arguments) => import::import(arguments, options),
+            Command::Prune(arguments) => prune::prune(arguments, options),
         }
     }
 }

@@ -1,34 +1,60 @@
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
 use lockgate_core::{Result, Verdict};
+use lockgate_runner::Decision;
 
+use super::Named;
+use crate::drive;
 use crate::options::Options;
-use crate::print::{self, Origin, Progress};
+use crate::print::Origin;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A run's id, or any part of it that no other has
-    run: String,
+    #[command(flatten)]
+    named: Named,
     verdict: Choice,
     /// Your name, for the record
     #[arg(long, value_name = "NAME")]
     by: String,
-    /// Why, for the record
+    /// Why, for the record. With revise, what the role is to change
     #[arg(long, value_name = "TEXT")]
     comment: Option<String>,
+    /// The step to answer or send back [default: the first that waits, or the only role]
+    #[arg(long, value_name = "ID")]
+    step: Option<String>,
+    /// With revise, a file of the words that replace the role's
+    #[arg(long, value_name = "FILE")]
+    text: Option<PathBuf>,
+    /// With approve, what an interrupted call turned out to give. Without it the call is made again
+    #[arg(long, value_name = "JSON")]
+    result: Option<String>,
+    /// The revision that you have read. If the run has changed since, the verdict is refused
+    #[arg(long, value_name = "N")]
+    revision: Option<u32>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Choice {
+    /// Let the run go on, or release its files
     Approve,
+    /// End the run, and release nothing
     Reject,
+    /// Send one role's words back
+    Revise,
 }
 
-pub async fn review(Arguments { run, verdict, by, comment }: Arguments, options: &Options) -> Result<u8> {
+pub async fn review(arguments: Arguments, options: &Options) -> Result<u8> {
+    let Arguments { named, verdict, by, comment, step, text, result, revision } = arguments;
     let verdict = match verdict {
         Choice::Approve => Verdict::Approve,
         Choice::Reject => Verdict::Reject,
+        Choice::Revise => Verdict::Revise,
     };
-    let (runs, nodes, progress) = (options.runs()?, lockgate_runner::nodes(), Progress::new(options));
-    let run = runs.review(&run, verdict, &by, comment.as_deref(), &nodes, &|entry| progress.step(entry)).await?;
-    Ok(print::run(&run, Origin::Stored, options))
+    let mut decision = Decision::new(verdict, &by);
+    (decision.comment, decision.step, decision.revision) = (comment, step, revision);
+    decision.text = text.as_deref().map(lockgate_runner::read_text_file).transpose()?;
+    // As with what a tool prints, anything but JSON is text.
+    decision.result = result.map(|text| serde_json::from_str(&text).unwrap_or_else(|_| text.as_str().into()));
+    drive::one(options.runs()?.review(&named.run, &decision)?, Origin::Stored, options).await
 }

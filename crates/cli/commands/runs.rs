@@ -1,6 +1,8 @@
 use clap::Args;
-use lockgate_core::{Result, RunSummary, Value};
+use lockgate_core::{Result, RunFilter, Value};
+use lockgate_runner::ListedRun;
 
+use crate::filter::Filter;
 use crate::options::Options;
 use crate::print;
 
@@ -9,32 +11,33 @@ const SHOWN: usize = 30;
 
 #[derive(Args)]
 pub struct Arguments {
+    #[command(flatten)]
+    filter: Filter,
     /// How many to list [default: 30, or all with --json]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 }
 
-pub fn runs(Arguments { limit }: Arguments, options: &Options) -> Result<u8> {
-    let limit = limit.unwrap_or(if options.json { usize::MAX } else { SHOWN });
-    let mut runs = options.runs()?.list(limit.saturating_add(1))?;
-    let (has_more, language) = (runs.len() > limit, options.language());
+pub fn runs(Arguments { filter, limit }: Arguments, options: &Options) -> Result<u8> {
+    let (limit, language) = (limit.unwrap_or(if options.json { usize::MAX } else { SHOWN }), options.language());
+    let (is_filtered, mut filter) = (filter.is_given(), RunFilter::from(filter));
+    filter.limit = Some(limit.saturating_add(1));
+    let mut runs = options.runs()?.list(&filter)?;
+    let has_more = runs.len() > limit;
     runs.truncate(limit);
     if options.json {
         print::json(&runs);
+    } else if runs.is_empty() && !has_more && is_filtered {
+        print::line(language.pick("没有符合条件的运行。", "No run has that status and workflow."));
     } else if runs.is_empty() && !has_more {
         print::line(language.pick("还没有运行记录。", "No runs yet."));
     } else {
         let headings = language
             .pick(["运行", "开始于", "状态", "工作流", "问题"], ["RUN", "STARTED", "STATUS", "WORKFLOW", "QUESTION"]);
-        let row = |run: &RunSummary| {
-            let question = Value::from(run.question.as_str()).preview(40);
-            vec![
-                run.run_id.clone(),
-                print::time(run.started_at),
-                run.status.to_string(),
-                run.workflow_id.clone(),
-                question,
-            ]
+        let row = |ListedRun { summary: run, interrupted, .. }: &ListedRun| {
+            let died = if *interrupted { language.pick("（进程已终止）", " (process died)") } else { "" };
+            let (status, question) = (format!("{}{died}", run.status), Value::from(run.question.as_str()).preview(40));
+            vec![run.run_id.clone(), print::time(run.started_at), status, run.workflow_id.clone(), question]
         };
         print::table(&headings, runs.iter().map(row).collect());
         if has_more {

@@ -1,15 +1,10 @@
-use clap::Args;
 use lockgate_core::Result;
 
+use super::Readable;
 use crate::options::Options;
 use crate::print::{self, Origin};
 
-#[derive(Args)]
-pub struct Arguments {
-    /// A run's id, or any part of it that no other has
-    pub run: String,
-}
-
-pub fn show(Arguments { run }: Arguments, options: &Options) -> Result<u8> {
-    Ok(print::run(&options.runs()?.show(&run)?, Origin::Stored, options))
+pub fn show(Readable { run }: Readable, options: &Options) -> Result<u8> {
+    let origin = if std::path::Path::new(&run).is_file() { Origin::Exported } else { Origin::Stored };
+    Ok(print::run(&options.runs()?.show(&run)?, origin, options))
 }

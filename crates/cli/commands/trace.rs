@@ -1,10 +1,10 @@
 use lockgate_core::Result;
 
-use super::show::Arguments;
+use super::Readable;
 use crate::options::Options;
 use crate::print;
 
-pub fn trace(Arguments { run }: Arguments, options: &Options) -> Result<u8> {
+pub fn trace(Readable { run }: Readable, options: &Options) -> Result<u8> {
     let runs = options.runs()?;
     let trace = runs.trace(&run)?;
     if options.json {

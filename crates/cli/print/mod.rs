@@ -1,21 +1,25 @@
 //! What the terminal shows.
 
 pub mod diagnostics;
+mod next;
 mod progress;
 mod run;
+mod tally;
 mod trace;
 
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use jiff::Timestamp;
-use lockgate_core::{Error, Outcome};
+use lockgate_core::{Error, Language, Outcome, Text, Value};
+use lockgate_runner::Difference;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 pub use diagnostics::warnings;
 pub use progress::Progress;
 pub use run::{Origin, run};
+pub use tally::{Tally, bar};
 pub use trace::trace;
 
 use crate::options::Options;
@@ -105,6 +109,34 @@ fn mark(outcome: Outcome) -> String {
 }
 
 /// Each line of `text`, made plain and indented.
-fn indented(text: &str, spaces: usize) {
+pub fn indented(text: &str, spaces: usize) {
     plain(text).lines().for_each(|one| line(format!("{:spaces$}{one}", "").trim_end()));
+}
+
+/// Nothing, if there are no lines.
+pub fn section(title: Text, lines: Vec<String>, language: Language) {
+    if !lines.is_empty() {
+        line(&format!("\n{BOLD}{}{BOLD:#}", title.get(language)));
+        lines.iter().for_each(|text| indented(text, 2));
+    }
+}
+
+/// The answer to a question of yes or no.
+pub fn verdict(is_good: bool, text: &str) {
+    line(&format!("{} {}", mark(if is_good { Outcome::Ok } else { Outcome::Failed }), plain(text)));
+}
+
+pub fn difference(Difference { what, before, after, .. }: &Difference) -> String {
+    // Two long texts that begin alike would look the same.
+    let alike =
+        before.as_str().zip(after.as_str()).map(|(a, b)| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count());
+    let skipped = alike.filter(|alike| *alike > 60).map(|alike| alike - 30);
+    let shown = |value: &serde_json::Value| match (value.as_str(), skipped) {
+        _ if value.is_null() => "–".to_owned(),
+        (Some(text), Some(skipped)) => {
+            Value::from(format!("…{}", text.chars().skip(skipped).collect::<String>())).preview(100)
+        }
+        _ => Value::of(value).preview(100),
+    };
+    format!("{what}: {} → {}", shown(before), shown(after))
 }

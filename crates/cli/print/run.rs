@@ -1,13 +1,16 @@
 //! A run: its finding, its status, its files and the next command to type.
 
-use lockgate_core::{Language, Review, Status, SupportedMethod, Text, Verdict, text};
+use anstyle::Style;
+use lockgate_core::{Cancellation, Language, Review, Revision, Status, SupportedMethod, Verdict, text};
 use lockgate_runner::Run;
 
-use super::{BOLD, GREEN, RED, YELLOW, indented, json, line, plain, program, quoted, time};
+use super::{BOLD, GREEN, RED, YELLOW, indented, json, line, next, plain, section, time};
 use crate::options::Options;
 
 /// The output that is printed first, as prose.
 const FINDING: &str = "finding";
+/// Changed lines. New data changes most of a report.
+const SHOWN_OF_A_FILE: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -16,6 +19,8 @@ pub enum Origin {
         stored: bool,
     },
     Stored,
+    /// It is read from a file, and cannot be acted on.
+    Exported,
 }
 
 /// Prints the run, and gives the exit code of its status.
@@ -24,19 +29,34 @@ pub fn run(run: &Run, origin: Origin, options: &Options) -> u8 {
         json(run);
     } else {
         let language = options.asked_language().unwrap_or(run.language);
-        if origin == Origin::Stored {
+        if !matches!(origin, Origin::Started { .. }) {
             heading(run, language);
         }
         finding(run, language);
         status(run, language);
+        changes(run, language);
         section(text!("文件", "Files"), run.files.clone(), language);
-        section(text!("下一步", "Next"), next_commands(run, origin, options, language), language);
+        let altered = text!("写成之后被改动过的文件", "Files that have been altered since they were written");
+        section(altered, run.altered_files.clone(), language);
+        section(text!("下一步", "Next"), next::commands(run, origin, options, language), language);
     }
-    match run.status {
+    exit_code(run.status)
+}
+
+pub fn exit_code(status: Status) -> u8 {
+    match status {
         Status::Succeeded | Status::Running | Status::Queued | Status::Draft => 0,
         Status::NeedsData => 3,
         Status::NeedsHumanReview => 4,
         _ => 1,
+    }
+}
+
+pub fn style(status: Status) -> Style {
+    match exit_code(status) {
+        1 => RED,
+        _ if status == Status::Succeeded => GREEN,
+        _ => YELLOW,
     }
 }
 
@@ -47,13 +67,6 @@ pub fn heading(run: &Run, language: Language) {
         text!("运行 {id}：{workflow}，开始于 {started}", "Run {id}: {workflow}, started {started}").get(language)
     ));
     indented(&run.question, 2);
-}
-
-fn section(title: Text, lines: Vec<String>, language: Language) {
-    if !lines.is_empty() {
-        line(&format!("\n{BOLD}{}{BOLD:#}", title.get(language)));
-        lines.iter().for_each(|text| indented(text, 2));
-    }
 }
 
 fn finding(run: &Run, language: Language) {
@@ -76,21 +89,23 @@ fn finding(run: &Run, language: Language) {
 }
 
 pub fn status(run: &Run, language: Language) {
-    let (style, meaning) = match run.status {
-        Status::Succeeded => (GREEN, text!("已完成", "done")),
-        Status::NeedsData => (
-            YELLOW,
-            text!("数据或输入不足，没有给出结论", "the data or the inputs fall short, so there is no conclusion"),
-        ),
+    let style = style(run.status);
+    let meaning = match run.status {
+        Status::Succeeded => text!("已完成", "done"),
+        Status::NeedsData => {
+            text!("数据或输入不足，没有给出结论", "the data or the inputs fall short, so there is no conclusion")
+        }
         Status::NeedsHumanReview if run.waiting.is_empty() => {
-            (YELLOW, text!("批准之前，结果只是草稿", "the result is a draft until someone approves it"))
+            text!("批准之前，结果只是草稿", "the result is a draft until someone approves it")
         }
-        Status::NeedsHumanReview => (YELLOW, text!("等待复核后继续", "it goes on once someone approves")),
+        Status::NeedsHumanReview => text!("等待复核后继续", "it goes on once someone approves"),
         Status::Rejected => {
-            (RED, text!("复核未通过，没有发布任何文件", "a reviewer turned it down, and nothing was released"))
+            text!("复核未通过，没有发布任何文件", "a reviewer turned it down, and nothing was released")
         }
-        Status::Failed => (RED, text!("有一个步骤出错", "a step went wrong")),
-        _ => (YELLOW, text!("尚未结束", "it has not ended")),
+        Status::Cancelled => text!("已取消，没有发布任何文件", "it was ended, and nothing was released"),
+        Status::Failed => text!("有一个步骤出错", "a step went wrong"),
+        _ if run.interrupted => text!("进程已终止，可以继续", "its process died, and it can be resumed"),
+        _ => text!("尚未结束", "it has not ended"),
     };
     line(&format!(
         "\n{BOLD}{}{BOLD:#} {style}{}{style:#} ({})",
@@ -101,8 +116,8 @@ pub fn status(run: &Run, language: Language) {
     let error = run.error.iter().map(|error| format!("{}: {}", error.step, error.message));
     let waiting = run.waiting.iter().map(|waiting| format!("{}: {}", waiting.step, waiting.message));
     let issues = run.issues.iter().map(|issue| issue.message.clone());
-    let reviews = run.reviews.iter().map(|review| verdict(review, language));
-    for reason in error.chain(run.reasons.iter().cloned()).chain(waiting).chain(issues).chain(reviews) {
+    let history = history(run, language);
+    for reason in error.chain(run.reasons.iter().cloned()).chain(waiting).chain(issues).chain(history) {
         line(&format!("  - {}", plain(&reason).trim_end().replace('\n', "\n    ")));
     }
     let supported = |SupportedMethod { model_method, needs, .. }: &SupportedMethod| match language.list(needs) {
@@ -116,46 +131,71 @@ pub fn status(run: &Run, language: Language) {
     section(text!("这份数据够用的方法", "Methods that this data would support"), methods, language);
 }
 
+/// What people have done to the run, oldest first.
+fn history(run: &Run, language: Language) -> Vec<String> {
+    let verdicts = run.reviews.iter().map(|review| (review.at, verdict(review, language)));
+    // A step that was sent back is among the verdicts.
+    let revisions = run.revisions.iter().filter(|revision| revision.step.is_none());
+    let revisions = revisions.map(|revision| (revision.at, given(revision, language)));
+    let cancelled = run.cancellation.iter().map(|Cancellation { at, by, comment, .. }| {
+        let (when, (zh, en)) = (time(*at), by_whom(by));
+        let said = text!("{zh}于 {when} 取消", "cancelled{en} at {when}");
+        (*at, format!("{}{}", said.get(language), remark(comment, language)))
+    });
+    let mut events: Vec<_> = verdicts.chain(revisions).chain(cancelled).collect();
+    events.sort_by_key(|(at, _)| *at);
+    events.into_iter().map(|(_, said)| said).collect()
+}
+
+fn by_whom(by: &Option<String>) -> (String, String) {
+    by.as_ref().map(|by| (format!("{by} "), format!(" by {by}"))).unwrap_or_default()
+}
+
+fn remark(comment: &Option<String>, language: Language) -> String {
+    comment.as_ref().map_or(String::new(), |comment| format!("{}{comment}", language.pick("：", ": ")))
+}
+
 fn verdict(review: &Review, language: Language) -> String {
     let (by, at) = (&review.by, time(review.at));
     let step = review.step.as_ref().map_or(String::new(), |step| format!(" ({step})"));
     let said = match review.verdict {
         Verdict::Approve => text!("{by} 于 {at} 批准{step}", "approved{step} by {by} at {at}"),
+        Verdict::Revise if review.value.is_some() => text!("{by} 于 {at} 改写{step}", "reworded{step} by {by} at {at}"),
+        Verdict::Revise => text!("{by} 于 {at} 退回{step}", "sent back{step} by {by} at {at}"),
         _ => text!("{by} 于 {at} 驳回{step}", "rejected{step} by {by} at {at}"),
     };
-    let comment =
-        review.comment.as_ref().map_or(String::new(), |comment| format!("{}{comment}", language.pick("：", ": ")));
-    format!("{}{comment}", said.get(language))
+    let void = if review.void {
+        language.pick("（内容已变，不再有效）", " (void: what it covered has changed)")
+    } else {
+        ""
+    };
+    format!("{}{void}{}", said.get(language), remark(&review.comment, language))
 }
 
-fn next_commands(run: &Run, origin: Origin, options: &Options, language: Language) -> Vec<String> {
-    let (id, mut commands) = (&run.run_id, Vec::new());
-    let is_stored = origin != Origin::Started { stored: false };
-    match run.status {
-        Status::NeedsHumanReview if is_stored => {
-            commands.push(options.command(&format!("review {id} approve --by NAME")));
-            commands.push(options.command(&format!("review {id} reject --by NAME --comment WHY")));
-        }
-        Status::NeedsHumanReview => commands.push(
-            language
-                .pick("去掉 --no-store 再运行，才能复核。", "Run it again without --no-store to have it reviewed.")
-                .into(),
-        ),
-        Status::NeedsData if origin != Origin::Stored && !run.missing_inputs.is_empty() => {
-            commands.push(again_with_inputs(run))
-        }
-        Status::NeedsData => commands
-            .push(language.pick("补足上面所缺的内容后再运行一次。", "Make up what is short, and run it again.").into()),
-        _ => {}
+fn given(revision: &Revision, language: Language) -> String {
+    let data = revision.data.then(|| language.pick("数据", "the data").to_owned());
+    let what = language.list(data.iter().chain(&revision.inputs));
+    let (at, (zh, en)) = (time(revision.at), by_whom(&revision.by));
+    text!("{zh}于 {at} 更改了 {what}", "{what} changed{en} at {at}").get(language).to_owned()
+}
+
+fn changes(run: &Run, language: Language) {
+    let number = run.revision;
+    if !run.changes.is_empty() {
+        line(&format!(
+            "\n{BOLD}{}{BOLD:#}",
+            text!("第 {number} 版的改动", "Changed in revision {number}").get(language)
+        ));
     }
-    commands.extend(is_stored.then(|| options.command(&format!("trace {id}"))));
-    commands
-}
-
-/// The command just typed, with an `--input` for each that is missing.
-fn again_with_inputs(run: &Run) -> String {
-    let typed = std::env::args_os().skip(1).map(|word| quoted(&word.to_string_lossy()));
-    // Even a single candidate is only a guess, and is the user's to make.
-    let added = run.missing_inputs.iter().map(|name| format!("--input {}=VALUE", quoted(name)));
-    [program().to_owned()].into_iter().chain(typed).chain(added).collect::<Vec<_>>().join(" ")
+    for change in &run.changes {
+        indented(change.file.as_ref().unwrap_or(&change.step), 2);
+        let (lines, shown) = (plain(&change.diff), if change.file.is_some() { SHOWN_OF_A_FILE } else { usize::MAX });
+        for changed in lines.lines().take(shown) {
+            let colour = if changed.starts_with('-') { RED } else { GREEN };
+            line(&format!("    {colour}{changed}{colour:#}"));
+        }
+        if lines.lines().count() > shown {
+            indented(language.pick("……其余见 --json", "… and more; --json has it"), 4);
+        }
+    }
 }

@@ -9,8 +9,18 @@ use crate::options::Options;
 pub fn trace(run: &Run, trace: &[TraceLine], options: &Options) {
     let language = options.asked_language().unwrap_or(run.language);
     run::heading(run, language);
+    let mut revision = 1;
     for (number, entry) in (1..).zip(trace) {
-        let (title, outcome) = (plain(&entry.title), outcome(entry, language));
+        if entry.revision != revision {
+            revision = entry.revision;
+            line(&format!("\n{BOLD}{}{BOLD:#}", text!("第 {revision} 版", "Revision {revision}").get(language)));
+        }
+        let standing = match (entry.superseded, entry.reused) {
+            (true, _) => language.pick("［已被取代］", " [superseded]"),
+            (_, true) => language.pick("［沿用先前的结果］", " [an earlier result, reused]"),
+            _ => "",
+        };
+        let (title, outcome) = (plain(&entry.title), outcome(entry, language) + standing);
         let place = if entry.path == entry.node {
             plain(&entry.path)
         } else {

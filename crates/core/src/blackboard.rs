@@ -1,12 +1,12 @@
 //! The part of a run's blackboard that only the engine writes, and the status that follows from it.
 
 use std::fmt;
+use std::sync::Arc;
 
-use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Draft, Entry, GateVerdict, Issue, Notice, Value, Values};
+use crate::{Cancellation, Draft, Entry, GateVerdict, Issue, Notice, Review, ReviewState, Value, Values, Verdict};
 
 /// Keys that no spec may write, so that none can forge an approval.
 pub const ENGINE_KEYS: [&str; 8] = ["question", "input", "route", "gates", "decisions", "review", "errors", "trace"];
@@ -29,6 +29,14 @@ pub struct Blackboard {
     pub review: ReviewState,
     /// Errors that no `on_error` caught.
     pub errors: Vec<StepError>,
+    /// The path and attempt of each step that failed with them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) failures: Vec<(Arc<str>, Option<Arc<str>>)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cancellation: Option<Cancellation>,
+    /// In a replay, the steps whose results the record does not hold. The status then means nothing.
+    #[serde(skip)]
+    pub unrecorded: Vec<StepError>,
     #[serde(skip)]
     pub trace: Vec<Entry>,
 }
@@ -46,50 +54,6 @@ pub enum Progress {
     Cancelled,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct ReviewState {
-    /// The workflow, or one that it ran, requires a closing review.
-    pub required: bool,
-    /// The `human_review` steps that have no verdict yet.
-    pub waiting: Vec<Waiting>,
-    pub verdicts: Vec<Review>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Waiting {
-    /// The step's path.
-    pub step: String,
-    pub message: String,
-    /// The hash of what the step read. A verdict holds only for that.
-    pub key: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Verdict {
-    Approve,
-    Reject,
-}
-
-/// One person's verdict.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Review {
-    pub verdict: Verdict,
-    pub by: String,
-    pub comment: Option<String>,
-    #[schemars(with = "String")]
-    pub at: Timestamp,
-    /// The path of the `human_review` step that it answers. The closing review has none.
-    pub step: Option<String>,
-    /// Hashes of what was decided on: the step's reads, or each draft and its unmarked copy.
-    pub covers: Vec<String>,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StepError {
@@ -97,7 +61,7 @@ pub struct StepError {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -132,24 +96,29 @@ impl Blackboard {
         }
     }
 
-    /// The verdict that `by` would give now: on the first waiting step, or else on the finished run.
-    pub fn verdict(&self, verdict: Verdict, by: &str, comment: Option<&str>) -> Review {
-        let waiting = self.review.waiting.first();
-        let files = self.drafts.iter().flat_map(|draft| &draft.files);
-        let covers = match waiting {
-            Some(waiting) => waiting.key.iter().cloned().collect(),
-            None => files.flat_map(|file| [file.marked.hash().to_owned(), file.unmarked.hash().to_owned()]).collect(),
-        };
-        let (by, comment) = (by.to_owned(), comment.map(str::to_owned));
-        Review { verdict, by, comment, at: Timestamp::now(), step: waiting.map(|waiting| waiting.step.clone()), covers }
+    /// Whether a step may be sent back: the run waits for a person, or an earlier change has stopped it.
+    pub fn takes_revisions(&self) -> bool {
+        let is_revised = self.review.verdicts.last().is_some_and(|review| review.verdict == Verdict::Revise);
+        match self.status() {
+            Status::NeedsData | Status::Failed => is_revised,
+            status => status == Status::NeedsHumanReview,
+        }
     }
 
-    /// Takes a verdict in. An approved step leaves the run ready to go on.
+    /// Takes a verdict in. A step that is approved or sent back leaves the run ready to go on.
     pub(crate) fn reviewed(&mut self, review: Review) {
-        if review.step.is_some() {
-            self.review.waiting.clear();
+        match (&review.step, review.verdict) {
+            (_, Verdict::Reject) => self.review.waiting.clear(),
+            (Some(_), _) => self.restart(),
+            (None, _) => {}
         }
         self.review.verdicts.push(review);
+    }
+
+    /// Forgets all but the verdicts, for a walk that starts from the top.
+    pub(crate) fn restart(&mut self) {
+        let review = ReviewState { verdicts: std::mem::take(&mut self.review.verdicts), ..ReviewState::default() };
+        *self = Blackboard { progress: Progress::Started, review, ..Blackboard::default() };
     }
 
     /// Appends what a branch, round or sub-workflow found.
@@ -159,9 +128,18 @@ impl Blackboard {
         self.issues.append(&mut other.issues);
         self.drafts.append(&mut other.drafts);
         self.errors.append(&mut other.errors);
+        self.failures.append(&mut other.failures);
+        self.unrecorded.append(&mut other.unrecorded);
         self.trace.append(&mut other.trace);
         self.review.waiting.append(&mut other.review.waiting);
         self.review.required |= other.review.required;
+    }
+}
+
+impl Status {
+    /// Whether nothing can change a run in this status.
+    pub fn is_final(self) -> bool {
+        matches!(self, Status::Succeeded | Status::Rejected | Status::Cancelled)
     }
 }
 

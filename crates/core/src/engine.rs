@@ -53,19 +53,23 @@ impl Engine {
         &self.0.warnings
     }
 
+    /// The workflow, and all that it may run as sub-workflows.
+    pub fn reached_from<'a>(&'a self, workflow_id: &'a str) -> BTreeSet<&'a str> {
+        let (mut pending, mut reached) = (vec![workflow_id], BTreeSet::from([workflow_id]));
+        while let Some(id) = pending.pop() {
+            let called = self.steps_of(id).filter_map(|step| step.reference(crate::Registry::Workflow));
+            pending.extend(called.map(|(id, _)| id).filter(|id| reached.insert(*id)));
+        }
+        reached
+    }
+
     /// Whether the workflow, or one that it runs, has a step of this node kind.
     pub fn uses(&self, workflow_id: &str, kind: &str) -> bool {
-        let (mut pending, mut seen) = (vec![workflow_id], BTreeSet::new());
-        while let Some(steps) = pending.pop().and_then(|id| self.0.plans.workflows.get(id)) {
-            for step in plan::every_step(steps) {
-                if &*step.kind == kind {
-                    return true;
-                }
-                pending
-                    .extend(step.reference(crate::Registry::Workflow).map(|(id, _)| id).filter(|id| seen.insert(*id)));
-            }
-        }
-        false
+        self.reached_from(workflow_id).into_iter().flat_map(|id| self.steps_of(id)).any(|step| &*step.kind == kind)
+    }
+
+    fn steps_of(&self, workflow_id: &str) -> impl Iterator<Item = &Step> + use<'_> {
+        self.0.plans.workflows.get(workflow_id).into_iter().flat_map(|steps| plan::every_step(steps))
     }
 
     /// Routes a request and runs it in memory.

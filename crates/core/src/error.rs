@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Waiting};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -13,10 +13,16 @@ pub enum Error {
     Usage(String),
     /// The run log could not be read or written.
     Store(String),
+    /// Something stored is not as it was written.
+    Damaged(String),
     /// Somebody else appended to the run first.
     Conflict,
     /// A node failed. The executor records this against the step.
     Step(String),
+    /// A call cannot be made before a person has decided. The step waits.
+    Waiting(Box<Waiting>),
+    /// A replay needs a result that the record does not hold.
+    Unrecorded(String),
 }
 
 impl Error {
@@ -37,7 +43,11 @@ impl fmt::Display for Error {
                 diagnostics.iter().try_for_each(|diagnostic| write!(f, "\n{diagnostic}"))
             }
             Error::Conflict => f.write_str("another process changed this run at the same moment"),
-            Error::Usage(message) | Error::Store(message) | Error::Step(message) => f.write_str(message),
+            Error::Damaged(what) => write!(f, "{what}. Restore it from a backup or an export."),
+            Error::Waiting(waiting) => f.write_str(&waiting.message),
+            Error::Usage(message) | Error::Store(message) | Error::Step(message) | Error::Unrecorded(message) => {
+                f.write_str(message)
+            }
         }
     }
 }

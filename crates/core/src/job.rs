@@ -1,6 +1,6 @@
 //! A request, and the job that it becomes once it is routed and its inputs are typed.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use crate::route::{FAMILY_INPUT, METHOD_INPUT};
@@ -12,20 +12,28 @@ use crate::{Blob, Catalog, Error, GateVerdict, Language, Result, Route, Value, V
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     question: String,
-    workflow_id: Option<String>,
-    language: Option<Language>,
-    inputs: IndexMap<String, Given>,
+    asked: Asked,
     data: Data,
 }
 
-#[derive(Clone, Debug)]
+/// What a request says beside its question and data. A job keeps it, so that it can be prepared again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Asked {
+    workflow_id: Option<String>,
+    language: Option<Language>,
+    inputs: IndexMap<String, Given>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Given {
     Value(Value),
     Typed(String),
 }
 
 /// The tables of a run. The engine pins them; nodes read them.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+// Stored keys hash this as JSON: a new field must be left out while it has its default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Data {
@@ -35,7 +43,7 @@ pub struct Data {
     pub time_column: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DataFile {
     pub name: String,
@@ -56,28 +64,55 @@ impl Request {
     }
 
     /// Runs this workflow, whatever the question says.
-    pub fn workflow(self, id: &str) -> Request {
-        Request { workflow_id: Some(id.to_owned()), ..self }
+    pub fn workflow(mut self, id: &str) -> Request {
+        self.asked.workflow_id = Some(id.to_owned());
+        self
     }
 
     /// Answers in this language, not the question's.
-    pub fn language(self, language: Language) -> Request {
-        Request { language: Some(language), ..self }
+    pub fn language(mut self, language: Language) -> Request {
+        self.asked.language = Some(language);
+        self
     }
 
     pub fn input(mut self, name: &str, value: impl Serialize) -> Request {
-        self.inputs.insert(name.to_owned(), Given::Value(Value::of(value)));
+        self.asked.inputs.insert(name.to_owned(), Given::Value(Value::of(value)));
         self
     }
 
     /// An input as a person typed it. Its declared type decides how the text is read.
     pub fn typed_input(mut self, name: &str, text: &str) -> Request {
-        self.inputs.insert(name.to_owned(), Given::Typed(text.to_owned()));
+        self.asked.inputs.insert(name.to_owned(), Given::Typed(text.to_owned()));
         self
     }
 
     pub fn data(self, data: Data) -> Request {
         Request { data, ..self }
+    }
+
+    /// Whether it gives this input, if only as `none`.
+    pub fn gives(&self, name: &str) -> bool {
+        self.asked.inputs.contains_key(name)
+    }
+
+    /// Whether it gives any input, table or key column.
+    pub fn gives_anything(&self) -> bool {
+        !self.asked.inputs.is_empty() || self.data != Data::default()
+    }
+
+    /// The same request with the inputs, tables and key columns that `changes` gives in place of its own.
+    pub fn amended(mut self, changes: Request) -> Request {
+        let Data { files, entity_column, time_column } = changes.data;
+        self.asked.inputs.extend(changes.asked.inputs);
+        self.data.files = if files.is_empty() { self.data.files } else { files };
+        self.data.entity_column = entity_column.or(self.data.entity_column);
+        self.data.time_column = time_column.or(self.data.time_column);
+        self
+    }
+
+    /// A hash of all that it says.
+    pub fn fingerprint(&self) -> std::sync::Arc<str> {
+        crate::log::digest(&(&self.question, &self.asked, &self.data), [])
     }
 }
 
@@ -96,6 +131,10 @@ pub struct Job {
     /// What reports must say about how the question was read.
     pub caveats: Vec<String>,
     pub data: Data,
+    /// What each input of the type `file` held.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub files: IndexMap<String, DataFile>,
+    asked: Asked,
 }
 
 /// Where an input's value came from.
@@ -121,12 +160,37 @@ impl Job {
         self.inputs.insert(name.to_owned(), value);
         self.origins.insert(name.to_owned(), origin);
     }
+
+    /// The request that this job was prepared from, with the data that it came to have.
+    pub fn request(&self) -> Request {
+        Request { question: self.question.clone(), asked: self.asked.clone(), data: self.data.clone() }
+    }
+
+    /// The names of the inputs whose values are not those of `other`.
+    pub fn inputs_unlike(&self, other: &Job) -> Vec<String> {
+        let names: IndexSet<&String> = self.inputs.keys().chain(other.inputs.keys()).collect();
+        let hash = |job: &Job, name: &str| job.inputs.get(name).map(|value| crate::log::digest(&(), [value]));
+        names.into_iter().filter(|name| hash(self, name) != hash(other, name)).cloned().collect()
+    }
+
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let given = self.asked.inputs.values_mut().filter_map(|given| match given {
+            Given::Value(value) => Some(value),
+            Given::Typed(_) => None,
+        });
+        self.inputs.values_mut().chain(given)
+    }
+
+    pub(crate) fn blobs(&self) -> impl Iterator<Item = &Blob> {
+        self.data.files.iter().chain(self.files.values()).map(|file| &file.content)
+    }
 }
 
 impl Catalog {
     /// Routes a request and checks its inputs against the workflow's.
     pub fn prepare(&self, request: Request) -> Result<Job> {
-        let Request { question, workflow_id, language, inputs: given, data } = request;
+        let Request { question, asked, data } = request;
+        let Asked { workflow_id, language, inputs: given } = asked.clone();
         if question.chars().count() > limits::QUESTION_CHARACTERS {
             let limit = limits::QUESTION_CHARACTERS;
             return Err(Error::usage(format!(
@@ -141,8 +205,19 @@ impl Catalog {
         let route = self.route_request(&question, workflow_id.as_deref(), &overrides)?;
         let (workflow, family) = (self.workflow(&route.workflow_id)?, self.family_of(&route));
         let language = language.or_else(|| Language::of(&question)).unwrap_or(self.settings.language);
-        let (inputs, origins, caveats) = Default::default();
-        let mut job = Job { question, language, route, inputs, origins, reading: GateVerdict::open(), caveats, data };
+        let (inputs, origins, caveats, files) = Default::default();
+        let mut job = Job {
+            question,
+            language,
+            route,
+            inputs,
+            origins,
+            reading: GateVerdict::open(),
+            caveats,
+            data,
+            files,
+            asked,
+        };
         for (name, given) in &given {
             job.set_input(name, self.accept(workflow, family, name, given)?, Origin::Request);
         }

@@ -56,6 +56,7 @@
 //! ```
 
 mod blackboard;
+mod call;
 mod catalog;
 mod check;
 mod coverage;
@@ -75,6 +76,7 @@ mod node;
 mod nodes;
 pub mod phrases;
 mod plan;
+mod review;
 mod route;
 mod source;
 pub mod spec;
@@ -83,22 +85,24 @@ mod suggest;
 mod trace;
 mod value;
 
-pub use blackboard::{Blackboard, Progress, Review, ReviewState, Status, StepError, Verdict, Waiting};
+pub use blackboard::{Blackboard, Progress, Status, StepError};
+pub use call::Call;
 pub use catalog::{Catalog, CatalogFiles, Registry};
 pub use check::{RULES, Rule};
 pub use coverage::{Coverage, Uncovered};
 pub use diagnostic::{Diagnostic, Severity};
 pub use engine::Engine;
 pub use error::{Error, Result};
-pub use execute::{Context, Observer};
+pub use execute::{Context, DraftWriter, Observer};
 pub use expr::{Escape, fill, number};
 pub use fact::Fact;
 pub use gate::{Contract, GateVerdict, ROW_COUNT, Shape, Shortfall, SupportedMethod};
 pub use job::{Data, DataFile, Job, Origin, Request};
 pub use language::{Language, Text};
-pub use log::{Append, Blob, Link, RunLog, RunSummary, Store};
+pub use log::{Append, Blob, Contents, Head, Link, Lock, Pin, Removed, Revision, RunFilter, RunLog, RunSummary, Store};
 pub use node::{Node, Nodes};
 pub use plan::diagram::DiagramFormat;
+pub use review::{Cancellation, Review, ReviewState, Verdict, Waiting};
 pub use route::{Alternative, FamilyRoute, IgnoredMatch, MethodReason, Reason, Route};
 pub use state::{Notice, State};
 pub use suggest::{nearest, suggestion};

@@ -17,4 +17,6 @@ pub const STEPS_IN_RUN: u64 = 2_000_000;
 pub const RETRY_ATTEMPTS: u32 = 100;
 /// Nodes that are waiting on something at once, in one run.
 pub const CONCURRENCY: usize = 64;
+/// The sample and the tools' files that one run keeps.
+pub const PINNED_BYTES: u64 = 512 << 20;
 pub const QUESTION_CHARACTERS: usize = 20_000;

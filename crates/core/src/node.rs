@@ -18,6 +18,14 @@ pub(crate) enum Function {
     Workflow,
 }
 
+/// How a node acts outside the run.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Effects {
+    None,
+    Calls,
+    Direct,
+}
+
 /// Made on first use: most runs meet few of the kinds.
 pub(crate) type LazySchema = LazyLock<Schema, fn() -> Schema>;
 
@@ -28,7 +36,8 @@ pub struct Node {
     pub(crate) title: Text,
     pub(crate) parameters: Option<LazySchema>,
     pub(crate) result: Option<LazySchema>,
-    pub(crate) has_effects: bool,
+    pub(crate) effects: Effects,
+    pub(crate) is_revisable: bool,
     pub(crate) is_gate: bool,
     pub(crate) needs_gate: bool,
     pub(crate) references: Vec<(&'static str, Registry)>,
@@ -60,7 +69,8 @@ impl Node {
             title: Text::default(),
             parameters: None,
             result: None,
-            has_effects: false,
+            effects: Effects::None,
+            is_revisable: false,
             is_gate: false,
             needs_gate: false,
             references: Vec::new(),
@@ -83,9 +93,20 @@ impl Node {
         Node { result: Some(LazyLock::new(schema::<T>)), ..self }
     }
 
-    /// It acts outside the run, so the log is on disk before it starts and after it ends.
+    /// It acts outside the run by itself. The log is on disk before it starts and after it ends, a kill in between runs
+    /// it again, and a replay never runs it.
     pub fn with_effects(self) -> Node {
-        Node { has_effects: true, ..self }
+        Node { effects: Effects::Direct, ..self }
+    }
+
+    /// It acts outside the run only through [`State::call`], so a replay runs it on the recorded results.
+    pub fn with_calls(self) -> Node {
+        Node { effects: Effects::Calls, ..self }
+    }
+
+    /// It writes words, which a reviewer may send back. It must then heed [`State::sent_back`].
+    pub fn revisable(self) -> Node {
+        Node { is_revisable: true, ..self }
     }
 
     /// Passing it counts as crossing a gate.

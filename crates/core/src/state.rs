@@ -6,18 +6,21 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::execute::Memory;
 use crate::expr::{Escape, Scope};
 use crate::trace::Details;
-use crate::{Catalog, Draft, Engine, Error, GateVerdict, Issue, Job, Language, Result, Text, Value};
+use crate::{Catalog, Draft, Engine, Error, GateVerdict, Issue, Job, Language, Result, Review, Text, Value};
 
 /// Names among a step's reads for what is no key of the blackboard.
 pub(crate) const DATA: &str = "(data)";
 pub(crate) const NOTICES: &str = "(notices)";
+pub(crate) const EARLIER_STEPS: &str = "(earlier steps)";
 
 /// What every step of a run shares.
 pub(crate) struct Shared {
     pub engine: Engine,
     pub job: Job,
+    pub memory: Arc<Memory>,
     pub services: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -31,6 +34,8 @@ pub struct State {
     pub(crate) scope: Arc<Scope>,
     pub(crate) notices: Arc<Vec<Notice>>,
     pub(crate) path: Arc<str>,
+    pub(crate) attempt: Option<Arc<str>>,
+    pub(crate) sent_back: Vec<Review>,
     pub(crate) arguments: Vec<(Arc<str>, Value)>,
     pub(crate) value: Value,
     pub(crate) details: Details,
@@ -62,7 +67,7 @@ impl State {
         self.scope.at(path)
     }
 
-    fn consult(&mut self, name: &str) {
+    pub(crate) fn consult(&mut self, name: &str) {
         if !self.details.consulted.iter().any(|known| known == name) {
             self.details.consulted.push(name.to_owned());
         }
@@ -102,6 +107,11 @@ impl State {
     pub fn notices(&mut self) -> Arc<Vec<Notice>> {
         self.consult(NOTICES);
         self.notices.clone()
+    }
+
+    /// What reviewers have said of this step's words, oldest first. Only a [revisable](crate::Node::revisable) node has any.
+    pub fn sent_back(&self) -> &[Review] {
+        &self.sent_back
     }
 
     /// Records a file that the run releases once it has succeeded.

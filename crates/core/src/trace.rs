@@ -40,6 +40,9 @@ pub struct Entry {
     pub step: Arc<str>,
     /// The id with the branches, rounds and sub-workflows around it.
     pub path: Arc<str>,
+    /// Inside a block that is being tried again, which try this is, such as `fetch 2`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<Arc<str>>,
     pub node: Arc<str>,
     /// What the step is for, in the run's language.
     pub title: Arc<str>,
@@ -53,6 +56,15 @@ pub struct Entry {
     /// A hash of all that it read, if the run is stored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<Arc<str>>,
+    /// The step did not run: its result is that of an earlier entry with the same key.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reused: bool,
+    /// Read from a log, the revision of the run that wrote it.
+    #[serde(skip)]
+    pub revision: u32,
+    /// Read from a log, whether a later walk has replaced it or passed it by.
+    #[serde(skip)]
+    pub superseded: bool,
     /// Boxed, because most steps of a long loop have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) details: Option<Box<Details>>,
@@ -86,6 +98,21 @@ pub struct Details {
     pub question: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    #[serde(skip_serializing_if = "is_false")]
+    pub(crate) timed_out: bool,
+    /// The idempotency key of each call that the step made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<Arc<str>>,
+    /// As in [`Waiting`](crate::Waiting).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) interrupted_call: Option<String>,
+    /// If a reviewer may send the step's words back, a hash of what it was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revisable: Option<Arc<str>>,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
 }
 
 /// An artifact as it was rendered. Release copies its bytes and never renders again.
@@ -107,6 +134,27 @@ pub struct DraftFile {
 }
 
 impl Entry {
+    /// The entry of a step that has just begun.
+    pub(crate) fn new(step: Arc<str>, path: Arc<str>, node: Arc<str>, title: Arc<str>, reads: Arc<[String]>) -> Entry {
+        Entry {
+            step,
+            path,
+            attempt: None,
+            node,
+            title,
+            outcome: Outcome::Ok,
+            reads,
+            writes: None,
+            started_at: Timestamp::now(),
+            microseconds: 0,
+            key: None,
+            reused: false,
+            revision: 1,
+            superseded: false,
+            details: None,
+        }
+    }
+
     pub fn details(&self) -> &Details {
         static NONE: Details = Details {
             notes: Vec::new(),
@@ -119,6 +167,10 @@ impl Entry {
             arm: None,
             question: None,
             error: None,
+            timed_out: false,
+            calls: Vec::new(),
+            interrupted_call: None,
+            revisable: None,
         };
         self.details.as_deref().unwrap_or(&NONE)
     }

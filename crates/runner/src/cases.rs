@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::script::Script;
-use crate::{Runs, start};
+use crate::{Decision, Runs, start};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -41,7 +41,8 @@ pub struct Mismatch {
 pub async fn test(engine: &Engine, nodes: &Nodes, filter: &str) -> Result<TestReport> {
     let folder =
         tempfile::tempdir().map_err(|error| Error::Store(format!("cannot create a temporary folder: {error}")))?;
-    let (mut coverage, mut cases) = (Coverage::new(engine), Vec::new());
+    let (runs, mut coverage, mut cases) =
+        (Runs::at(folder.path())?.with_nodes(nodes), Coverage::new(engine), Vec::new());
     for case in engine.catalog().files().test_cases()? {
         let unnamed = case
             .route
@@ -52,7 +53,7 @@ pub async fn test(engine: &Engine, nodes: &Nodes, filter: &str) -> Result<TestRe
         if !name.contains(filter) && !file.contains(filter) {
             continue;
         }
-        let (failures, notes) = match result_of(&case, engine, nodes, Runs::at(folder.path())?, &mut coverage).await {
+        let (failures, notes) = match result_of(&case, engine, runs.clone(), &mut coverage).await {
             Ok(result) => {
                 let failures = mismatches(&case, &result);
                 let why = result["reasons"]
@@ -71,13 +72,7 @@ pub async fn test(engine: &Engine, nodes: &Nodes, filter: &str) -> Result<TestRe
     Ok(TestReport { cases, uncovered: coverage.uncovered() })
 }
 
-async fn result_of(
-    case: &TestCase,
-    engine: &Engine,
-    nodes: &Nodes,
-    runs: Runs,
-    coverage: &mut Coverage,
-) -> Result<Json> {
+async fn result_of(case: &TestCase, engine: &Engine, runs: Runs, coverage: &mut Coverage) -> Result<Json> {
     let catalog = engine.catalog();
     match (&case.gate, &case.run) {
         (Some(gate), _) => {
@@ -85,12 +80,12 @@ async fn result_of(
                 (catalog.contract(&gate.family, gate.method.as_deref())?, gate.given.iter().collect::<Vec<_>>());
             Ok(json!(catalog.quality_gate(&contract, gate.shape.clone(), &given, Language::En)))
         }
-        (_, Some(run)) => run_of(run, engine, nodes, runs, coverage).await,
+        (_, Some(run)) => run_of(run, engine, runs, coverage).await,
         _ => Ok(json!(catalog.route(case.route.as_deref().unwrap_or("")))),
     }
 }
 
-async fn run_of(case: &RunCase, engine: &Engine, nodes: &Nodes, runs: Runs, coverage: &mut Coverage) -> Result<Json> {
+async fn run_of(case: &RunCase, engine: &Engine, runs: Runs, coverage: &mut Coverage) -> Result<Json> {
     let catalog = engine.catalog();
     case.roles.keys().try_for_each(|id| catalog.role(id).map(drop))?;
     case.tools.keys().try_for_each(|id| catalog.tool(id).map(drop))?;
@@ -107,9 +102,9 @@ async fn run_of(case: &RunCase, engine: &Engine, nodes: &Nodes, runs: Runs, cove
 
     let script = Arc::new(Script::new(case.clone()));
     let runs = runs.scripted(script.clone());
-    let mut run = start(engine, request, Some(&runs), &|_| {}).await?;
+    let mut run = start(engine, request, Some(&runs))?.finish(&|_| {}).await?;
     for &verdict in case.reviews.iter().filter(|_| script.faults().is_empty()) {
-        run = runs.review(&run.run_id, verdict, "test", None, nodes, &|_| {}).await?;
+        run = runs.review(&run.run_id, &Decision::new(verdict, "test"))?.finish(&|_| {}).await?;
     }
     if let Some(fault) = script.faults().pop() {
         return Err(Error::Usage(fault));

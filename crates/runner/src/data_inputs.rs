@@ -11,7 +11,7 @@ use crate::question::{Names, describe};
 const EVERY_METRIC: &str = "*";
 
 /// Turns names into codes, and refuses an entity or a column that the data lacks or cannot read.
-pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel) -> Result<()> {
+pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel, names: &Names) -> Result<()> {
     let (vocabulary, family) = (catalog.vocabulary(), catalog.family_of(&job.route));
     for name in catalog.input_names(catalog.workflow(&job.route.workflow_id)?) {
         let field = catalog.field(name, family);
@@ -21,7 +21,7 @@ pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel) -> Result<()> {
             value.items().unwrap_or_else(|| vec![value.clone()]).iter().map(|item| item.preview(500)).collect();
         let in_input = |error: Error| Error::usage(format!("input `{name}`: {error}"));
         let checked = match field.kind {
-            FieldType::Entity => entity(&words[0], panel, vocabulary).map_err(in_input)?,
+            FieldType::Entity => entity(&words[0], panel, names, vocabulary).map_err(in_input)?,
             FieldType::Metrics if words == [EVERY_METRIC] => every_metric(name, panel, vocabulary)?,
             FieldType::Metrics => columns(&words, panel, vocabulary).map_err(in_input)?.into_iter().collect(),
             FieldType::Metric | FieldType::Column => columns(&words, panel, vocabulary).map_err(in_input)?.remove(0),
@@ -65,7 +65,7 @@ fn every_metric(input: &str, panel: &Panel, vocabulary: &Vocabulary) -> Result<V
         .collect()
 }
 
-fn entity(written: &str, panel: &Panel, vocabulary: &Vocabulary) -> Result<Value> {
+fn entity(written: &str, panel: &Panel, names: &Names, vocabulary: &Vocabulary) -> Result<Value> {
     if panel.entity(written).is_some() {
         return Ok(written.into());
     }
@@ -75,7 +75,7 @@ fn entity(written: &str, panel: &Panel, vocabulary: &Vocabulary) -> Result<Value
         .filter(|&at| unpadded(written).is_some() && unpadded(&panel.entities[at].code) == unpadded(written))
         .collect();
     if fitting.is_empty() {
-        fitting = Names::new(panel, vocabulary).exactly(&phrases::tokens(written));
+        fitting = names.exactly(&phrases::tokens(written));
     }
     let (noun, file) = (vocabulary.entity_label(Language::En), &panel.file);
     match fitting[..] {

@@ -1,51 +1,93 @@
-//! A run's artifacts on disk. The log holds their bytes; these are copies for people.
+//! A run's files on disk. The log holds their bytes; these are copies for people and tools.
 
 use std::collections::HashSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use lockgate_core::{Blackboard, Blob, DraftFile, Error, Result, RunLog, Status};
+use lockgate_core::{Blackboard, Blob, DataFile, Draft, DraftFile, Error, Job, Result, RunLog, Status, Value};
+
+pub const DRAFT: &str = "draft";
+pub const RELEASED: &str = "released";
 
 /// The folder of one run.
-pub struct RunFolder(pub PathBuf);
+pub struct RunFolder {
+    /// Where it was when the run started. The blackboard keeps to this, so that moving a store changes no key.
+    home: PathBuf,
+    place: PathBuf,
+}
 
 impl RunFolder {
-    pub fn draft(&self, name: &str) -> PathBuf {
-        self.0.join("draft").join(name)
+    pub fn new(home: &Path, place: &Path) -> RunFolder {
+        RunFolder { home: home.to_owned(), place: place.to_owned() }
     }
 
-    /// Where a file stands for a run in this status.
+    /// Where a file of the run lies now. Names come from the log, which may be somebody else's export.
+    pub fn path(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let name = name.as_ref();
+        match name.components().all(|part| matches!(part, Component::Normal(_))) {
+            true => Ok(self.place.join(name)),
+            false => Err(Error::Damaged(format!("the run names a file outside its folder, `{}`", name.display()))),
+        }
+    }
+
+    /// The path that a step writes for its draft.
+    pub fn on_blackboard(&self, name: &str) -> String {
+        self.home.join(DRAFT).join(name).to_string_lossy().into_owned()
+    }
+
+    /// Where an artifact stands for a run in this status.
     pub fn current(&self, name: &str, status: Status) -> PathBuf {
-        if status == Status::Succeeded { self.0.join("released").join(name) } else { self.draft(name) }
+        self.place.join(if status == Status::Succeeded { RELEASED } else { DRAFT }).join(name)
     }
 
-    /// Puts in place any file that the run should have and lacks. For a run that has succeeded, this is the release.
-    pub fn restore(&self, board: &Blackboard, log: Option<&RunLog>) -> Result<()> {
-        let status = board.status();
-        for file in latest_files(board) {
-            let path = self.current(&file.name, status);
-            if !path.exists() {
-                write_whole(
-                    &path,
-                    &bytes(if status == Status::Succeeded { &file.unmarked } else { &file.marked }, log)?,
-                )?;
+    /// The value with the run's paths as they are today.
+    pub fn with_true_paths(&self, value: &Value) -> Value {
+        let moved =
+            |text: &str| Some(self.place.join(Path::new(text).strip_prefix(&self.home).ok()?).to_str()?.to_owned());
+        if self.home == self.place { value.clone() } else { with_texts(value, &moved) }
+    }
+
+    pub fn write_draft(&self, draft: &Draft, log: Option<&RunLog>) -> Result<()> {
+        draft.files.iter().try_for_each(|file| put(&self.path(Path::new(DRAFT).join(&file.name))?, &file.marked, log))
+    }
+
+    pub fn write_inputs(&self, job: &Job) -> Result<()> {
+        job.files.values().try_for_each(|file| put(&self.path(input_name(file))?, &file.content, None))
+    }
+
+    /// Each artifact that the run has in `DRAFT` or `RELEASED`, with what it must hold.
+    pub fn artifacts<'a>(&self, board: &'a Blackboard, stage: &str) -> Result<Vec<(PathBuf, &'a Blob)>> {
+        // A step that was retried has drafted the same file more than once.
+        let mut seen = HashSet::new();
+        let latest = board.drafts.iter().rev().flat_map(|draft| &draft.files).filter(|file| seen.insert(&file.name));
+        let content = |file: &'a DraftFile| if stage == RELEASED { &file.unmarked } else { &file.marked };
+        latest.map(|file| Ok((self.path(Path::new(stage).join(&file.name))?, content(file)))).collect()
+    }
+
+    /// Puts in place any artifact that the run should have and lacks, and gives those that somebody has altered.
+    /// For a run that has succeeded, this is the release.
+    pub fn restore(&self, board: &Blackboard, log: Option<&RunLog>) -> Result<Vec<PathBuf>> {
+        let mut altered = Vec::new();
+        for (path, blob) in self.artifacts(board, if board.status() == Status::Succeeded { RELEASED } else { DRAFT })? {
+            match holds(&path, blob) {
+                Ok(true) => {}
+                Ok(false) => altered.push(path),
+                Err(_) => put(&path, blob, log)?,
             }
         }
-        Ok(())
+        Ok(altered)
     }
 
     /// Refuses if a draft is not what was rendered: an approval must be of what the reviewer read.
     pub fn verify_drafts(&self, board: &Blackboard, run_id: &str) -> Result<()> {
-        for file in latest_files(board) {
-            let path = self.draft(&file.name);
+        for (path, blob) in self.artifacts(board, DRAFT)? {
             let (shown, restore) = (path.display(), format!("`lockgate show {run_id}` writes the original again"));
-            match fs::read(&path) {
-                Ok(found) if Blob::new(&found[..]) == file.marked => {}
-                Ok(_) => {
+            match holds(&path, blob) {
+                Ok(true) => {}
+                Ok(false) => {
                     return Err(Error::usage(format!(
-                        "the draft {shown} has been altered since it was written, so it cannot be approved. Move it away; {restore}."
+                        "the draft {shown} has been altered since it was written, so it cannot be approved. Move it away; {restore}. To change a role's words, use `lockgate review {run_id} revise`."
                     )));
                 }
                 Err(error) => {
@@ -57,18 +99,58 @@ impl RunFolder {
         }
         Ok(())
     }
+
+    /// Removes a board's artifacts from one stage. Any that somebody has altered is kept, and its new path given.
+    pub fn clear(&self, board: &Blackboard, stage: &str) -> Result<Vec<PathBuf>> {
+        let mut kept = Vec::new();
+        for (path, blob) in self.artifacts(board, stage)? {
+            let Ok(bytes) = fs::read(&path) else { continue };
+            let found = DataFile::new(&path.to_string_lossy(), bytes);
+            if found.content != *blob {
+                let aside = self.path(Path::new("altered").join(by_content(&found)))?;
+                put(&aside, &found.content, None)?;
+                kept.push(aside);
+            }
+            fs::remove_file(&path).map_err(|error| unwritable(&path, &error))?;
+        }
+        Ok(kept)
+    }
 }
 
-/// A step that was retried has drafted the same file more than once.
-fn latest_files(board: &Blackboard) -> impl Iterator<Item = &DraftFile> {
-    let mut seen = HashSet::new();
-    board.drafts.iter().rev().flat_map(|draft| &draft.files).filter(move |file| seen.insert(&file.name))
+/// The place in a run's folder of an input's copy. It changes with the content, and so do the keys of its readers.
+pub fn input_name(file: &DataFile) -> PathBuf {
+    Path::new("inputs").join(by_content(file))
 }
 
-fn bytes(blob: &Blob, log: Option<&RunLog>) -> Result<Arc<[u8]>> {
-    match log {
-        Some(log) => log.bytes(blob),
-        None => blob.bytes().cloned().ok_or_else(|| Error::Store("a draft's bytes are not in memory".into())),
+fn by_content(file: &DataFile) -> PathBuf {
+    let short: String = file.content.hash().chars().take(16).collect();
+    Path::new(&short).join(Path::new(&file.name).file_name().unwrap_or("file".as_ref()))
+}
+
+pub fn holds(path: &Path, blob: &Blob) -> io::Result<bool> {
+    let found = fs::read(path)?;
+    Ok(blob.bytes().map_or_else(|| Blob::new(&found[..]) == *blob, |bytes| bytes[..] == found))
+}
+
+/// Makes the file hold the blob. Its bytes are in memory, or else in `log`.
+pub fn put(path: &Path, blob: &Blob, log: Option<&RunLog>) -> Result<()> {
+    if holds(path, blob).unwrap_or(false) {
+        return Ok(());
+    }
+    let blob = log.map_or_else(|| Ok(blob.clone()), |log| log.load(blob))?;
+    let bytes =
+        blob.bytes().ok_or_else(|| Error::Store(format!("the bytes of {} are not in memory", path.display())))?;
+    write_whole(path, false, |file| file.write_all(bytes))
+}
+
+/// The value with each text in it that `change` has another for replaced.
+pub fn with_texts(value: &Value, change: &dyn Fn(&str) -> Option<String>) -> Value {
+    if let Some(items) = value.items() {
+        items.iter().map(|item| with_texts(item, change)).collect()
+    } else if let Some(fields) = value.fields() {
+        fields.iter().map(|(name, field)| (name, with_texts(field, change))).collect()
+    } else {
+        value.as_str().and_then(change).map_or_else(|| value.clone(), Value::from)
     }
 }
 
@@ -81,20 +163,27 @@ pub fn folder_of_step(path: &str) -> String {
     path.split('/').map(|part| part.char_indices().map(encode).collect::<String>()).collect::<Vec<_>>().join("/")
 }
 
-/// The file appears whole or not at all.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+/// The file appears whole or not at all. One that the log cannot restore must also be `durable`.
+pub fn write_whole(path: &Path, durable: bool, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     let write = || -> io::Result<()> {
         fs::create_dir_all(folder)?;
         // Opened the usual way, so that it gets the usual permissions.
         let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
+        fill(file.as_file_mut())?;
+        if durable {
+            file.as_file().sync_all()?;
+        }
+        file.persist(path).map_err(|failure| failure.error)?;
+        // Not every system can open a folder.
+        fs::File::open(folder).ok().filter(|_| durable).map_or(Ok(()), |folder| folder.sync_all())
     };
-    write().map_err(|error| {
-        Error::Store(format!(
-            "cannot write {}: {error}. Check that the disk has room and the folder is writable.",
-            path.display()
-        ))
-    })
+    write().map_err(|error| unwritable(path, &error))
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Error {
+    Error::Store(format!(
+        "cannot write {}: {error}. Check that the disk has room and the folder is writable.",
+        path.display()
+    ))
 }

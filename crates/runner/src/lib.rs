@@ -1,21 +1,37 @@
-//! The library behind Lockgate's front ends: the full table of nodes, and starting, showing and reviewing runs.
+//! The library behind Lockgate's front ends: the full table of nodes, and all that can be done with a run.
 
+mod audit;
+mod batch;
 mod cases;
+mod changes;
 mod data_inputs;
+mod drive;
 mod files;
+mod intake;
 mod nodes;
+mod process;
+mod prune;
 mod question;
+mod resume;
 mod review;
+mod run_id;
 mod runs;
 mod script;
-mod start;
 mod tables;
+mod tool_folder;
+mod transfer;
 mod user_files;
 mod view;
 
+pub use audit::{Diff, Difference, Impact, Impacted, Replay, Verification};
+pub use batch::{Batch, each};
 pub use cases::{CaseResult, Mismatch, TestReport, test};
+pub use changes::Change;
+pub use drive::{Drive, start};
 pub use nodes::nodes;
-pub use runs::Runs;
-pub use start::start;
+pub use prune::Pruned;
+pub use review::Decision;
+pub use runs::{ListedRun, Runs};
+pub use transfer::Exported;
 pub use user_files::{read_data_file, read_text_file};
 pub use view::{Run, TraceLine};

@@ -1,10 +1,11 @@
-//! Where runs are kept: one SQLite file, and a folder of artifacts for each run.
+//! Where runs are kept: one SQLite file, and a folder of files for each run.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use lockgate_core::{Context, Error, Result, RunLog, RunSummary, Store, nearest};
-use lockgate_store::SqliteStore;
+use lockgate_core::{Error, Nodes, Result, RunFilter, RunLog, RunSummary, Status, Store, nearest};
+use lockgate_store::{SqliteStore, export};
+use serde::Serialize;
 
 use crate::files::RunFolder;
 use crate::script::Script;
@@ -13,10 +14,23 @@ use crate::{Run, TraceLine};
 const DATABASE: &str = "runs.sqlite";
 
 /// A store folder. Nothing is created in it until a run starts.
+///
+/// A run is named by its id, or by any part of it that no other has. What only reads also takes an export's path.
 #[derive(Clone)]
 pub struct Runs {
     folder: PathBuf,
+    store: Arc<OnceLock<Arc<dyn Store>>>,
+    pub(crate) nodes: Nodes,
     script: Option<Arc<Script>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ListedRun {
+    #[serde(flatten)]
+    pub summary: RunSummary,
+    /// It is `running`, but its process has died.
+    pub interrupted: bool,
 }
 
 impl Runs {
@@ -30,28 +44,37 @@ impl Runs {
         } else if given.is_file() {
             return Err(refuse("it is a file"));
         }
-        Ok(Runs { script: None, folder: std::path::absolute(given).map_err(|error| refuse(&error.to_string()))? })
+        let folder = std::path::absolute(given).map_err(|error| refuse(&error.to_string()))?;
+        Ok(Runs { folder, store: Arc::default(), nodes: crate::nodes(), script: None })
     }
 
-    /// The latest runs, newest first.
-    pub fn list(&self, limit: usize) -> Result<Vec<RunSummary>> {
-        self.existing()?.map_or(Ok(Vec::new()), |store| store.runs("", limit))
+    /// The table that stored runs go on with, for a program that has node kinds of its own.
+    pub fn with_nodes(self, nodes: &Nodes) -> Runs {
+        Runs { nodes: nodes.clone(), ..self }
     }
 
-    /// The run that `id` names, in whole or by any part that no other id has.
-    pub fn show(&self, id: &str) -> Result<Run> {
-        self.view(&self.log(id)?)
+    /// Newest first.
+    pub fn list(&self, filter: &RunFilter) -> Result<Vec<ListedRun>> {
+        let Some(store) = self.existing()? else { return Ok(Vec::new()) };
+        let listed = |summary: RunSummary| {
+            // Its driver may have finished since the list was read.
+            let interrupted = summary.status == Status::Running
+                && !store.is_locked(&summary.run_id)?
+                && store.head(&summary.run_id)?.is_some_and(|head| head.summary == summary);
+            Ok(ListedRun { summary, interrupted })
+        };
+        store.runs(filter)?.into_iter().map(listed).collect()
+    }
+
+    /// Also writes again any of the run's artifacts that is missing.
+    pub fn show(&self, name: &str) -> Result<Run> {
+        let log = self.log_or_export(name)?;
+        if is_export(name) { Run::without_files(&log) } else { Run::of_log(&log, &self.folder_of(&log)) }
     }
 
     /// Every step that the run has taken, in the order that they finished.
-    pub fn trace(&self, id: &str) -> Result<Vec<TraceLine>> {
-        Ok(self.log(id)?.trace()?.iter().map(TraceLine::from).collect())
-    }
-
-    pub(crate) fn view(&self, log: &RunLog) -> Result<Run> {
-        let (board, folder) = (log.blackboard(), self.folder_of(log.run_id()));
-        folder.restore(&board, Some(log))?;
-        Ok(Run::new(log.run_id(), log.started_at(), log.job(), board, &folder))
+    pub fn trace(&self, name: &str) -> Result<Vec<TraceLine>> {
+        Ok(self.log_or_export(name)?.trace()?.iter().map(TraceLine::from).collect())
     }
 
     /// The same store, whose runs take role replies and tool results from a test case.
@@ -59,17 +82,26 @@ impl Runs {
         Runs { script: Some(script), ..self }
     }
 
-    /// Connects a run to its log and its folder.
-    pub(crate) fn connect<'a>(&self, context: Context<'a>, log: &'a RunLog) -> Context<'a> {
-        let context = context.log(log).service(Arc::new(self.folder_of(log.run_id())));
-        self.script.clone().into_iter().fold(context, Context::service)
+    pub(crate) fn script(&self) -> Option<Arc<Script>> {
+        self.script.clone()
     }
 
-    pub(crate) fn folder_of(&self, run_id: &str) -> RunFolder {
-        RunFolder(self.folder.join("runs").join(run_id))
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn place_of(&self, run_id: &str) -> PathBuf {
+        self.folder.join("runs").join(run_id)
+    }
+
+    pub(crate) fn folder_of(&self, log: &RunLog) -> RunFolder {
+        RunFolder::new(log.home(), &self.place_of(log.run_id()))
     }
 
     pub(crate) fn create(&self) -> Result<Arc<dyn Store>> {
+        if let Some(store) = self.store.get() {
+            return Ok(store.clone());
+        }
         let cannot = |error| {
             Error::Store(format!(
                 "cannot create the store {}: {error}. Choose another folder with `--store`.",
@@ -77,29 +109,56 @@ impl Runs {
             ))
         };
         std::fs::create_dir_all(&self.folder).map_err(cannot)?;
-        Ok(Arc::new(SqliteStore::open(&self.folder.join(DATABASE))?))
+        let store = Arc::new(SqliteStore::open(&self.folder.join(DATABASE))?);
+        Ok(self.store.get_or_init(|| store).clone())
     }
 
-    fn existing(&self) -> Result<Option<Arc<dyn Store>>> {
-        self.folder.join(DATABASE).exists().then(|| self.create()).transpose()
+    pub(crate) fn existing(&self) -> Result<Option<Arc<dyn Store>>> {
+        // One that cannot even be looked at is not an empty one.
+        self.folder.join(DATABASE).try_exists().unwrap_or(true).then(|| self.create()).transpose()
     }
 
-    pub(crate) fn log(&self, id: &str) -> Result<RunLog> {
-        let unknown = |help: &str| Error::usage(format!("there is no run `{id}` in {}. {help}", self.folder.display()));
+    pub(crate) fn log(&self, name: &str) -> Result<RunLog> {
+        let run_id = self.find(name)?.run_id;
+        RunLog::open(self.create()?, &run_id)
+    }
+
+    pub(crate) fn log_or_export(&self, name: &str) -> Result<RunLog> {
+        if is_export(name) { export::read(name.as_ref()) } else { self.log(name) }
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<RunSummary> {
+        if is_export(name) {
+            return Err(Error::usage(format!(
+                "`{name}` is a file. Bring an exported run into the store with `lockgate import FILE`, and then give its id."
+            )));
+        }
+        let unknown =
+            |help: &str| Error::usage(format!("there is no run `{name}` in {}. {help}", self.folder.display()));
         let store = self.existing()?.ok_or_else(|| unknown("No run has been stored there; is `--store` right?"))?;
-        match &store.runs(id, 2)?[..] {
-            [only] if !id.is_empty() => RunLog::open(store, &only.run_id),
+        if let Some(head) = store.head(name)? {
+            return Ok(head.summary);
+        }
+        let mut filter = RunFilter::default();
+        (filter.id_part, filter.limit) = (name.to_owned(), Some(2));
+        match &store.runs(&filter)?[..] {
+            [only] if !name.is_empty() => Ok(only.clone()),
             [first, second] => Err(Error::usage(format!(
-                "`{id}` fits both {} and {}. Give more of the id.",
+                "`{name}` fits both {} and {}. Give more of the id.",
                 first.run_id, second.run_id
             ))),
             _ => {
-                let recent = store.runs("", 1000)?;
-                let likely = nearest(id, recent.iter().map(|run| run.run_id.as_str()));
+                (filter.id_part, filter.limit) = (String::new(), Some(1000));
+                let recent = store.runs(&filter)?;
+                let likely = nearest(name, recent.iter().map(|run| run.run_id.as_str()));
                 Err(unknown(
                     &likely.map_or("`lockgate runs` lists them.".into(), |likely| format!("Did you mean `{likely}`?")),
                 ))
             }
         }
     }
+}
+
+pub fn is_export(name: &str) -> bool {
+    Path::new(name).is_file()
 }

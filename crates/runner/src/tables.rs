@@ -6,15 +6,27 @@ use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Data, Error, Result, State};
 use lockgate_data::{Keys, Panel};
 
+use crate::question::Names;
+
 pub struct Tables {
     /// With the bytes of its files in memory.
     data: Data,
     panel: OnceLock<Result<Arc<Panel>>>,
+    names: OnceLock<Names>,
 }
 
 impl Tables {
     pub fn new(data: Data) -> Arc<Tables> {
-        Arc::new(Tables { data, panel: OnceLock::new() })
+        Arc::new(Tables { data, panel: OnceLock::new(), names: OnceLock::new() })
+    }
+
+    pub fn data(&self) -> &Data {
+        &self.data
+    }
+
+    /// The names of the entities in its `panel`.
+    pub fn names(&self, panel: &Panel, vocabulary: &Vocabulary) -> &Names {
+        self.names.get_or_init(|| Names::new(panel, vocabulary))
     }
 
     pub fn panel(&self, vocabulary: &Vocabulary) -> Result<Arc<Panel>> {

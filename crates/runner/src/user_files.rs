@@ -10,31 +10,33 @@ pub fn read_data_file(path: &Path) -> Result<DataFile> {
     Ok(DataFile::new(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), read(path)?))
 }
 
-/// Reads a text file in whichever usual encoding it was saved.
+/// Reads a text file in whichever usual encoding it was saved. `-` is the standard input.
 pub fn read_text_file(path: &Path) -> Result<String> {
-    let bytes = read(path)?;
+    let bytes = if path == Path::new("-") { bounded(path, std::io::stdin().lock(), 0) } else { read(path) }?;
     let text = lockgate_data::decode(&bytes).map(String::from);
     text.ok_or_else(|| Error::usage(format!("`{}` is not a text file. Save it as UTF-8.", path.display())))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    let (shown, limit) = (path.display(), lockgate_data::MOST_BYTES);
-    let unreadable = |error: std::io::Error| Error::usage(format!("cannot read `{shown}`: {error}. {}", advice(path)));
-    let too_large = || {
-        Error::usage(format!(
-            "`{shown}` is past the limit of {} MB. Keep only the rows and columns that you need.",
-            limit >> 20
-        ))
-    };
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    if file.metadata().is_ok_and(|about| about.len() > limit) {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    if file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
-        return Err(too_large());
+    let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
+    bounded(path, &file, file.metadata().map_or(0, |about| about.len()))
+}
+
+fn bounded(path: &Path, file: impl Read, known_length: u64) -> Result<Vec<u8>> {
+    let (limit, mut bytes) = (lockgate_data::MOST_BYTES, Vec::new());
+    if known_length > limit
+        || file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))? as u64 > limit
+    {
+        let (shown, megabytes) = (path.display(), limit >> 20);
+        return Err(Error::usage(format!(
+            "`{shown}` is past the limit of {megabytes} MB. Keep only the rows and columns that you need."
+        )));
     }
     Ok(bytes)
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> Error {
+    Error::usage(format!("cannot read `{}`: {error}. {}", path.display(), advice(path)))
 }
 
 fn advice(path: &Path) -> String {

@@ -1,17 +1,17 @@
 //! Runs and traces as front ends show them. Their JSON is a public contract.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use lockgate_core::{
-    Blackboard, Entry, GateVerdict, Issue, Job, Language, Outcome, Review, Route, Shortfall, Status, StepError,
-    SupportedMethod, Value, Values, Waiting,
+    Blackboard, Cancellation, Entry, GateVerdict, Issue, Job, Language, Outcome, Result, Review, Revision, Route,
+    RunLog, Shortfall, Status, StepError, SupportedMethod, Value, Values, Waiting,
 };
 use serde::Serialize;
 
-use crate::files::RunFolder;
+use crate::changes::{self, Change};
+use crate::files::{RunFolder, with_texts};
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -19,6 +19,8 @@ pub struct Run {
     pub run_id: String,
     pub workflow_id: String,
     pub status: Status,
+    /// It is `running`, but its process has died.
+    pub interrupted: bool,
     pub question: String,
     pub language: Language,
     pub started_at: Timestamp,
@@ -35,27 +37,62 @@ pub struct Run {
     pub outputs: Values,
     /// The path of every artifact.
     pub files: Vec<String>,
+    /// Those of them that are no longer what the run wrote.
+    pub altered_files: Vec<String>,
     pub issues: Vec<Issue>,
     /// What its reports tell their readers above the findings.
     pub notices: Vec<String>,
-    /// The `human_review` steps that have no verdict yet.
+    /// The steps that wait for a verdict.
     pub waiting: Vec<Waiting>,
     pub reviews: Vec<Review>,
+    /// Counted from 1.
+    pub revision: u32,
+    pub revisions: Vec<Revision>,
+    /// What the latest of them changed in the run's words and files.
+    pub changes: Vec<Change>,
+    pub cancellation: Option<Cancellation>,
     pub error: Option<StepError>,
 }
 
 impl Run {
+    /// A stored run, with its artifacts in place.
+    pub(crate) fn of_log(log: &RunLog, folder: &RunFolder) -> Result<Run> {
+        let board = log.blackboard();
+        let altered = folder.restore(&board, Some(log))?;
+        let altered_files = altered.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+        Ok(Run { altered_files, interrupted: log.is_interrupted()?, ..Run::with_history(log, board, folder)? })
+    }
+
+    /// An exported run, whose artifacts are not on this disk.
+    pub(crate) fn without_files(log: &RunLog) -> Result<Run> {
+        Ok(Run {
+            files: Vec::new(),
+            ..Run::with_history(log, log.blackboard(), &RunFolder::new(log.home(), log.home()))?
+        })
+    }
+
+    fn with_history(log: &RunLog, board: Blackboard, folder: &RunFolder) -> Result<Run> {
+        let (revisions, changes) = (log.revisions(), changes::of_latest_revision(log)?);
+        let run = Run::new(log.run_id(), log.started_at(), &log.job(), board, folder);
+        Ok(Run { revision: revisions.len() as u32 + 1, revisions, changes, ..run })
+    }
+
     pub(crate) fn new(run_id: &str, started_at: Timestamp, job: &Job, board: Blackboard, folder: &RunFolder) -> Run {
         let status = board.status();
         let now_at = |name: &str| folder.current(name, status).to_string_lossy().into_owned();
         let moved: IndexMap<&str, String> =
             board.drafts.iter().filter_map(|draft| Some((&*draft.path, now_at(&draft.files.first()?.name)))).collect();
         let gates = || board.gates.iter().map(|(_, verdict)| verdict);
-        let moves: HashMap<&str, &str> = moved.iter().map(|(from, to)| (*from, to.as_str())).collect();
+        // A step writes its draft's path; a reader wants the place where the file stands now.
+        let with_paths = |value: &Value| match moved.is_empty() {
+            true => folder.with_true_paths(value),
+            false => folder.with_true_paths(&with_texts(value, &|text| moved.get(text).cloned())),
+        };
         Run {
             run_id: run_id.to_owned(),
             workflow_id: job.route.workflow_id.clone(),
             status,
+            interrupted: false,
             question: job.question.clone(),
             language: job.language,
             started_at,
@@ -65,12 +102,17 @@ impl Run {
             candidates: gates().flat_map(|gate| gate.candidates.clone()).collect(),
             reasons: distinct(gates().flat_map(|gate| &gate.reasons)),
             supported_methods: gates().flat_map(|gate| gate.supported_methods.clone()).collect(),
-            outputs: board.outputs.iter().map(|(key, value)| (key.clone(), with_paths(value, &moves))).collect(),
+            outputs: board.outputs.iter().map(|(key, value)| (key.clone(), with_paths(value))).collect(),
             files: moved.values().cloned().collect(),
+            altered_files: Vec::new(),
             notices: board.notices.iter().filter(|notice| notice.prominent).map(|notice| notice.text.clone()).collect(),
             issues: board.issues,
             waiting: board.review.waiting,
             reviews: board.review.verdicts,
+            revision: 1,
+            revisions: Vec::new(),
+            changes: Vec::new(),
+            cancellation: board.cancellation,
             error: board.errors.into_iter().next(),
         }
     }
@@ -80,25 +122,14 @@ fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
     texts.cloned().collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }
 
-/// A step writes its draft's path; a reader wants the place where the file stands now.
-fn with_paths(value: &Value, moves: &HashMap<&str, &str>) -> Value {
-    if moves.is_empty() {
-        value.clone()
-    } else if let Some(items) = value.items() {
-        items.iter().map(|item| with_paths(item, moves)).collect()
-    } else if let Some(fields) = value.fields() {
-        fields.iter().map(|(name, field)| (name, with_paths(field, moves))).collect()
-    } else {
-        value.as_str().and_then(|text| moves.get(text)).map_or_else(|| value.clone(), |&path| path.into())
-    }
-}
-
 /// One trace entry, with the same fields for every step.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TraceLine {
     pub step: Arc<str>,
     pub path: Arc<str>,
+    /// Inside a block that is being tried again, which try this is.
+    pub attempt: Option<Arc<str>>,
     pub node: Arc<str>,
     pub title: Arc<str>,
     pub outcome: Outcome,
@@ -113,6 +144,14 @@ pub struct TraceLine {
     pub error: Option<String>,
     /// A hash of all that the step read.
     pub key: Option<Arc<str>>,
+    /// The idempotency key of each call that it made.
+    pub calls: Vec<Arc<str>>,
+    /// The revision of the run that it belongs to.
+    pub revision: u32,
+    /// A later entry has replaced it, or the run no longer comes this way.
+    pub superseded: bool,
+    /// The step did not run: an earlier entry with the same key has come back into force.
+    pub reused: bool,
 }
 
 impl From<&Entry> for TraceLine {
@@ -134,6 +173,11 @@ impl From<&Entry> for TraceLine {
             issues: details.issues.clone(),
             error: details.error.clone(),
             key: entry.key.clone(),
+            attempt: entry.attempt.clone(),
+            calls: details.calls.clone(),
+            revision: entry.revision,
+            superseded: entry.superseded,
+            reused: entry.reused,
         }
     }
 }

@@ -1,35 +1,20 @@
-//! The run log and its blobs in one SQLite file. It never knows what a node does.
+//! The run log and its blobs in one SQLite file, and one run in a file of its own. It never knows what a node does.
+
+pub mod export;
+mod locks;
+mod queries;
+mod schema;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
-use lockgate_core::{Append, Error, Link, Result, RunSummary, Store};
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior, params};
+use lockgate_core::{Append, Error, Head, Link, Lock, Removed, Result, RunFilter, RunSummary, Store};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-/// The schema, one entry for each format version. A change is a new entry; old ones never change.
-const MIGRATIONS: [&str; 1] = ["
-    CREATE TABLE runs (
-        id      INTEGER PRIMARY KEY,
-        run_id  TEXT NOT NULL UNIQUE,
-        records INTEGER NOT NULL,
-        summary TEXT NOT NULL
-    );
-    CREATE TABLE records (
-        run      INTEGER NOT NULL REFERENCES runs (id),
-        position INTEGER NOT NULL,
-        hash     BLOB NOT NULL,
-        body     TEXT NOT NULL,
-        PRIMARY KEY (run, position)
-    );
-    CREATE TABLE blobs (
-        hash  TEXT NOT NULL PRIMARY KEY,
-        bytes BLOB NOT NULL
-    );
-"];
+use schema::{MIGRATIONS, PATIENCE, migrate};
 
-/// How long to wait for another process's commit.
-const PATIENCE: Duration = Duration::from_secs(30);
+const FREE_SPACE: &str = "Check that the disk has room; all that was committed is safe.";
+const MAKE_WRITABLE: &str = "Make its folder and files writable, or choose another folder with `--store`.";
 
 pub struct SqliteStore {
     connection: Mutex<Connection>,
@@ -37,134 +22,121 @@ pub struct SqliteStore {
 }
 
 impl SqliteStore {
-    /// Opens the file, creating it or bringing it up to this version's format.
+    /// Opens the file, creating it or bringing it up to this version's format. One in a read-only folder can be read.
     pub fn open(path: &Path) -> Result<SqliteStore> {
-        let connection = Connection::open(path).map_err(|error| failure(path, &error))?;
-        let store = SqliteStore { connection: Mutex::new(connection), path: path.to_owned() };
-        let version = store.with(|connection| {
-            connection.busy_timeout(PATIENCE)?;
-            connection.pragma_update(None, "synchronous", "FULL")?;
-            if version(connection)? < MIGRATIONS.len() { migrate(connection) } else { version(connection) }
-        })?;
+        let opened = Connection::open(path).and_then(prepared).or_else(|error| {
+            // SQLite keeps a journal beside the file even to read it. Where there is none, the file is complete.
+            let is_complete = path.is_file() && !Path::new(&format!("{}-wal", path.display())).exists();
+            if is_complete && is_read_only(&error) { open_unchanging(path).and_then(prepared) } else { Err(error) }
+        });
+        let (connection, version) = opened.map_err(|error| failure(path, &error))?;
         if version > MIGRATIONS.len() {
             let (path, known) = (path.display(), MIGRATIONS.len());
             return Err(Error::Store(format!(
                 "{path} is in store format {version}, and this Lockgate knows only up to {known}. Upgrade Lockgate; the store is untouched."
             )));
         }
-        Ok(store)
+        Ok(SqliteStore { connection: Mutex::new(connection), path: path.to_owned() })
+    }
+
+    /// A store that lasts as long as it is held.
+    fn in_memory(name: &Path) -> Result<SqliteStore> {
+        let (connection, _) = Connection::open_in_memory().and_then(prepared).map_err(|error| failure(name, &error))?;
+        Ok(SqliteStore { connection: Mutex::new(connection), path: name.to_owned() })
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
         work(&mut self.connection.lock().unwrap_or_else(PoisonError::into_inner))
             .map_err(|error| failure(&self.path, &error))
     }
+
+    fn lock_path(&self, run_id: &str) -> PathBuf {
+        self.path.with_file_name("locks").join(run_id)
+    }
 }
 
-fn version(connection: &Connection) -> rusqlite::Result<usize> {
-    connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|version| version as usize)
+fn prepared(mut connection: Connection) -> rusqlite::Result<(Connection, usize)> {
+    connection.busy_timeout(PATIENCE)?;
+    connection.pragma_update(None, "synchronous", "FULL")?;
+    migrate(&mut connection, MIGRATIONS).map(|version| (connection, version))
 }
 
-fn migrate(connection: &mut Connection) -> rusqlite::Result<usize> {
-    // Changing the journal mode does not wait for other processes by itself.
-    let began = Instant::now();
-    while let Err(error) = connection.pragma_update(None, "journal_mode", "WAL") {
-        if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || began.elapsed() > PATIENCE {
-            return Err(error);
-        }
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for (done, migration) in MIGRATIONS.iter().enumerate().skip(version(&transaction)?) {
-        tracing::debug!(version = done + 1, "migrating the store");
-        transaction.execute_batch(migration)?;
-        transaction.pragma_update(None, "user_version", done as u32 + 1)?;
-    }
-    transaction.commit()?;
-    version(connection)
+fn open_unchanging(path: &Path) -> rusqlite::Result<Connection> {
+    let encoded: String = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02X}")).collect();
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Connection::open_with_flags(format!("file:{encoded}?immutable=1"), flags)
+}
+
+fn is_read_only(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied))
 }
 
 fn failure(path: &Path, error: &rusqlite::Error) -> Error {
+    let path = path.display();
     let fix = match error.sqlite_error_code() {
-        Some(ErrorCode::DiskFull) => "Free some disk space; all that was committed is safe.",
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            "Make its folder writable, or choose another with `--store`."
-        }
+        _ if is_read_only(error) => MAKE_WRITABLE,
         Some(ErrorCode::DatabaseBusy) => "Another process is holding it; try again.",
-        _ => "Restore it from a backup, or choose another folder with `--store`.",
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => FREE_SPACE,
+        _ => return Error::Damaged(format!("the store {path} is damaged: {error}")),
     };
-    Error::Store(format!("cannot use the store {}: {error}. {fix}", path.display()))
-}
-
-/// False if the run has grown since the caller read it.
-fn append(transaction: &Transaction, Append { summary, after, links, blobs }: &Append) -> rusqlite::Result<bool> {
-    let json = serde_json::to_string(summary).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
-    let (after, records) = (*after as i64, *after as i64 + links.len() as i64);
-    let claim = match after {
-        0 => {
-            "INSERT INTO runs (run_id, records, summary) SELECT ?1, ?2, ?3 WHERE ?4 = 0 ON CONFLICT DO NOTHING RETURNING id"
-        }
-        _ => "UPDATE runs SET records = ?2, summary = ?3 WHERE run_id = ?1 AND records = ?4 RETURNING id",
-    };
-    let claimed = transaction
-        .prepare_cached(claim)?
-        .query_row(params![summary.run_id, records, json, after], |row| row.get::<_, i64>(0));
-    let Some(run) = claimed.optional()? else { return Ok(false) };
-    let mut add_record = transaction.prepare_cached("INSERT INTO records VALUES (?1, ?2, ?3, ?4)")?;
-    for (position, link) in (after..).zip(*links) {
-        add_record.execute(params![run, position, link.hash, link.body])?;
-    }
-    let mut add_blob = transaction.prepare_cached("INSERT INTO blobs VALUES (?1, ?2) ON CONFLICT DO NOTHING")?;
-    for (hash, bytes) in blobs.iter().filter_map(|blob| Some((blob.hash(), blob.bytes()?))) {
-        add_blob.execute(params![hash, &bytes[..]])?;
-    }
-    Ok(true)
+    Error::Store(format!("cannot use the store {path}: {error}. {fix}"))
 }
 
 impl Store for SqliteStore {
     fn commit(&self, appends: &[Append]) -> Result<()> {
         let committed = self.with(|connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            for one in appends {
-                if !append(&transaction, one)? {
-                    return Ok(false);
-                }
-            }
-            transaction.commit().map(|()| true)
+            Ok(queries::append(&transaction, appends)? && transaction.commit().map(|()| true)?)
         })?;
         if committed { Ok(()) } else { Err(Error::Conflict) }
     }
 
-    fn links(&self, run_id: &str) -> Result<Vec<Link>> {
+    fn head(&self, run_id: &str) -> Result<Option<Head>> {
+        self.with(|connection| queries::head(connection, run_id))
+    }
+
+    fn read(&self, run_id: &str) -> Result<Option<(Head, Vec<Link>)>> {
         self.with(|connection| {
-            let mut query = connection.prepare_cached(
-                "SELECT hash, body FROM records JOIN runs ON run = id WHERE run_id = ?1 ORDER BY position",
-            )?;
-            query.query_map([run_id], |row| Ok(Link { hash: row.get(0)?, body: row.get(1)? }))?.collect()
+            let snapshot = connection.transaction()?;
+            queries::head(&snapshot, run_id)?.map(|head| Ok((head, queries::links(&snapshot, run_id)?))).transpose()
         })
     }
 
     fn blob(&self, hash: &str) -> Result<Option<Vec<u8>>> {
-        self.with(|connection| {
-            connection
-                .prepare_cached("SELECT bytes FROM blobs WHERE hash = ?1")?
-                .query_row([hash], |row| row.get(0))
-                .optional()
-        })
+        self.with(|connection| queries::blob(connection, hash))
     }
 
-    fn runs(&self, id_part: &str, limit: usize) -> Result<Vec<RunSummary>> {
+    fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>> {
+        self.with(|connection| queries::runs(connection, filter))
+    }
+
+    fn lock(&self, run_id: &str) -> Result<Option<Lock>> {
+        let taken = locks::take(&self.lock_path(run_id)).map_err(|error| {
+            let fix = if error.kind() == std::io::ErrorKind::StorageFull { FREE_SPACE } else { MAKE_WRITABLE };
+            Error::Store(format!("cannot use the store {}: {error}. {fix}", self.path.display()))
+        })?;
+        Ok(taken.map(|lock| Box::new(lock) as Lock))
+    }
+
+    fn is_locked(&self, run_id: &str) -> Result<bool> {
+        Ok(locks::is_held(&self.lock_path(run_id)))
+    }
+
+    fn remove(&self, runs: &[RunSummary], is_rehearsal: bool) -> Result<Removed> {
+        let idle = runs.iter().filter(|run| !locks::is_held(&self.lock_path(&run.run_id)));
         self.with(|connection| {
-            let mut query = connection
-                .prepare_cached("SELECT summary FROM runs WHERE instr(run_id, ?1) > 0 ORDER BY id DESC LIMIT ?2")?;
-            let parse = |json: String| {
-                serde_json::from_str(&json).map_err(|error| {
-                    rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, error.into())
-                })
-            };
-            query
-                .query_map(params![id_part, i64::try_from(limit).unwrap_or(i64::MAX)], |row| parse(row.get(0)?))?
-                .collect()
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let removed = queries::remove(&transaction, idle)?;
+            if !is_rehearsal {
+                transaction.commit()?;
+                removed.run_ids.iter().for_each(|run_id| drop(std::fs::remove_file(self.lock_path(run_id))));
+                // Each row that this gives is a page handed back to the disk.
+                connection
+                    .prepare("PRAGMA incremental_vacuum")?
+                    .query_map([], |_| Ok(()))?
+                    .try_for_each(|page| page)?;
+            }
+            Ok(removed)
         })
     }
 }

@@ -2,7 +2,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use lockgate_core::{
-    Context, Engine, Error, Handle, Node, Nodes, Request, Result, RunLog, State, Status, Store, Value, Verdict,
+    Context, Engine, Error, Handle, Node, Nodes, Pin, Request, Result, Review, RunFilter, RunLog, State, Status, Store,
+    Value, Verdict,
 };
 use lockgate_store::SqliteStore;
 use rusqlite::Connection;
@@ -31,6 +32,10 @@ fn is_sealed(state: State) -> Result<State> {
     Ok(state.write(sealed))
 }
 
+fn answer(log: &RunLog, verdict: Verdict) -> Review {
+    Review::of_step(&log.blackboard().review.waiting[0], verdict, "a")
+}
+
 struct Fixture {
     folder: TempDir,
     engine: Engine,
@@ -44,12 +49,13 @@ impl Fixture {
         let engine = Engine::new([("workflows/w.yaml", WORKFLOW)].into_iter().collect(), &nodes).unwrap();
         let fixture = Fixture { folder: TempDir::new().unwrap(), engine, seals: Arc::default() };
         let job = fixture.engine.catalog().prepare(Request::new("go").input("table", table)).unwrap();
-        fixture.walk(&RunLog::create(fixture.store(), "r", &job, fixture.engine.catalog().files()).unwrap()).await;
+        let pin = Arc::new(Pin::new(fixture.engine.catalog().files(), []).unwrap());
+        fixture.walk(&RunLog::create(fixture.store(), "r", &job, pin, fixture.folder.path()).unwrap()).await;
         fixture
     }
 
     async fn walk(&self, log: &RunLog) {
-        self.engine.execute(log.job(), Context::default().log(log).service(self.seals.clone())).await.unwrap();
+        self.engine.execute(&log.job(), Context::default().log(log).service(self.seals.clone())).await.unwrap();
     }
 
     fn store(&self) -> Arc<dyn Store> {
@@ -69,7 +75,7 @@ impl Fixture {
 async fn a_second_walk_reuses_finished_steps_and_tells_a_handle_from_a_forgery() {
     let fixture = Fixture::new("").await;
     let log = fixture.log().unwrap();
-    log.review(log.blackboard().verdict(Verdict::Approve, "a", None)).unwrap();
+    log.review(answer(&log, Verdict::Approve)).unwrap();
     fixture.walk(&log).await;
 
     let log = fixture.log().unwrap();
@@ -84,9 +90,9 @@ async fn a_second_walk_reuses_finished_steps_and_tells_a_handle_from_a_forgery()
 async fn of_two_verdicts_on_the_same_state_only_the_first_is_taken() {
     let fixture = Fixture::new("").await;
     let (first, second) = (fixture.log().unwrap(), fixture.log().unwrap());
-    first.review(first.blackboard().verdict(Verdict::Reject, "a", None)).unwrap();
-    assert!(matches!(second.review(second.blackboard().verdict(Verdict::Approve, "b", None)), Err(Error::Conflict)));
-    assert_eq!(fixture.store().runs("", 9).unwrap()[0].status, Status::Rejected);
+    first.review(answer(&first, Verdict::Reject)).unwrap();
+    assert!(matches!(second.review(answer(&second, Verdict::Approve)), Err(Error::Conflict)));
+    assert_eq!(fixture.store().runs(&RunFilter::default()).unwrap()[0].status, Status::Rejected);
 }
 
 #[tokio::test]

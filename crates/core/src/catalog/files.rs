@@ -18,6 +18,8 @@ const DEEPEST_FOLDER: usize = 8;
 pub struct CatalogFiles {
     files: BTreeMap<String, Arc<[u8]>>,
     folder: Option<PathBuf>,
+    /// They come from a run's log, and the folder may have changed or gone since.
+    is_pinned: bool,
 }
 
 impl CatalogFiles {
@@ -35,12 +37,11 @@ impl CatalogFiles {
         for name in [SETTINGS_FILE].into_iter().chain(SPEC_FOLDERS).filter(|name| folder.join(name).exists()) {
             collect(&folder.join(name), name, &mut files)?;
         }
-        Ok(CatalogFiles { files, folder: Some(folder) })
+        Ok(CatalogFiles { files, folder: Some(folder), is_pinned: false })
     }
 
-    /// Says where the files came from, so that sample data and tools are found there.
-    pub fn in_folder(self, folder: Option<PathBuf>) -> CatalogFiles {
-        CatalogFiles { folder, ..self }
+    pub(crate) fn pinned_from(self, folder: Option<PathBuf>) -> CatalogFiles {
+        CatalogFiles { folder, is_pinned: true, ..self }
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -49,16 +50,50 @@ impl CatalogFiles {
 
     /// Any file inside the catalogue, spec or not.
     pub fn get(&self, path: &str) -> Result<Arc<[u8]>> {
-        let is_inside =
-            Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         match (self.files.get(path), &self.folder) {
             (Some(bytes), _) => Ok(bytes.clone()),
-            (None, Some(folder)) if is_inside => {
+            (None, Some(folder)) if is_inside(path) => {
                 let path = folder.join(path);
                 fs::read(&path).map(Arc::from).map_err(|error| unreadable(&path, &error))
             }
             _ => Err(Error::usage(format!("the catalogue has no file `{path}`"))),
         }
+    }
+
+    /// A path as the catalogue names it: with `/` between folders, and no `./`.
+    pub(crate) fn normal(path: &str) -> String {
+        path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+    }
+
+    /// Whether `path` is no file or folder inside the catalogue.
+    pub(crate) fn lacks(&self, path: &str) -> bool {
+        let name = CatalogFiles::normal(path);
+        let is_there = self.folder.as_ref().is_some_and(|folder| folder.join(&name).exists())
+            || self.files.keys().any(|known| Path::new(known).starts_with(&name));
+        !(self.is_pinned || is_there && is_inside(path) && !name.is_empty())
+    }
+
+    /// The files at these paths, and under those that are folders.
+    pub(crate) fn read_all<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Result<BTreeMap<String, Arc<[u8]>>> {
+        let mut pending: Vec<String> = paths.into_iter().map(CatalogFiles::normal).collect();
+        let (mut found, mut size) = (BTreeMap::new(), 0);
+        while let Some(path) = pending.pop() {
+            let about = self.folder.as_ref().and_then(|folder| fs::metadata(folder.join(&path)).ok());
+            let (inside, is_folder) = (self.list(&path)?, about.as_ref().is_some_and(fs::Metadata::is_dir));
+            size += about.filter(|_| !found.contains_key(&path)).map_or(0, |about| about.len());
+            if size > limits::PINNED_BYTES || path.matches('/').count() > 2 * DEEPEST_FOLDER {
+                return Err(Error::usage(format!(
+                    "at `{path}`, the files that a run must keep are past the limit of {} MB or {} folders deep. List fewer under the tool's `files`.",
+                    limits::PINNED_BYTES >> 20,
+                    2 * DEEPEST_FOLDER
+                )));
+            } else if is_folder || !inside.is_empty() {
+                pending.extend(inside);
+            } else {
+                found.insert(path.clone(), self.get(&path)?);
+            }
+        }
+        Ok(found)
     }
 
     /// The paths of what lies directly in one of its folders, in order.
@@ -88,8 +123,12 @@ impl CatalogFiles {
 impl<P: Into<String>, B: AsRef<[u8]>> FromIterator<(P, B)> for CatalogFiles {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> CatalogFiles {
         let files = files.into_iter().map(|(path, bytes)| (path.into(), Arc::from(bytes.as_ref()))).collect();
-        CatalogFiles { files, folder: None }
+        CatalogFiles { files, ..CatalogFiles::default() }
     }
+}
+
+fn is_inside(path: &str) -> bool {
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 fn collect(path: &Path, name: &str, files: &mut BTreeMap<String, Arc<[u8]>>) -> Result<()> {

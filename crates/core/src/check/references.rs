@@ -8,8 +8,8 @@ use crate::{Catalog, Registry, Severity, text};
 pub static UNKNOWN_NAME: Rule = Rule {
     code: "unknown-name",
     severity: Severity::Error,
-    zh: "提到的工作流、角色、工具、产物、模型族或节点不存在。引用用的是文件里的 id，不是文件名。",
-    en: "No workflow, role, tool, artifact, model family or node has this name. A reference uses the id inside a file, not the file's name.",
+    zh: "提到的工作流、角色、工具、产物、模型族、节点或文件不存在。引用用的是文件里的 id，不是文件名。",
+    en: "No workflow, role, tool, artifact, model family, node or file has this name. A reference uses the id inside a file, not the file's name.",
     example: "# roles/analyst.md\n---\nrole_id: analyst\n---\n# workflows/w.yaml\nworkflow_id: w\nroles: [anaylst]\nsteps: []\n",
 };
 
@@ -30,6 +30,16 @@ pub fn in_catalog(catalog: &Catalog, found: &mut Diagnostics) {
     }
     for role in catalog.roles.values() {
         listed(Registry::Tool, &role.default_tools, role.at.field("default_tools"));
+    }
+    for tool in catalog.tools() {
+        for path in tool.files.iter().filter(|path| catalog.files().lacks(path)) {
+            let help = text!(
+                "写出相对于目录根的路径；文件必须在目录之内。",
+                "Give its path from the catalogue's folder, which it must lie inside."
+            );
+            let message = text!("目录里没有文件 `{path}`", "the catalogue has no file `{path}`");
+            found.report(&UNKNOWN_NAME, &tool.at.field("files").item_named(path), message, help);
+        }
     }
 }
 

@@ -1,39 +1,62 @@
 //! The one loop that walks a plan. It writes the trace, so no node can forget to.
 
 mod block;
+mod keys;
+mod memory;
 mod node;
 mod opening;
 mod step;
+mod verdicts;
 
 use std::any::Any;
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
+pub(crate) use memory::Memory;
+
 use crate::expr::Scope;
 use crate::spec::{ReviewPolicy, Workflow};
 use crate::state::Shared;
 use crate::{
-    Blackboard, Engine, Entry, Error, Job, Notice, Progress, Result, Review, RunLog, StepError, Value, Values, limits,
+    Blackboard, Draft, Engine, Entry, Error, Job, Notice, Progress, Result, RunLog, StepError, Value, Values, limits,
 };
 
 /// What a run is connected to. The default keeps everything in memory.
 #[derive(Default)]
 pub struct Context<'a> {
     log: Option<&'a RunLog>,
+    is_replay: bool,
+    shares_commit: bool,
     observer: Option<Observer<'a>>,
+    draft_writer: Option<DraftWriter<'a>>,
     services: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 pub type Observer<'a> = &'a (dyn Fn(&Entry) + Sync);
+pub type DraftWriter<'a> = &'a (dyn Fn(&Draft) -> Result<()> + Sync);
 
 impl<'a> Context<'a> {
     /// Appends to this log, and reuses the steps that it already holds.
     pub fn log(self, log: &'a RunLog) -> Self {
         Context { log: Some(log), ..self }
+    }
+
+    /// Runs every step again with no effects, taking the results of calls and the verdicts from this log.
+    pub fn replay(self, log: &'a RunLog) -> Self {
+        Context { log: Some(log), is_replay: true, ..self }
+    }
+
+    /// Leaves the log's last commit to the caller, who must make it before reporting the result.
+    pub fn share_commit(self) -> Self {
+        Context { shares_commit: true, ..self }
+    }
+
+    /// Hands each draft, new or reused, to `writer` before any later step can be given its path.
+    pub fn write_drafts(self, writer: DraftWriter<'a>) -> Self {
+        Context { draft_writer: Some(writer), ..self }
     }
 
     /// Calls `observer` as each step finishes.
@@ -51,10 +74,8 @@ impl<'a> Context<'a> {
 /// What stays the same through one walk of a run.
 struct Walk<'a> {
     shared: Arc<Shared>,
-    log: Option<&'a RunLog>,
     observer: Option<Observer<'a>>,
-    earlier: HashMap<Arc<str>, Vec<Entry>>,
-    verdicts: Vec<Review>,
+    draft_writer: Option<DraftWriter<'a>>,
     steps_taken: AtomicU64,
     slots: Semaphore,
 }
@@ -67,6 +88,10 @@ struct Frame {
     /// The value that a step wrote last.
     last: Value,
     deadline: Option<(Instant, std::time::Duration)>,
+    /// As in [`Entry::attempt`].
+    attempt: Option<Arc<str>>,
+    /// A hash of all that the nodes before this point have read, if the run has a log.
+    lineage: [u8; 32],
     found: Blackboard,
 }
 
@@ -78,20 +103,24 @@ enum Halt {
     Failed(StepError),
     /// A gate or a review could not do its job, or the run is past a limit.
     Uncatchable(StepError),
-    /// The log cannot be written, so nothing more may happen.
+    /// The log or the run's folder cannot be written, so nothing more may happen.
     Broken(Error),
 }
 
 impl Frame {
     /// A strand that sees what this one has written so far.
     fn fork(&self) -> Frame {
-        Frame { scope: self.scope.clone(), notices: self.notices.clone(), deadline: self.deadline, ..Frame::default() }
+        let (scope, notices, attempt) = (self.scope.clone(), self.notices.clone(), self.attempt.clone());
+        Frame { scope, notices, attempt, deadline: self.deadline, lineage: self.lineage, ..Frame::default() }
     }
 
     /// Takes back all that a fork found, except its writes.
     fn join(&mut self, fork: Frame) {
         if !Arc::ptr_eq(&self.notices, &fork.notices) {
             self.disclose(&fork.notices);
+        }
+        if fork.lineage != [0; 32] {
+            self.descend_from(&fork.lineage);
         }
         self.found.absorb(fork.found);
     }
@@ -132,13 +161,12 @@ impl Frame {
 
 pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) -> Result<Blackboard> {
     let (workflow, steps) = engine.plan(&job.route.workflow_id)?;
-    let Context { log, observer, services } = context;
+    let Context { log, is_replay, shares_commit, observer, draft_writer, services } = context;
+    let memory = Arc::new(log.map(|log| Memory::of(log, is_replay)).transpose()?.unwrap_or_default());
     let walk = Walk {
-        shared: Arc::new(Shared { engine: engine.clone(), job: job.clone(), services }),
-        log,
+        shared: Arc::new(Shared { engine: engine.clone(), job: job.clone(), memory: memory.clone(), services }),
         observer,
-        earlier: log.map(RunLog::entries_by_path).transpose()?.unwrap_or_default(),
-        verdicts: log.map(|log| log.blackboard().review.verdicts).unwrap_or_default(),
+        draft_writer,
         steps_taken: AtomicU64::new(0),
         slots: Semaphore::new(limits::CONCURRENCY),
     };
@@ -152,16 +180,21 @@ pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) ->
     let is_finished = ended.is_ok() && workflow.outputs.iter().all(|key| outputs.contains_key(key));
     let mut board = Blackboard { outputs, notices: frame.notices.to_vec(), ..frame.found };
     board.progress = if is_finished { Progress::Finished } else { Progress::Started };
-    board.review.verdicts = walk.verdicts;
+    verdicts::attach(&mut board, &memory.verdicts);
     match ended {
         Err(Halt::Broken(error)) => return Err(error),
         Err(Halt::Failed(error) | Halt::Uncatchable(error)) => board.errors.insert(0, error),
         Ok(()) | Err(Halt::Stopped) => {}
     }
-    if let Some(log) = log {
+    if let Some(log) = memory.log() {
         let trace = std::mem::take(&mut board.trace);
-        log.stop(&board)?;
+        log.stop(board.clone(), memory.dropped())?;
         board.trace = trace;
+        if !shares_commit {
+            log.commit()?;
+        }
+    } else if let Some(log) = log {
+        verdicts::keep_those_asked_for(&mut board, &log.blackboard().issues);
     }
     tracing::info!(workflow = %workflow.workflow_id, status = %board.status(), steps = board.trace.len(), "run stopped");
     Ok(board)

@@ -5,16 +5,14 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 
-use super::step::{Done, failed, hash, timed_out};
+use super::step::{Done, failed, timed_out};
 use super::{Frame, Halt, Walk};
-use crate::log::Tagged;
-use crate::node::Function;
+use crate::node::{Effects, Function};
 use crate::plan::{Action, Step};
-use crate::state::{DATA, NOTICES};
 use crate::trace::Details;
-use crate::{Entry, Error, GateVerdict, Node, Outcome, Result, State, Value, Verdict, text};
+use crate::{Entry, Error, GateVerdict, Node, Result, State, StepError, Value, text};
 
-type Arguments = Vec<(Arc<str>, Value)>;
+pub(super) type Arguments = Vec<(Arc<str>, Value)>;
 
 impl Walk<'_> {
     pub(super) async fn node(&self, step: &Step, frame: &mut Frame, entry: &mut Entry) -> Result<Done, Halt> {
@@ -26,47 +24,60 @@ impl Walk<'_> {
         if let Function::Workflow = node.function {
             return Box::pin(self.sub_workflow(step, arguments, frame, entry)).await;
         }
-        let is_current = |earlier: &&Entry| {
-            earlier.outcome == Outcome::Ok
-                && earlier.key == Some(self.key(entry, &arguments, &earlier.details().consulted, frame))
-        };
-        if let Some(earlier) = self.earlier.get(&entry.path).into_iter().flatten().rev().find(is_current) {
+        let given = self.given(node, entry, &arguments);
+        if let Some(earlier) = given.as_ref().and_then(|given| self.finished(node, given, entry, frame)) {
             return Ok(Done::Reused(Box::new(earlier.clone())));
         }
-        if let (Some(log), true) = (self.log, node.has_effects) {
-            log.commit().map_err(Halt::Broken)?;
-        }
-
         let state = State {
             shared: self.shared.clone(),
             scope: frame.scope.clone(),
             notices: frame.notices.clone(),
             path: entry.path.clone(),
+            attempt: entry.attempt.clone(),
+            sent_back: given.as_ref().map(|given| given.sent_back.clone()).unwrap_or_default(),
             arguments,
             value: Value::none(),
             details: Details::default(),
         };
-        let returned = match node.function {
-            Function::Inline(function) => {
+        let returned = match (self.before_effects(node), &node.function) {
+            (Err(error), _) => Err(error),
+            (_, Function::Inline(function)) => {
                 catch_unwind(AssertUnwindSafe(|| function(state))).unwrap_or_else(|_| Err(crashed(node)))
             }
-            _ => Box::pin(self.wait_for(node, state, frame)).await,
+            _ => Box::pin(self.wait_for(node, state, frame, entry)).await,
         };
-        let State { arguments, value, mut details, .. } = returned.map_err(failed(step))?;
-        entry.key = self.log.map(|_| self.key(entry, &arguments, &details.consulted, frame));
-        if details != Details::default() {
-            let earlier_attempts = entry.details.take().map(|details| details.notes).unwrap_or_default();
-            details.notes.splice(..0, earlier_attempts);
-            entry.details = Some(Box::new(details));
-        }
-        Ok(match entry.details() {
-            Details { gate: Some(GateVerdict { passed: false, .. }), .. } => Done::Blocked,
-            Details { question: Some(_), .. } => self.answer(entry),
-            _ => Done::Wrote(value),
+        let done = returned.and_then(|State { value, mut details, .. }| {
+            entry.key = given.as_ref().map(|given| self.key(given, &details.consulted, frame));
+            details.revisable = given.as_ref().filter(|_| node.is_revisable).map(|given| given.asked.clone());
+            if details != Details::default() {
+                let earlier_attempts = entry.details.take().map(|details| details.notes).unwrap_or_default();
+                details.notes.splice(..0, earlier_attempts);
+                entry.details = Some(Box::new(details));
+            }
+            match entry.details() {
+                Details { gate: Some(GateVerdict { passed: false, .. }), .. } => Ok(Done::Blocked),
+                Details { question: Some(_), .. } => self.answer(entry),
+                _ => Ok(Done::Wrote(value)),
+            }
+        });
+        done.or_else(|error| {
+            let may_not_recur = node.effects != Effects::None || entry.details().timed_out;
+            entry.key = given.filter(|_| may_not_recur).map(|given| self.failure_key(node, &given, frame));
+            after_error(error, step, frame, entry)
         })
     }
 
-    async fn wait_for(&self, node: &Node, state: State, frame: &Frame) -> Result<State> {
+    fn before_effects(&self, node: &Node) -> Result<()> {
+        match node.effects {
+            Effects::None | Effects::Calls => Ok(()),
+            Effects::Direct if self.shared.memory.is_replay => {
+                Err(Error::Unrecorded(format!("the record holds no result of this `{}` step", node.name)))
+            }
+            Effects::Direct => self.shared.memory.commit(),
+        }
+    }
+
+    async fn wait_for(&self, node: &Node, state: State, frame: &Frame, entry: &mut Entry) -> Result<State> {
         let work = async {
             let _slot = self.slots.acquire().await;
             match &node.function {
@@ -75,41 +86,13 @@ impl Walk<'_> {
                 Function::Inline(_) | Function::Workflow => None,
             }
         };
-        let returned = match frame.deadline {
+        let returned = match frame.deadline.filter(|_| !self.shared.memory.is_replay) {
             Some((deadline, timeout)) => {
-                tokio::time::timeout_at(deadline, work).await.map_err(|_| timed_out(timeout))?
+                tokio::time::timeout_at(deadline, work).await.map_err(|_| timed_out(timeout, entry))?
             }
             None => work.await,
         };
         returned.unwrap_or_else(|| Err(crashed(node)))
-    }
-
-    /// A hash of the step's place and of all that it read: arguments, keys and data.
-    fn key(&self, entry: &Entry, arguments: &Arguments, consulted: &[String], frame: &Frame) -> Arc<str> {
-        let current = |name: &String| match name.as_str() {
-            DATA => Some(Value::of(&self.shared.job.data)),
-            NOTICES => Some(Value::of(&frame.notices)),
-            path => frame.scope.at(path),
-        };
-        let values: Vec<Option<Value>> = consulted.iter().map(current).collect();
-        let values: Vec<_> = values.iter().map(|value| value.as_ref().map(Tagged)).collect();
-        let arguments: Vec<_> = arguments.iter().map(|(name, value)| (name, Tagged(value))).collect();
-        hash(&(&entry.path, &entry.node, arguments, consulted, values))
-    }
-
-    /// A `human_review` step goes on only if the log holds an approval of exactly what it asks.
-    fn answer(&self, entry: &mut Entry) -> Done {
-        let answers = |review: &&crate::Review| {
-            review.step.as_deref() == Some(&entry.path)
-                && review.covers.iter().any(|key| Some(key.as_str()) == entry.key.as_deref())
-        };
-        let Some(review) = self.verdicts.iter().find(answers).filter(|review| review.verdict == Verdict::Approve)
-        else {
-            return Done::Waiting;
-        };
-        let by = &review.by;
-        self.note(entry, text!("{by} 已批准", "Approved by {by}"));
-        Done::Wrote(Value::of(review))
     }
 
     async fn sub_workflow(
@@ -146,6 +129,24 @@ impl Walk<'_> {
         let outputs = inner.outputs(workflow).into_iter().collect();
         frame.join(inner);
         ended.map(|()| Done::Wrote(outputs))
+    }
+}
+
+/// Only a node's own failure is one that a workflow may catch.
+fn after_error(error: Error, step: &Step, frame: &mut Frame, entry: &mut Entry) -> Result<Done, Halt> {
+    match error {
+        Error::Waiting(waiting) => {
+            entry.key = waiting.key.map(Into::into);
+            let details = entry.details_mut();
+            (details.question, details.interrupted_call) = (Some(waiting.message), waiting.interrupted_call);
+            Ok(Done::Waiting)
+        }
+        Error::Unrecorded(message) => {
+            frame.found.unrecorded.push(StepError { step: entry.path.to_string(), message: message.clone() });
+            Err(Halt::Uncatchable(StepError { step: step.id.to_string(), message }))
+        }
+        Error::Store(_) | Error::Damaged(_) | Error::Conflict => Err(Halt::Broken(error)),
+        Error::Catalog(_) | Error::Usage(_) | Error::Step(_) => Err(failed(step)(error)),
     }
 }
 

@@ -12,7 +12,7 @@ impl Walk<'_> {
         let (job, language) = (&self.shared.job, self.shared.job.language);
         let details =
             Details { notes: job.route.explain(language), decision: Some(Value::of(&job.route)), ..Details::default() };
-        self.record_own(self.engine_entry("route", text!("选择工作流", "Choose the workflow"), details), frame)?;
+        self.record(self.engine_entry("route", text!("选择工作流", "Choose the workflow"), details), frame)?;
 
         let mut verdict = job.reading.clone();
         let inputs = self.shared.engine.catalog().complete_inputs(workflow, &job.inputs, &mut verdict, language);
@@ -45,7 +45,7 @@ impl Walk<'_> {
         let passed = verdict.passed;
         details.gate = (!passed).then_some(verdict);
         let entry = self.engine_entry("input", text!("确定输入", "Settle the inputs"), details);
-        self.record_own(Entry { outcome: if passed { Outcome::Ok } else { Outcome::Blocked }, ..entry }, frame)?;
+        self.record(Entry { outcome: if passed { Outcome::Ok } else { Outcome::Blocked }, ..entry }, frame)?;
 
         frame.begin(workflow, job, inputs);
         if passed { Ok(()) } else { Err(Halt::Stopped) }
@@ -53,18 +53,10 @@ impl Walk<'_> {
 
     fn engine_entry(&self, key: &str, title: Text, details: Details) -> Entry {
         let key: Arc<str> = key.into();
+        let title = title.get(self.shared.job.language).into();
         Entry {
-            step: key.clone(),
-            path: key.clone(),
-            node: key,
-            title: title.get(self.shared.job.language).into(),
-            outcome: Outcome::Ok,
-            reads: ["question".to_owned()].into(),
-            writes: None,
-            started_at: jiff::Timestamp::now(),
-            microseconds: 0,
-            key: None,
             details: Some(Box::new(details)),
+            ..Entry::new(key.clone(), key.clone(), key, title, ["question".to_owned()].into())
         }
     }
 }

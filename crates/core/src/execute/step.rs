@@ -1,14 +1,14 @@
 //! What every step goes through: `when`, `timeout`, `retry`, its trace entry and `on_error`.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::{Frame, Halt, Walk};
-use crate::log::Tagged;
+use crate::node::{Effects, Function};
 use crate::plan::{Action, Step};
 use crate::{Entry, Error, Outcome, StepError, Text, Value, Waiting, limits, text};
 
@@ -43,19 +43,11 @@ impl Walk<'_> {
     }
 
     async fn step(&self, step: &Step, frame: &mut Frame, prefix: &str) -> Result<(), Halt> {
-        let mut entry = Entry {
-            step: step.id.clone(),
-            path: if prefix.is_empty() { step.id.clone() } else { [prefix, &step.id].concat().into() },
-            node: step.kind.clone(),
-            title: step.title(self.shared.job.language).clone(),
-            outcome: Outcome::Ok,
-            reads: step.reads.clone(),
-            writes: None,
-            started_at: Timestamp::now(),
-            microseconds: 0,
-            key: None,
-            details: None,
-        };
+        let path = if prefix.is_empty() { step.id.clone() } else { [prefix, &step.id].concat().into() };
+        let title = step.title(self.shared.job.language).clone();
+        let mut entry = Entry::new(step.id.clone(), path, step.kind.clone(), title, step.reads.clone());
+        entry.attempt = frame.attempt.clone();
+        let earlier_failures = frame.found.failures.len();
         let runs = self
             .count_steps(step, 1, 1)
             .and_then(|()| step.when.as_ref().map_or(Ok(true), |when| when.holds(&frame.scope).map_err(failed(step))));
@@ -66,21 +58,17 @@ impl Walk<'_> {
             Ok(false) => {
                 let condition = step.when.as_ref().map_or("", |when| when.program.source());
                 self.note(&mut entry, text!("跳过：`{condition}` 不成立", "Skipped: `{condition}` is false"));
-                return self.record_own(Entry { outcome: Outcome::Skipped, ..entry }, frame);
+                return self.record(Entry { outcome: Outcome::Skipped, ..entry }, frame);
             }
             Err(halt) => Err(halt),
         };
         entry.microseconds = Timestamp::now().duration_since(entry.started_at).as_micros().max(0) as u64;
 
-        let done = match done {
-            // Otherwise an `on_error` further out would be a way round it.
-            Err(Halt::Failed(error)) if step.is_safeguard() => Err(Halt::Uncatchable(error)),
-            other => other,
-        };
         let halt = match done {
             Ok(Done::Reused(earlier)) => {
-                frame.take(*earlier);
-                return Ok(());
+                entry = Entry { reused: true, ..*earlier };
+                let error = entry.details().error.as_deref();
+                error.map(|message| (Outcome::Failed, failed(step)(Error::step(message))))
             }
             Ok(Done::Wrote(value)) => {
                 entry.writes = step.key.clone().map(|key| (key, value));
@@ -98,46 +86,80 @@ impl Walk<'_> {
             }
         };
         entry.outcome = halt.as_ref().map_or(Outcome::Ok, |(outcome, _)| *outcome);
-        self.record_own(entry, frame)?;
-        if let (Some(log), true) = (self.log, step.node().is_some_and(|node| node.has_effects)) {
-            log.commit().map_err(Halt::Broken)?;
+        let read = entry.key.clone().filter(|_| entry.outcome == Outcome::Ok);
+        self.record(entry, frame)?;
+        read.inspect(|key| frame.descend_from(key.as_bytes()));
+        // A call commits its own result. Anything else that cannot be done again is committed here.
+        let effects = step.node().map_or(Effects::None, |node| node.effects);
+        if effects == Effects::Direct || effects == Effects::Calls && halt.is_some() {
+            self.shared.memory.commit().map_err(Halt::Broken)?;
         }
         match (halt, &step.on_error) {
             (None, _) => Ok(()),
-            (Some((_, Halt::Failed(_))), Some(handler)) if is_caught => self.steps(handler, frame, prefix).await,
+            // Otherwise an `on_error` further out would be a way round it.
+            (Some((_, Halt::Failed(error))), _) if step.is_safeguard() => Err(Halt::Uncatchable(error)),
+            (Some((_, Halt::Failed(_))), Some(handler)) if is_caught => {
+                frame.found.failures.truncate(earlier_failures);
+                self.steps(handler, frame, prefix).await
+            }
             (Some((_, halt)), _) => Err(halt),
         }
     }
 
     async fn attempts(&self, step: &Step, frame: &mut Frame, entry: &mut Entry) -> Result<Done, Halt> {
         let (attempts, backoff) = step.retry.map_or((1, Default::default()), |retry| (retry.attempts, retry.backoff.0));
+        let holds_steps = step.node().is_none_or(|node| matches!(node.function, Function::Workflow));
         // A block that fails part-way leaves none of its writes to the next attempt or to `on_error`.
         let before = (step.node().is_none() && (attempts > 1 || step.on_error.is_some())).then(|| frame.scope.clone());
-        let outer_deadline = frame.deadline;
+        let (memory, outer_deadline, earlier_failures) =
+            (&self.shared.memory, frame.deadline, frame.found.failures.len());
         let mut attempt = 1;
         loop {
             let own_deadline = step.timeout.map(|timeout| (Instant::now() + timeout, timeout));
             frame.deadline = outer_deadline.into_iter().chain(own_deadline).min();
-            let done = match frame.deadline {
-                Some((deadline, timeout)) if deadline <= Instant::now() => Err(failed(step)(timed_out(timeout))),
-                _ if matches!(step.action, Action::Node { .. }) => self.node(step, frame, entry).await,
-                _ => self.block(step, frame, entry).await.map(Done::Wrote),
+            let done = match self.lapsed(step, frame, entry) {
+                Some(done) => done,
+                None if matches!(step.action, Action::Node { .. }) => self.node(step, frame, entry).await,
+                None => self.block(step, frame, entry).await.map(Done::Wrote),
             };
-            frame.deadline = outer_deadline;
+            (frame.deadline, frame.attempt) = (outer_deadline, entry.attempt.clone());
             let Err(Halt::Failed(StepError { message, .. })) = &done else { return done };
             if let Some(before) = &before {
                 frame.scope = before.clone();
             }
-            if attempt == attempts || outer_deadline.is_some_and(|(deadline, _)| deadline <= Instant::now() + backoff) {
+            // A failure that is only being retraced has had its pause.
+            let pause =
+                if memory.is_replay || holds_steps && memory.is_catching_up() { Duration::ZERO } else { backoff };
+            if attempt == attempts || outer_deadline.is_some_and(|(deadline, _)| deadline <= Instant::now() + pause) {
                 return done;
             }
             self.note(
                 entry,
                 text!("第 {attempt} 次尝试失败：{message}", "Attempt {attempt} of {attempts} failed: {message}"),
             );
-            tokio::time::sleep(backoff).await;
+            if !pause.is_zero() {
+                memory.commit().map_err(Halt::Broken)?;
+                tokio::time::sleep(pause).await;
+            }
             attempt += 1;
+            (entry.key, entry.details_mut().timed_out) = (None, false);
+            frame.found.failures.truncate(earlier_failures);
+            let outer = entry.attempt.as_ref().map_or(String::new(), |outer| format!("{outer}, "));
+            frame.attempt = Some(format!("{outer}{} {attempt}", step.id).into());
         }
+    }
+
+    /// Fails a step whose time is up before it begins, or was in the walk that this one retraces.
+    fn lapsed(&self, step: &Step, frame: &Frame, entry: &mut Entry) -> Option<Result<Done, Halt>> {
+        let ((deadline, timeout), memory) = (frame.deadline?, &self.shared.memory);
+        let key = memory.keeps_keys().then(|| self.lapse_key(entry, timeout));
+        if let Some(earlier) = memory.reusable(entry).find(|earlier| earlier.key == key) {
+            return Some(Ok(Done::Reused(Box::new(earlier.clone()))));
+        }
+        (deadline <= Instant::now() && !memory.is_replay).then(|| {
+            entry.key = key;
+            Err(failed(step)(timed_out(timeout, entry)))
+        })
     }
 
     /// Counts `taken` steps, and refuses now if the `needed` ones would not fit the run.
@@ -157,27 +179,11 @@ impl Walk<'_> {
     }
 
     /// Logs an entry, unless an earlier walk logged the very same, and applies it.
-    pub(super) fn record_own(&self, mut entry: Entry, frame: &mut Frame) -> Result<(), Halt> {
-        let mut is_new = true;
-        if let Some(log) = self.log {
-            // A node's key is a hash of its reads. Anything else has only its outcome to go by.
-            let outcome = || {
-                hash(&(
-                    &entry.path,
-                    entry.outcome,
-                    entry.writes.as_ref().map(|(_, value)| Tagged(value)),
-                    &entry.details,
-                ))
-            };
-            entry.key = entry.key.clone().or_else(|| Some(outcome()));
-            let latest = self.earlier.get(&entry.path).and_then(|earlier| earlier.last());
-            is_new = entry.outcome == Outcome::Failed
-                || !latest.is_some_and(|latest| latest.key == entry.key && latest.outcome == entry.outcome);
-            if is_new {
-                log.step(&entry).map_err(Halt::Broken)?;
-            }
+    pub(super) fn record(&self, mut entry: Entry, frame: &mut Frame) -> Result<(), Halt> {
+        if let Some((write, draft)) = self.draft_writer.zip(entry.details().draft.as_ref()) {
+            write(draft).map_err(Halt::Broken)?;
         }
-        if is_new {
+        if self.shared.memory.remember(&mut entry).map_err(Halt::Broken)? {
             tracing::debug!(step = %entry.path, node = %entry.node, outcome = %entry.outcome, microseconds = entry.microseconds);
             self.observer.inspect(|observer| observer(&entry));
         }
@@ -203,18 +209,19 @@ impl Frame {
                 .extend(details.gate.clone().filter(|verdict| !verdict.passed).map(|verdict| (step.clone(), verdict)));
             self.found.decisions.extend(details.decision.clone().map(|decision| (step.clone(), decision)));
             if let (Outcome::Waiting, Some(message)) = (entry.outcome, details.question.clone()) {
-                self.found.review.waiting.push(Waiting { step, message, key: entry.key.as_deref().map(str::to_owned) });
+                let (key, interrupted_call) =
+                    (entry.key.as_deref().map(str::to_owned), details.interrupted_call.clone());
+                self.found.review.waiting.push(Waiting { step, message, key, interrupted_call });
             }
+        }
+        if entry.outcome == Outcome::Failed {
+            self.found.failures.push((entry.path.clone(), entry.attempt.clone()));
         }
         self.found.trace.push(entry);
     }
 }
 
-pub(super) fn timed_out(timeout: std::time::Duration) -> Error {
+pub(super) fn timed_out(timeout: Duration, entry: &mut Entry) -> Error {
+    entry.details_mut().timed_out = true;
     Error::step(format!("timed out after {timeout:?}; raise the step's `timeout` if it needs longer"))
-}
-
-pub(super) fn hash(value: &impl serde::Serialize) -> Arc<str> {
-    let json = serde_json::to_vec(value).unwrap_or_default();
-    blake3::hash(&json).to_hex().as_str().into()
 }

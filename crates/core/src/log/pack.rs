@@ -3,53 +3,99 @@
 //! A map of the user's whose first key starts with `$` is wrapped in `$map`, so no value can pose as a tag.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use minijinja::value::ValueKind;
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::Serialize;
 
 use crate::{Blob, Error, Handle, Result, Value};
 
-/// A value whose JSON is longer than this is stored once, as a blob.
+/// A value whose JSON is longer than this is stored once, as a blob. So is such a part of a larger value.
 const INLINE_BYTES: usize = 4096;
+/// A level of a value takes up to three of JSON, whose reader stops at 128.
+const INLINE_LEVELS: usize = 32;
 
-pub struct Tagged<'a>(pub &'a Value);
+struct Writer<'a> {
+    json: Vec<u8>,
+    /// Where large parts go. Without it they stay in place.
+    blobs: Option<&'a mut Vec<Blob>>,
+}
 
-impl Serialize for Tagged<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let value = self.0;
-        if let Some(handle) = value.0.downcast_object_ref::<Handle>() {
-            let mut map = serializer.serialize_map(Some(2))?;
-            map.serialize_entry("$handle", &handle.kind)?;
-            map.serialize_entry("fields", &Tagged(&handle.fields))?;
-            return map.end();
+impl Writer<'_> {
+    fn plain(&mut self, value: &impl Serialize) {
+        // Neither a scalar nor a buffer can fail.
+        let _ = serde_json::to_writer(&mut self.json, value);
+    }
+
+    fn raw(&mut self, text: &str) {
+        self.json.extend_from_slice(text.as_bytes());
+    }
+
+    fn separated<T>(&mut self, open: &str, parts: impl Iterator<Item = T>, close: &str, each: impl Fn(&mut Self, T)) {
+        self.raw(open);
+        for (index, part) in parts.enumerate() {
+            self.raw(if index == 0 { "" } else { "," });
+            each(self, part);
         }
-        match (value.items(), value.fields()) {
-            (Some(items), _) => serializer.collect_seq(items.iter().map(Tagged)),
-            (_, Some(fields)) if fields.first().is_some_and(|(name, _)| name.starts_with('$')) => {
-                let pairs: Vec<_> = fields.iter().map(|(name, value)| (name, Tagged(value))).collect();
-                serializer.collect_map([("$map", pairs)])
-            }
-            (_, Some(fields)) => serializer.collect_map(fields.iter().map(|(name, value)| (name, Tagged(value)))),
-            _ => value.serialize(serializer),
+        self.raw(close);
+    }
+
+    fn value(&mut self, value: &minijinja::Value, level: usize) {
+        let start = self.json.len();
+        if let Some(handle) = value.downcast_object_ref::<Handle>() {
+            self.raw(r#"{"$handle":"#);
+            self.plain(&handle.kind);
+            self.raw(r#","fields":"#);
+            self.value(&handle.fields.0, level + 1);
+            self.raw("}");
+        } else if matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable) {
+            self.separated("[", value.try_iter().into_iter().flatten(), "]", |out, item| out.value(&item, level + 1));
+        } else if let Some(pairs) = value.as_object().and_then(|map| map.try_iter_pairs()) {
+            let mut pairs = pairs.map(|(name, field)| (name.to_string(), field)).peekable();
+            let [open, before, between, after, close] = match pairs.peek() {
+                Some((name, _)) if name.starts_with('$') => [r#"{"$map":["#, "[", ",", "]", "]}"],
+                _ => ["{", "", ":", "", "}"],
+            };
+            self.separated(open, pairs, close, |out, (name, field)| {
+                out.raw(before);
+                out.plain(&name);
+                out.raw(between);
+                out.value(&field, level + 1);
+                out.raw(after);
+            });
+        } else {
+            self.plain(value);
+        }
+        let is_deep = level > 0 && level.is_multiple_of(INLINE_LEVELS) && value.as_object().is_some();
+        if let Some(blobs) = self.blobs.as_mut().filter(|_| is_deep || self.json.len() - start > INLINE_BYTES) {
+            let blob = Blob::new(&self.json[start..]);
+            let reference = format!(r#"{{"$blob":"{}"}}"#, blob.hash());
+            blobs.push(blob);
+            self.json.truncate(start);
+            self.raw(&reference);
         }
     }
 }
 
-/// The value to write into a record. If it is large, that is a reference to a blob added to `blobs`.
+/// The value to write into a record. Its large parts are added to `blobs`, and it refers to them.
 pub fn pack(value: &Value, blobs: &mut Vec<Blob>) -> Result<Value> {
     if value.0.as_object().is_none() && value.as_str().is_none_or(|text| text.len() <= INLINE_BYTES) {
         return Ok(value.clone());
     }
-    let json = serde_json::to_vec(&Tagged(value)).map_err(unstorable)?;
-    // A record is nested itself, and its reader stops at 128 levels.
-    let may_be_deep = || json.iter().filter(|byte| matches!(byte, b'[' | b'{')).count() > 100;
-    if json.len() <= INLINE_BYTES && !may_be_deep() {
-        return serde_json::from_slice(&json).map_err(unstorable);
+    let mut writer = Writer { json: Vec::new(), blobs: Some(blobs) };
+    writer.value(&value.0, 0);
+    serde_json::from_slice(&writer.json).map_err(unstorable)
+}
+
+/// A hash of `labels` and `values`. Stored keys are made with it, so what it gives must never change.
+pub fn digest<'a>(labels: &impl Serialize, values: impl IntoIterator<Item = &'a Value>) -> Arc<str> {
+    let mut writer = Writer { json: Vec::with_capacity(256), blobs: None };
+    writer.plain(labels);
+    for value in values {
+        writer.raw("\n");
+        writer.value(&value.0, 0);
     }
-    let blob = Blob::new(json);
-    let reference = [("$blob", Value::from(blob.hash()))].into_iter().collect();
-    blobs.push(blob);
-    Ok(reference)
+    blake3::hash(&writer.json).to_hex().as_str().into()
 }
 
 fn unstorable(error: serde_json::Error) -> Error {
@@ -58,12 +104,12 @@ fn unstorable(error: serde_json::Error) -> Error {
 
 /// Turns packed values back, reading each blob once.
 pub struct Unpacker<'a> {
-    read: &'a dyn Fn(&Blob) -> Result<std::sync::Arc<[u8]>>,
+    read: &'a dyn Fn(&Blob) -> Result<Arc<[u8]>>,
     seen: HashMap<String, Value>,
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(read: &'a dyn Fn(&Blob) -> Result<std::sync::Arc<[u8]>>) -> Unpacker<'a> {
+    pub fn new(read: &'a dyn Fn(&Blob) -> Result<Arc<[u8]>>) -> Unpacker<'a> {
         Unpacker { read, seen: HashMap::new() }
     }
 

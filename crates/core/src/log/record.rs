@@ -1,21 +1,27 @@
 //! What a run's log is made of. These shapes are the stored format: add to them, and never change them.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blackboard, Blob, Draft, Entry, Job, Result, Review, Value};
+use super::Pin;
+use crate::{Blackboard, Blob, Cancellation, Entry, Job, Result, Review, Value};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Record {
     Started(Box<Start>),
     Step(Entry),
+    /// A tool or model is about to be called.
+    Calling(Box<Calling>),
+    Called(Called),
     /// The executor has gone as far as it can.
-    Stopped(Box<Blackboard>),
+    Stopped(Box<Stop>),
     Reviewed(Review),
+    Resumed(Box<Resume>),
+    Cancelled(Cancellation),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,40 +31,92 @@ pub struct Start {
     /// The version of the program that started the run.
     pub engine: String,
     pub job: Job,
-    /// A JSON map from each spec file's path to its blob.
-    pub catalog: Blob,
-    pub folder: Option<PathBuf>,
+    pub pin: Arc<Pin>,
+    /// The run's own folder, which the paths on its blackboard start with.
+    pub home: PathBuf,
 }
 
-pub type Manifest = BTreeMap<String, Blob>;
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Calling {
+    /// The idempotency key.
+    pub key: Arc<str>,
+    pub path: Arc<str>,
+    pub name: String,
+    pub request: Value,
+    pub repeatable: bool,
+    pub at: Timestamp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Called {
+    pub key: Arc<str>,
+    /// As in [`Entry::attempt`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<Arc<str>>,
+    pub result: Value,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stop {
+    pub at: Timestamp,
+    pub board: Blackboard,
+    /// Entries of earlier walks that this one did not come to, by their places among the `step` records.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Resume {
+    pub at: Timestamp,
+    pub by: Option<String>,
+    /// The job from here on, if its inputs or data have changed.
+    pub job: Option<Job>,
+}
 
 impl Record {
-    /// Replaces each value that a user or a node supplied.
-    pub fn map_values(&mut self, mut change: impl FnMut(&Value) -> Result<Value>) -> Result<()> {
-        let values: Vec<&mut Value> = match self {
-            Record::Started(start) => start.job.inputs.values_mut().collect(),
-            Record::Step(entry) => {
-                let decision = entry.details.as_mut().and_then(|details| details.decision.as_mut());
-                entry.writes.iter_mut().map(|(_, value)| value).chain(decision).collect()
-            }
-            Record::Stopped(board) => {
-                board.outputs.values_mut().chain(board.decisions.iter_mut().map(|(_, value)| value)).collect()
-            }
-            Record::Reviewed(_) => Vec::new(),
-        };
-        values.into_iter().try_for_each(|value| change(value).map(|changed| *value = changed))
+    /// Whether a body is of a kind that says nothing of where the run stands.
+    pub fn is_work(body: &str) -> bool {
+        [r#"{"step":"#, r#"{"calling":"#, r#"{"called":"#].iter().any(|start| body.starts_with(start))
     }
 
-    /// The files that this record is the first to name.
-    pub fn blobs(&self) -> Vec<Blob> {
-        let of_draft =
-            |draft: &Draft| draft.files.iter().flat_map(|file| [file.marked.clone(), file.unmarked.clone()]).collect();
+    /// Replaces each value that a user or a node supplied.
+    pub fn map_values(&mut self, mut change: impl FnMut(&Value) -> Result<Value>) -> Result<()> {
+        let mut replace = |value: &mut Value| change(value).map(|changed| *value = changed);
         match self {
-            Record::Started(start) => {
-                start.job.data.files.iter().map(|file| file.content.clone()).chain([start.catalog.clone()]).collect()
+            Record::Started(start) => start.job.values_mut().try_for_each(replace),
+            Record::Resumed(resume) => resume.job.iter_mut().flat_map(Job::values_mut).try_for_each(replace),
+            Record::Step(entry) => {
+                let decision = entry.details.as_mut().and_then(|details| details.decision.as_mut());
+                entry.writes.iter_mut().map(|(_, value)| value).chain(decision).try_for_each(replace)
             }
-            Record::Step(entry) => entry.details().draft.as_ref().map(of_draft).unwrap_or_default(),
-            Record::Stopped(_) | Record::Reviewed(_) => Vec::new(),
+            Record::Calling(calling) => replace(&mut calling.request),
+            Record::Called(called) => replace(&mut called.result),
+            Record::Stopped(stop) => {
+                let Blackboard { outputs, decisions, review, .. } = &mut stop.board;
+                let given = review.verdicts.iter_mut().filter_map(|review| review.value.as_mut());
+                outputs
+                    .values_mut()
+                    .chain(decisions.iter_mut().map(|(_, value)| value))
+                    .chain(given)
+                    .try_for_each(replace)
+            }
+            Record::Reviewed(review) => review.value.iter_mut().try_for_each(replace),
+            Record::Cancelled(_) => Ok(()),
+        }
+    }
+
+    /// The files that it brings into the run.
+    pub fn files(&self) -> Vec<Blob> {
+        match self {
+            Record::Started(start) => start.job.blobs().chain(start.pin.blobs()).cloned().collect(),
+            Record::Resumed(resume) => resume.job.iter().flat_map(Job::blobs).cloned().collect(),
+            Record::Step(entry) => {
+                let files = entry.details().draft.iter().flat_map(|draft| &draft.files);
+                files.flat_map(|file| [file.marked.clone(), file.unmarked.clone()]).collect()
+            }
+            _ => Vec::new(),
         }
     }
 }

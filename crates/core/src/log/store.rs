@@ -13,6 +13,17 @@ pub struct Link {
     pub body: String,
 }
 
+impl Link {
+    /// Its hash, as people see it.
+    pub fn hex(&self) -> String {
+        blake3::Hash::from(self.hash).to_string()
+    }
+
+    pub fn from_hex(hash: &str, body: &str) -> Option<Link> {
+        Some(Link { hash: blake3::Hash::from_hex(hash).ok()?.into(), body: body.to_owned() })
+    }
+}
+
 /// A run's line in a list. The log is the truth; this is derived from it at each commit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunSummary {
@@ -21,6 +32,17 @@ pub struct RunSummary {
     pub status: Status,
     pub question: String,
     pub started_at: Timestamp,
+    /// When it last started, stopped or was decided on.
+    pub updated_at: Timestamp,
+}
+
+/// The end of a run's log: all that it takes to append to it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Head {
+    pub summary: RunSummary,
+    pub records: u64,
+    /// That of the last record.
+    pub hash: [u8; 32],
 }
 
 /// Records to add to one run, with the blobs that they name.
@@ -33,6 +55,31 @@ pub struct Append<'a> {
     pub blobs: &'a [Blob],
 }
 
+/// Which runs to list. The default is all of them.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RunFilter {
+    /// The id must hold this.
+    pub id_part: String,
+    /// Any of these, unless there are none.
+    pub statuses: Vec<Status>,
+    pub workflow_id: Option<String>,
+    pub updated_before: Option<Timestamp>,
+    pub limit: Option<usize>,
+}
+
+/// The right to drive a run. It ends when this is dropped, or when its process dies.
+pub type Lock = Box<dyn Send + Sync>;
+
+/// What [`Store::remove`] took away.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Removed {
+    pub run_ids: Vec<String>,
+    pub blobs: u64,
+    /// Of the records and the blobs together.
+    pub bytes: u64,
+}
+
 pub trait Store: Send + Sync {
     /// Makes all of `appends` durable, or none of them.
     ///
@@ -40,11 +87,21 @@ pub trait Store: Send + Sync {
     /// which is how only one of two racing verdicts wins.
     fn commit(&self, appends: &[Append]) -> Result<()>;
 
-    /// A run's records in order. An unknown run has none.
-    fn links(&self, run_id: &str) -> Result<Vec<Link>>;
+    fn head(&self, run_id: &str) -> Result<Option<Head>>;
+
+    /// A run's head and its records in order, as they were at one moment.
+    fn read(&self, run_id: &str) -> Result<Option<(Head, Vec<Link>)>>;
 
     fn blob(&self, hash: &str) -> Result<Option<Vec<u8>>>;
 
-    /// Up to `limit` runs whose id holds `id_part`, newest first.
-    fn runs(&self, id_part: &str, limit: usize) -> Result<Vec<RunSummary>>;
+    /// Newest first.
+    fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>>;
+
+    /// Nothing, if somebody else holds the run.
+    fn lock(&self, run_id: &str) -> Result<Option<Lock>>;
+
+    fn is_locked(&self, run_id: &str) -> Result<bool>;
+
+    /// Removes each of `runs` that is still as it was listed, and every blob that no run uses. A rehearsal only counts.
+    fn remove(&self, runs: &[RunSummary], is_rehearsal: bool) -> Result<Removed>;
 }

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::state::EARLIER_STEPS;
 use crate::{Node, Result, Review, State, Text, text};
 
 #[derive(Deserialize, JsonSchema)]
@@ -20,6 +21,8 @@ pub fn node() -> Node {
 /// Only asks. The executor fills in the verdict from the run log, where no spec can write.
 fn human_review(mut state: State) -> Result<State> {
     let message = state.arguments::<Parameters>()?.message.unwrap_or_else(|| text!("请复核。", "Please review."));
+    // The reviewer may have read the whole trace, so an approval holds only while none of it changes.
+    state.consult(EARLIER_STEPS);
     state.details.question = Some(message.get(state.language()).to_owned());
     Ok(state)
 }

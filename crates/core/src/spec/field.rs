@@ -36,6 +36,8 @@ pub enum FieldType {
     Boolean,
     List,
     Object,
+    /// The path of a file. The run keeps a copy, and steps are given the path of that.
+    File,
     /// The code or name of one entity in the data.
     Entity,
     /// A year, or another whole-numbered period.
@@ -100,6 +102,7 @@ impl Field {
         let (accepted, expected) = match self.kind {
             Any => (Some(value.clone()), ""),
             Text if value.as_str().is_some() => (Some(value.clone()), ""),
+            File => (word(value).map(Value::from), "the path of a file"),
             Text | Entity | Metric | Column => (word(value).map(Value::from), "one name or piece of text"),
             Number => (whole().map(Value::from).or_else(|| number().map(Value::from)), "a number"),
             Integer => (whole().map(Value::from), "a whole number"),

@@ -21,7 +21,7 @@ pub struct Tool {
     /// The program and its arguments, such as `[python3, tally.py]`. No shell is involved.
     #[schemars(extend("format" = "command"))]
     pub command: Vec<String>,
-    /// Files in the catalogue that the command needs.
+    /// Files or folders in the catalogue that the command needs. A run keeps them as they were when it started.
     #[serde(default)]
     pub files: Names,
     /// False if an interrupted call must not simply be made again.

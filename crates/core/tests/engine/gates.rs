@@ -71,7 +71,7 @@ async fn an_approval_ends_a_review_and_opens_no_gate() {
         (json!({}), Verdict::Approve, Status::NeedsData),
     ] {
         let mut board = run(text, inputs).await;
-        board.review.verdicts.push(board.verdict(verdict, "reviewer", None));
+        board.review.verdicts.push(lockgate_core::Review::of_run(&board, verdict, "reviewer"));
         assert_eq!(board.status(), status);
     }
 }

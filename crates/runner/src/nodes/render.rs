@@ -3,7 +3,7 @@ use lockgate_core::{Blob, Draft, DraftFile, Error, Node, Registry, Result, State
 use lockgate_report::markdown;
 use schemars::JsonSchema;
 
-use crate::files::{RunFolder, folder_of_step, write_whole};
+use crate::files::{RunFolder, folder_of_step};
 
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -18,7 +18,6 @@ pub fn node() -> Node {
         .title("生成文件", "Write a file")
         .parameters::<Parameters>()
         .refers("artifact", Registry::Artifact)
-        .with_effects()
 }
 
 fn render(mut state: State) -> Result<State> {
@@ -49,9 +48,7 @@ fn render(mut state: State) -> Result<State> {
     };
 
     let name = format!("{}/{}.{ending}", folder_of_step(state.path()), id.strip_suffix("_path").unwrap_or(&id));
-    let path = state.service::<RunFolder>()?.draft(&name);
-    write_whole(&path, marked.as_bytes())?;
-    let path = path.to_string_lossy().into_owned();
+    let path = state.service::<RunFolder>()?.on_blackboard(&name);
     state.note(text!("已起草：{title}", "Drafted: {title}"));
     let file = DraftFile { name, marked: Blob::new(marked.into_bytes()), unmarked: Blob::new(unmarked.into_bytes()) };
     state.draft(Draft { artifact_id: id.clone(), path: path.clone(), files: vec![file] });

@@ -25,13 +25,15 @@ pub fn node() -> Node {
         .title("由角色撰写文字", "Have a role write")
         .parameters::<Parameters>()
         .refers("role", Registry::Role)
+        .revisable()
 }
 
 fn role(mut state: State) -> Result<State> {
     let (catalog, language, id) = (state.catalog(), state.language(), state.argument("role").parse::<String>()?);
     let (role, fallback, evidence) = (catalog.role(&id)?, state.argument("fallback"), state.argument("evidence"));
     let scripted = state.service::<Script>().ok().and_then(|script| script.reply(&id));
-    if fallback.is_none() && scripted.is_none() {
+    let replaced = state.sent_back().iter().rev().find_map(|review| Some((review.by.clone(), review.value.clone()?)));
+    if fallback.is_none() && scripted.is_none() && replaced.is_none() {
         return Err(Error::step(format!(
             "the role `{id}` needs a language model (LLM_BASE_URL, LLM_MODEL_ID, LLM_API_KEY), and this build calls none; give the step a `fallback`"
         )));
@@ -47,6 +49,17 @@ fn role(mut state: State) -> Result<State> {
                 "{name} was given no evidence, so its text is no conclusion."
             ),
         );
+    }
+    if let Some(review) = state.sent_back().last().filter(|review| review.value.is_none() && scripted.is_none()) {
+        let (by, step) = (&review.by, state.path());
+        let message = text!(
+            "未配置语言模型，{by} 对 {step} 的意见没有改变任何文字；可用 --text FILE 直接替换。",
+            "No language model is configured, so the comment of {by} on {step} changed no words. Replace them with --text FILE."
+        );
+        state.raise("comment_not_applied", message);
+    }
+    if let Some((by, words)) = replaced {
+        return reviewers_words(state, &by, words);
     }
     if let Some(reply) = scripted {
         state.note(text!("{name}的回答由测试用例给出", "The test case scripted the reply of {name}"));
@@ -66,4 +79,22 @@ fn role(mut state: State) -> Result<State> {
     let in_language =
         fallback.parse::<Text>().ok().filter(|text| !text.is_empty() && state.argument("output_schema").is_none());
     Ok(state.write(in_language.map_or(fallback, |text| text.get(language).trim_end().into())))
+}
+
+fn reviewers_words(mut state: State, by: &str, words: Value) -> Result<State> {
+    if let Some(schema) = state.argument("output_schema").parse::<Option<serde_json::Value>>()? {
+        let validator = jsonschema::validator_for(&schema)
+            .map_err(|error| Error::step(format!("`output_schema` is no JSON Schema: {error}")))?;
+        validator.validate(&serde_json::json!(words)).map_err(|error| {
+            Error::step(format!(
+                "the text of {by} does not fit the step's `output_schema`: {error}; send it back again"
+            ))
+        })?;
+    }
+    state.note(text!("文字由 {by} 在复核时改写", "{by} replaced these words in review"));
+    state.disclose(
+        text!("部分文字由 {by} 在复核时改写。", "Part of the wording was replaced in review by {by}."),
+        false,
+    );
+    Ok(state.write(words))
 }

@@ -17,10 +17,11 @@ pub fn find(
     question: &Question,
     wording: &Wording,
     catalog: &Catalog,
-    panel: Option<&Panel>,
+    named: Option<(&Panel, &Names)>,
     this_year: i64,
 ) -> Vec<(Mention, bool)> {
-    let mut all = panel.map(|panel| entities(question, wording, panel, catalog.vocabulary())).unwrap_or_default();
+    let panel = named.map(|(panel, _)| panel);
+    let mut all = named.map(|(_, names)| entities(question, wording, names)).unwrap_or_default();
     all.extend(times::find(question, panel.map_or(&[], |panel| &panel.periods), this_year));
     all.extend(metrics_and_policies(question, wording, panel, catalog.vocabulary()));
 
@@ -53,9 +54,9 @@ pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
     a.start < b.end && b.start < a.end
 }
 
-fn entities(question: &Question, wording: &Wording, panel: &Panel, vocabulary: &Vocabulary) -> Vec<Mention> {
+fn entities(question: &Question, wording: &Wording, names: &Names) -> Vec<Mention> {
     let mut mentions = Vec::new();
-    for (tokens, spellings) in Names::new(panel, vocabulary).find(&question.tokens) {
+    for (tokens, spellings) in names.find(&question.tokens) {
         let first = &question.tokens[tokens.start];
         // A short code, or a name that is also a common word, counts only beside "county" or the like.
         let is_slight =

@@ -68,7 +68,12 @@ impl Question<'_> {
 }
 
 /// Fills the inputs that the request left open. What cannot be settled closes `job.reading`.
-pub fn fill_inputs(catalog: &Catalog, job: &mut Job, panel: Option<&Panel>, this_year: i64) -> Result<()> {
+pub fn fill_inputs(
+    catalog: &Catalog,
+    job: &mut Job,
+    named: Option<(&Panel, &Names)>,
+    this_year: impl FnOnce() -> i64,
+) -> Result<()> {
     let slots = assign::slots(catalog, job)?;
     if slots.is_empty() {
         return Ok(());
@@ -76,7 +81,8 @@ pub fn fill_inputs(catalog: &Catalog, job: &mut Job, panel: Option<&Panel>, this
     let text = job.question.clone();
     let question = Question { text: &text, tokens: phrases::tokens(&text) };
     let wording = wording::Wording::of(&question, catalog);
-    let mentions = mentions::find(&question, &wording, catalog, panel, this_year);
+    let (mentions, panel) =
+        (mentions::find(&question, &wording, catalog, named, this_year()), named.map(|(panel, _)| panel));
     assign::Reading { question: &question, wording: &wording, catalog, panel, job }.assign(&slots, mentions);
     Ok(())
 }

@@ -1,0 +1,87 @@
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use lockgate_core::{Error, Language, Request, Result, Value, suggestion};
+use lockgate_runner::Batch;
+use serde_json::{Map, Value as Json};
+
+use crate::drive::{Line, Many};
+use crate::given::Given;
+use crate::options::Options;
+
+const KEYS: [&str; 3] = ["question", "workflow_id", "inputs"];
+const EXAMPLE: &str = r#"{"question": "…", "workflow_id": "…", "inputs": {…}}"#;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// One request on each line: {"question": …, "workflow_id": …, "inputs": {…}}. With -, they come from stdin
+    #[arg(value_name = "FILE.jsonl")]
+    file: PathBuf,
+    #[command(flatten)]
+    given: Given,
+    /// Keep no log. An interrupted batch then starts again from the beginning
+    #[arg(long)]
+    no_store: bool,
+    #[command(flatten)]
+    many: Many,
+}
+
+pub async fn batch(Arguments { file, given, no_store, many }: Arguments, options: &Options) -> Result<u8> {
+    let (engine, runs) = (options.engine()?, (!no_store).then(|| options.runs()).transpose()?);
+    let (shared, text) = (given.added_to(Request::default())?, lockgate_runner::read_text_file(&file)?);
+    if text.trim_start().starts_with('[') && serde_json::from_str::<Json>(&text).is_ok() {
+        let file = file.display();
+        return Err(Error::usage(format!("`{file}` is one JSON list. Write one request on each line: {EXAMPLE}.")));
+    }
+    let line = |(number, line): (usize, &str)| {
+        let fields = fields(line);
+        let label = fields.as_ref().map_or(String::new(), label);
+        Line { number, label, request: fields.and_then(|fields| request(fields, &shared, options)) }
+    };
+    let unix = text.replace("\r\n", "\n");
+    // Files that were joined keep a byte order mark in the middle.
+    let lines = unix.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{FEFF}').trim());
+    let lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).map(line).collect();
+    // By its path, so that a batch whose bad line has been mended is still the same batch.
+    let path = (file != Path::new("-")).then(|| file.canonicalize().ok().filter(|path| path.is_file())).flatten();
+    let name = path.map_or(text, |path| path.to_string_lossy().into_owned());
+    let batch = Batch::open(&engine, runs.as_ref(), &name, many.fresh)?;
+    many.run(batch, lines, options).await
+}
+
+fn fields(line: &str) -> Result<Map<String, Json>> {
+    let fields: Map<String, Json> = serde_json::from_str(line).map_err(|error| {
+        let cause = error.to_string().replace("at line 1 column", "at column");
+        Error::usage(format!("the line is no JSON object: {cause}. Write it like {EXAMPLE}."))
+    })?;
+    match fields.keys().find(|key| !KEYS.contains(&key.as_str())) {
+        Some(key) => {
+            Err(Error::usage(format!("a request has no key `{key}`. {}", suggestion(key, KEYS).get(Language::En))))
+        }
+        None => Ok(fields),
+    }
+}
+
+fn label(fields: &Map<String, Json>) -> String {
+    let given = KEYS.iter().filter_map(|key| fields.get(*key)).filter(|part| !part.is_null() && *part != "");
+    given.map(|part| Value::of(part).preview(60)).collect::<Vec<_>>().join(" ")
+}
+
+/// The line's own inputs win over those that the flags give to every line.
+fn request(mut fields: Map<String, Json>, shared: &Request, options: &Options) -> Result<Request> {
+    let mut text = |key: &str| match fields.remove(key).unwrap_or_default() {
+        Json::Null => Ok(None),
+        Json::String(text) => Ok(Some(text)),
+        other => Err(Error::usage(format!("`{key}` must be text, and is {other}. Put it in quotes."))),
+    };
+    let request = Request::new(&text("question")?.unwrap_or_default()).amended(shared.clone());
+    let request = text("workflow_id")?.iter().filter(|id| !id.is_empty()).fold(request, |one, id| one.workflow(id));
+    let request = options.asked_language().into_iter().fold(request, Request::language);
+    match fields.remove("inputs").unwrap_or_default() {
+        Json::Null => Ok(request),
+        Json::Object(inputs) => {
+            Ok(inputs.into_iter().fold(request, |request, (name, value)| request.input(&name, value)))
+        }
+        _ => Err(Error::usage(r#"`inputs` must be an object, such as {"period": 2023}."#)),
+    }
+}

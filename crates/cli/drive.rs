@@ -1,0 +1,75 @@
+//! Driving one run, or many, in front of the user.
+
+use lockgate_core::{Request, Result, text};
+use lockgate_runner::{Batch, Drive};
+
+use crate::options::Options;
+use crate::print::{self, Origin, Progress, Tally};
+
+/// Shows each step as it finishes and then the run, and gives its exit code.
+pub async fn one(drive: Drive, origin: Origin, options: &Options) -> Result<u8> {
+    let language = options.language();
+    for path in drive.set_aside().iter().map(|path| path.display()) {
+        let moved = text!("一个被改动过的文件已移到 {path}", "A file that had been altered is now at {path}");
+        print::to_stderr(&print::plain(moved.get(language)));
+    }
+    let resume = options.command(&format!("resume {}", drive.run_id()));
+    let advice = text!("已完成的步骤都已保存。继续运行：{resume}", "The finished steps are kept. Go on with: {resume}");
+    let mut if_cut_off = IfCutOff((origin != Origin::Started { stored: false }).then(|| advice.get(language).into()));
+    let progress = Progress::new(options);
+    let run = drive.finish(&|entry| progress.step(entry)).await?;
+    if_cut_off.0 = None;
+    Ok(print::run(&run, origin, options))
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of many runs")]
+pub struct Many {
+    /// How many runs may be under way at once [default: 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub concurrency: Option<u16>,
+    /// Start from the beginning, even if the same batch was interrupted
+    #[arg(long)]
+    pub fresh: bool,
+}
+
+/// One request of a batch, with what the user knows it by.
+pub struct Line {
+    pub number: usize,
+    pub label: String,
+    pub request: Result<Request>,
+}
+
+impl Many {
+    /// Gives the exit code of the worst line.
+    pub async fn run(self, batch: Batch, lines: Vec<Line>, options: &Options) -> Result<u8> {
+        let language = options.language();
+        if batch.is_continued() {
+            print::to_stderr(language.pick(
+                "继续上次中断的批次；已完成的不再运行。",
+                "Going on with the interrupted batch. What was finished does not run again.",
+            ));
+        }
+        let advice = language.pick(
+            "批次未完成。再次输入同一命令即可继续。",
+            "The batch is unfinished. Give the same command to go on with it.",
+        );
+        let mut if_cut_off = IfCutOff(batch.is_stored().then(|| advice.to_owned()));
+        let (names, requests): (Vec<_>, Vec<_>) =
+            lines.into_iter().map(|line| ((line.number, line.label), line.request)).unzip();
+        let mut tally = Tally::new(requests.len(), batch.is_stored(), options);
+        let report = |index: usize, run| tally.add(names[index].0, &names[index].1, &run);
+        batch.run(requests, self.concurrency.unwrap_or(8).into(), report).await?;
+        if_cut_off.0 = None;
+        Ok(tally.finish())
+    }
+}
+
+/// What to say if the work is dropped unfinished, by Ctrl-C or by an error.
+struct IfCutOff(Option<String>);
+
+impl Drop for IfCutOff {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|advice| print::to_stderr(advice));
+    }
+}

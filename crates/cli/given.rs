@@ -1,0 +1,58 @@
+//! The flags that give a run its data and inputs.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use lockgate_core::{Data, Error, Request, Result, Values};
+
+#[derive(Args)]
+pub struct Given {
+    /// A CSV or TSV table
+    #[arg(long, value_name = "FILE")]
+    data: Vec<PathBuf>,
+    /// The column that says which county, or other entity, a row is about
+    #[arg(long, value_name = "COLUMN")]
+    entity: Option<String>,
+    /// The column that holds the year, or other period
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+    /// One input. It wins over the question and over --inputs; NAME= leaves it empty
+    #[arg(long, value_name = "NAME=VALUE")]
+    input: Vec<String>,
+    /// A JSON object of inputs
+    #[arg(long, value_name = "FILE.json")]
+    inputs: Option<PathBuf>,
+}
+
+impl Given {
+    /// Reads the files, and adds all that the flags say to `request`.
+    pub fn added_to(self, mut request: Request) -> Result<Request> {
+        for (name, value) in self.inputs.as_deref().map(read_inputs).transpose()?.unwrap_or_default() {
+            request = request.input(&name, value);
+        }
+        let mut names = Vec::new();
+        for input in &self.input {
+            let no_value = || Error::usage(format!("`--input {input}` has no value. Write `--input {input}=VALUE`."));
+            let (name, text) = input.split_once('=').ok_or_else(no_value)?;
+            if names.contains(&name) {
+                return Err(Error::usage(format!(
+                    "`--input {name}` is given twice. Give it once; a list is written `{name}=a,b`."
+                )));
+            }
+            names.push(name);
+            request = request.typed_input(name.trim(), text);
+        }
+        let mut data = Data::default();
+        data.files = self.data.iter().map(|path| lockgate_runner::read_data_file(path)).collect::<Result<_>>()?;
+        (data.entity_column, data.time_column) = (self.entity, self.time);
+        Ok(request.data(data))
+    }
+}
+
+fn read_inputs(path: &Path) -> Result<Values> {
+    let text = lockgate_runner::read_text_file(path)?;
+    let example = r#"{"target_metric": "gdp"}"#;
+    serde_json::from_str(&text).map_err(|error| {
+        Error::usage(format!("`{}` is not a JSON object of inputs: {error}. Write it like {example}.", path.display()))
+    })
+}

@@ -1,0 +1,56 @@
+//! The commands that take a run further.
+
+use lockgate_core::{Language, Status};
+use lockgate_runner::Run;
+
+use super::{Origin, program, quoted};
+use crate::options::Options;
+
+pub fn commands(run: &Run, origin: Origin, options: &Options, language: Language) -> Vec<String> {
+    let id = &run.run_id;
+    // Even a single candidate is only a guess, and is the user's to make.
+    let inputs: String = run.missing_inputs.iter().map(|name| format!(" --input {}=VALUE", quoted(name))).collect();
+    let words = match (origin, run.status) {
+        (Origin::Exported, _) => return Vec::new(),
+        (Origin::Started { stored: false }, _) => return unstored(run, &inputs, language).into_iter().collect(),
+        (_, Status::NeedsHumanReview) => verdicts(run, language),
+        (_, Status::NeedsData) if !inputs.is_empty() => vec![format!("resume {id}{inputs}")],
+        (_, Status::NeedsData) if !run.missing.is_empty() => vec![format!("resume {id} --data FILE")],
+        (_, Status::NeedsData) => vec![format!("resume {id} --input NAME=VALUE")],
+        (_, Status::Failed) => vec![format!("resume {id}")],
+        _ if run.interrupted => vec![format!("resume {id}")],
+        _ => Vec::new(),
+    };
+    words.into_iter().chain([format!("trace {id}")]).map(|words| options.command(&words)).collect()
+}
+
+/// Each names what the reviewer has seen, so that it cannot land on anything later.
+fn verdicts(run: &Run, language: Language) -> Vec<String> {
+    let (id, waiting) = (&run.run_id, run.waiting.first());
+    let step = waiting.map_or(String::new(), |waiting| format!(" --step {}", quoted(&waiting.step)));
+    let seen = format!("{step} --revision {} --by NAME", run.revision);
+    let mut words = vec![format!("review {id} approve{seen}"), format!("review {id} reject{seen} --comment WHY")];
+    if waiting.is_some_and(|waiting| waiting.interrupted_call.is_some()) {
+        let comments = language.pick(
+            ["调用没有生效时，再调用一次", "调用已经生效时，给出它的结果"],
+            ["if the call had no effect, make it again", "if it took effect, give its result"],
+        );
+        words.insert(1, format!("{} --result JSON  # {}", words[0], comments[1]));
+        words[0] += &format!("  # {}", comments[0]);
+    }
+    words
+}
+
+fn unstored(run: &Run, inputs: &str, language: Language) -> Option<String> {
+    let typed = || std::env::args_os().skip(1).map(|word| format!(" {}", quoted(&word.to_string_lossy())));
+    Some(match run.status {
+        Status::NeedsHumanReview => language
+            .pick("去掉 --no-store 再运行，才能复核。", "Run it again without --no-store to have it reviewed.")
+            .into(),
+        Status::NeedsData if !inputs.is_empty() => format!("{}{}{inputs}", program(), typed().collect::<String>()),
+        Status::NeedsData => {
+            language.pick("补足上面所缺的内容后再运行一次。", "Make up what is short, and run it again.").into()
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,78 @@
+//! The runs of a batch as they are reported, and what they come to.
+
+use std::time::Instant;
+
+use indexmap::IndexMap;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use lockgate_core::{Result, Status, text};
+use lockgate_runner::Run;
+use serde_json::json;
+
+use super::run::{exit_code, style};
+use super::{RED, line, padded, plain, to_stderr};
+use crate::REFUSED;
+use crate::options::Options;
+
+/// A progress bar on stderr, if that is a terminal.
+pub fn bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}  {eta}");
+    let bar = ProgressBar::new(length as u64).with_finish(ProgressFinish::AndClear);
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+pub struct Tally<'a> {
+    bar: ProgressBar,
+    /// A line that was refused has no status.
+    counts: IndexMap<Option<Status>, usize>,
+    began: Instant,
+    is_stored: bool,
+    options: &'a Options,
+}
+
+impl Tally<'_> {
+    pub fn new(length: usize, is_stored: bool, options: &Options) -> Tally<'_> {
+        Tally { bar: bar(length), counts: IndexMap::new(), began: Instant::now(), is_stored, options }
+    }
+
+    pub fn add(&mut self, number: usize, label: &str, run: &Result<Run>) {
+        *self.counts.entry(run.as_ref().ok().map(|run| run.status)).or_default() += 1;
+        self.bar.inc(1);
+        let text = match (run, self.options.json) {
+            (Ok(run), true) => serde_json::to_string(run).unwrap_or_default(),
+            (Err(error), true) => {
+                let error = json!({"step": null, "message": error.to_string()});
+                json!({"run_id": null, "status": null, "line": number, "error": error}).to_string()
+            }
+            (Ok(run), false) => {
+                let (style, status) = (style(run.status), padded(&run.status.to_string(), 18));
+                let why = run.error.iter().map(|error| &error.message).chain(&run.reasons).next();
+                let why = why.map_or(String::new(), |why| format!(": {}", why.lines().next().unwrap_or_default()));
+                format!("{number:>5}  {style}{status}{style:#}  {}  {}", run.run_id, plain(&format!("{label}{why}")))
+            }
+            (Err(error), false) => format!("{number:>5}  {RED}error{RED:#}: {}", plain(&error.to_string())),
+        };
+        self.bar.suspend(|| line(&text));
+    }
+
+    /// Prints the summary, and gives the exit code of the worst line.
+    pub fn finish(self) -> u8 {
+        self.bar.finish_and_clear();
+        let (language, all) = (self.options.language(), self.counts.values().sum::<usize>());
+        let name =
+            |status: &Option<Status>| status.map_or(language.pick("被拒绝", "refused").into(), |s| s.to_string());
+        let counts: Vec<String> =
+            self.counts.iter().map(|(status, count)| format!("{count} {}", name(status))).collect();
+        let (counts, seconds) = (counts.join(", "), self.began.elapsed().as_secs_f64());
+        let say = if self.options.json { to_stderr } else { line };
+        say(match all {
+            0 => text!("没有任何请求。", "There were no requests."),
+            _ => text!("\n共 {all} 个，用时 {seconds:.1} 秒：{counts}", "\n{all} in {seconds:.1} s: {counts}"),
+        }
+        .get(language));
+        for status in self.counts.keys().flatten().filter(|status| self.is_stored && !status.is_final()) {
+            say(&format!("  {}", self.options.command(&format!("runs --status {status}"))));
+        }
+        let codes: Vec<u8> = self.counts.keys().map(|status| status.map_or(REFUSED, exit_code)).collect();
+        [REFUSED, 1, 3, 4].into_iter().find(|code| codes.contains(code)).unwrap_or(0)
+    }
+}

@@ -1,0 +1,132 @@
+//! The one way to act outside a run. A call is on disk before it is made and after it ends, and is made only once.
+
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+use jiff::Timestamp;
+
+use crate::execute::Memory;
+use crate::log::{Called, Calling, Calls, Record, digest};
+use crate::{Error, Language, Result, State, Value, Waiting, text};
+
+/// A request to a tool or a model.
+#[derive(Clone, Debug)]
+pub struct Call {
+    name: String,
+    request: Value,
+    repeatable: bool,
+}
+
+impl Call {
+    /// `request` must hold all that the result depends on.
+    pub fn new(name: &str, request: Value) -> Call {
+        Call { name: name.to_owned(), request, repeatable: true }
+    }
+
+    /// If this is false, a call whose end nobody saw waits for a person instead of being made again.
+    pub fn repeatable(self, repeatable: bool) -> Call {
+        Call { repeatable, ..self }
+    }
+}
+
+impl State {
+    /// Gives the result that the log holds for this call, or else has `make` make it and records how it ended.
+    ///
+    /// `make` gets an idempotency key, which is the same whenever this step of this run makes this call. Pass any error
+    /// on with `?`: it may be the executor's cue to wait for a person.
+    pub fn call<M, F>(&mut self, call: Call, make: M) -> impl Future<Output = Result<Value>> + use<M, F>
+    where
+        M: FnOnce(Arc<str>) -> F,
+        F: Future<Output = Result<Value>>,
+    {
+        let Call { name, request, repeatable } = call;
+        let (memory, attempt, language) = (self.shared.memory.clone(), self.attempt.clone(), self.language());
+        let mut key = digest(&(memory.run_id(), &self.path, &name, memory.drafts_in([&request])), [&request]);
+        // A step that asks the same twice makes two calls.
+        while self.details.calls.contains(&key) {
+            key = digest(&key, []);
+        }
+        self.details.calls.push(key.clone());
+        let calling = Calling { key, path: self.path.clone(), name, request, repeatable, at: Timestamp::now() };
+        async move {
+            match memory.recall(&calling, &attempt, language) {
+                Some(recorded) => recorded,
+                None => memory.make(calling, attempt, make).await,
+            }
+        }
+    }
+}
+
+impl Memory {
+    fn calls(&self) -> MutexGuard<'_, Calls> {
+        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What the record has to say instead of making the call.
+    fn recall(&self, call: &Calling, attempt: &Option<Arc<str>>, language: Language) -> Option<Result<Value>> {
+        let calls = self.calls();
+        let outcomes = || calls.outcomes.get(&call.key).into_iter().flatten().rev();
+        // A block that is tried again makes its calls again, but for those that must not be repeated.
+        let is_result = |called: &&Called| called.error.is_none() && (called.attempt == *attempt || !call.repeatable);
+        if let Some(called) = outcomes().find(is_result) {
+            return Some(Ok(called.result.clone()));
+        }
+        // By place, not by key: new arguments do not undo what the old call may have done.
+        if let Some(open) = calls.unfinished.iter().find(|open| open.path == call.path && open.name == call.name) {
+            return Some(Err(Error::Waiting(Box::new(question(open, language)))));
+        }
+        let error = outcomes().find(|called| called.attempt == *attempt).and_then(|called| called.error.clone());
+        let unrecorded = || Error::Unrecorded(format!("the record holds no result of this call of `{}`", call.name));
+        self.is_replay.then(|| Err(error.map_or_else(unrecorded, Error::Step)))
+    }
+
+    async fn make<F: Future<Output = Result<Value>>>(
+        &self,
+        calling: Calling,
+        attempt: Option<Arc<str>>,
+        make: impl FnOnce(Arc<str>) -> F,
+    ) -> Result<Value> {
+        let (key, repeatable) = (calling.key.clone(), calling.repeatable);
+        self.append(Record::Calling(Box::new(calling.clone())))?;
+        self.commit()?;
+        let mut unfinished = Unfinished { memory: self, calling: (!repeatable).then_some(calling) };
+        let made = make(key.clone()).await;
+        unfinished.calling = None;
+        let (result, error) = (made.as_ref().cloned().unwrap_or_default(), made.as_ref().err().map(Error::to_string));
+        let called = Called { key, attempt, result, error };
+        self.append(Record::Called(called.clone()))?;
+        // A failure is committed together with what the executor makes of it.
+        if made.is_ok() {
+            self.commit()?;
+        }
+        if !repeatable {
+            self.calls().finished(called);
+        }
+        made
+    }
+}
+
+/// Remembers a call that a timeout abandons, so that a `retry` does not make it again.
+struct Unfinished<'a> {
+    memory: &'a Memory,
+    calling: Option<Calling>,
+}
+
+impl Drop for Unfinished<'_> {
+    fn drop(&mut self) {
+        self.memory.calls().unfinished.extend(self.calling.take());
+    }
+}
+
+fn question(open: &Calling, language: Language) -> Waiting {
+    let Calling { name, key, at, .. } = open;
+    let message = text!(
+        "{at:.0} 开始的对 `{name}` 的调用被中断，可能已经生效，且不可重复。请先查明（幂等键 {key}）。",
+        "The call of `{name}` that began at {at:.0} was interrupted. It may have taken effect, and is unsafe to repeat. Find out first (idempotency key {key})."
+    );
+    Waiting {
+        step: open.path.to_string(),
+        message: message.get(language).to_owned(),
+        key: Some(digest(&(key, at), []).to_string()),
+        interrupted_call: Some(key.to_string()),
+    }
+}

@@ -1,0 +1,195 @@
+//! Adding to a run's log, and committing what was added.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+
+use super::pack::pack;
+use super::record::{Record, Resume, Start, Stop};
+use super::standing::Standing;
+use super::{Append, Blob, Link, Lock, Open, Pin, RunLog, RunSummary, Store, chain};
+use crate::{Blackboard, Cancellation, Entry, Error, Job, Result, Review, Status, Verdict};
+
+/// Steps without effects share a commit, up to these bounds.
+const RECORDS_IN_COMMIT: usize = 8192;
+const BYTES_IN_COMMIT: usize = 32 << 20;
+const TIME_IN_COMMIT: Duration = Duration::from_secs(1);
+
+/// The end of the log, with what has not been committed yet.
+pub(super) struct Tail {
+    pub standing: Standing,
+    pub committed: u64,
+    last_hash: [u8; 32],
+    links: Vec<Link>,
+    blobs: Vec<Blob>,
+    bytes: usize,
+    since: Instant,
+    /// The hashes of the blobs that have been added, so that a value written in every round is held once.
+    added: HashSet<String>,
+    lock: Option<Lock>,
+}
+
+impl Tail {
+    pub fn new(standing: Standing, committed: u64, last_hash: [u8; 32]) -> Tail {
+        let (links, blobs, added) = Default::default();
+        Tail { standing, committed, last_hash, links, blobs, bytes: 0, since: Instant::now(), added, lock: None }
+    }
+}
+
+impl RunLog {
+    /// Begins a run whose own files will lie in `home`. Nothing is stored before the first commit.
+    pub fn create(store: Arc<dyn Store>, run_id: &str, job: &Job, pin: Arc<Pin>, home: &Path) -> Result<RunLog> {
+        let start = Start {
+            run_id: run_id.to_owned(),
+            at: Timestamp::now(),
+            engine: env!("CARGO_PKG_VERSION").to_owned(),
+            job: job.clone(),
+            pin,
+            home: home.to_string_lossy().into_owned().into(),
+        };
+        let tail = Mutex::new(Tail::new(Standing::new(&start), 0, [0; 32]));
+        let log = RunLog(Arc::new(Open { store, start: start.clone(), tail }));
+        log.append(Record::Started(Box::new(start)))?;
+        Ok(log)
+    }
+
+    /// Becomes the run's one driver, unless it has another. The lock is freed when the run stops or the log is dropped.
+    pub fn lock(&self) -> Result<bool> {
+        let mut tail = self.tail();
+        if tail.lock.is_none() {
+            tail.lock = self.0.store.lock(self.run_id())?;
+        }
+        Ok(tail.lock.is_some())
+    }
+
+    /// Whether somebody else has appended to the run, or removed it.
+    pub fn is_behind(&self) -> Result<bool> {
+        let tail = self.tail();
+        Ok(self.0.store.head(self.run_id())?.map_or(0, |head| head.records) != tail.committed)
+    }
+
+    /// Whether the run is under way with nobody to drive it.
+    pub fn is_interrupted(&self) -> Result<bool> {
+        let is_running = self.tail().standing.board.status() == Status::Running;
+        // Its driver may have finished since the log was read.
+        Ok(is_running && !self.0.store.is_locked(self.run_id())? && !self.is_behind()?)
+    }
+
+    /// Commits a verdict. It fails with [`Error::Conflict`] if anything else reached the run since it was opened.
+    pub fn review(&self, review: Review) -> Result<()> {
+        let board = self.blackboard();
+        let is_open = match review.verdict {
+            Verdict::Revise => board.takes_revisions(),
+            Verdict::Approve | Verdict::Reject => board.status() == Status::NeedsHumanReview,
+        };
+        if !is_open {
+            return Err(Error::usage(format!("run {} is {}, and takes no verdict", self.run_id(), board.status())));
+        }
+        self.change(Record::Reviewed(review))?;
+        self.commit()
+    }
+
+    /// Commits that the run goes on, with a new job if its inputs or data have changed.
+    pub fn resume(&self, job: Option<Job>, by: Option<&str>) -> Result<()> {
+        let status = self.summary().status;
+        if status.is_final() {
+            return Err(Error::usage(format!("run {} is {status}, and cannot go on", self.run_id())));
+        }
+        self.change(Record::Resumed(Box::new(Resume { at: Timestamp::now(), by: by.map(str::to_owned), job })))?;
+        self.commit()
+    }
+
+    /// Cancels a run, unless it has ended for good. A driver finds out at its next commit.
+    pub fn cancel(store: &dyn Store, run_id: &str, cancellation: Cancellation) -> Result<()> {
+        let (updated_at, record) = (cancellation.at, Record::Cancelled(cancellation));
+        // Only the head is read, or a busy driver would always be first.
+        while let Some(head) = store.head(run_id)?.filter(|head| !head.summary.status.is_final()) {
+            let summary = RunSummary { status: Status::Cancelled, updated_at, ..head.summary };
+            let links = [chain::link(&head.hash, &record)?];
+            match store.commit(&[Append { summary: &summary, after: head.records, links: &links, blobs: &[] }]) {
+                Err(Error::Conflict) => {}
+                committed => return committed,
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn step(&self, entry: &Entry) -> Result<()> {
+        self.append(Record::Step(entry.clone()))?;
+        let is_due = {
+            let tail = self.tail();
+            tail.links.len() >= RECORDS_IN_COMMIT
+                || tail.bytes >= BYTES_IN_COMMIT
+                || tail.since.elapsed() > TIME_IN_COMMIT
+        };
+        if is_due { self.commit() } else { Ok(()) }
+    }
+
+    pub(crate) fn stop(&self, board: Blackboard, dropped: Vec<usize>) -> Result<()> {
+        self.change(Record::Stopped(Box::new(Stop { at: Timestamp::now(), board, dropped })))
+    }
+
+    /// Appends a record that changes where the run stands.
+    fn change(&self, record: Record) -> Result<()> {
+        self.append(record.clone())?;
+        self.tail().standing.apply(record);
+        Ok(())
+    }
+
+    pub(crate) fn append(&self, mut record: Record) -> Result<()> {
+        let mut blobs = record.files();
+        record.map_values(|value| pack(value, &mut blobs))?;
+        let mut tail = self.tail();
+        let link = chain::link(&tail.last_hash, &record)?;
+        blobs.retain(|blob| blob.bytes().is_some() && tail.added.insert(blob.hash().to_owned()));
+        // The pin and the data are in memory whether or not they are committed.
+        let held = if matches!(record, Record::Started(_)) { &[] } else { &blobs[..] };
+        tail.bytes += link.body.len() + held.iter().filter_map(Blob::bytes).map(|bytes| bytes.len()).sum::<usize>();
+        tail.last_hash = link.hash;
+        tail.links.push(link);
+        tail.blobs.append(&mut blobs);
+        Ok(())
+    }
+
+    /// Makes all that has been appended durable.
+    pub fn commit(&self) -> Result<()> {
+        RunLog::commit_all(std::slice::from_ref(self))
+    }
+
+    /// Commits several runs of one store together, or none of them.
+    pub fn commit_all(logs: &[RunLog]) -> Result<()> {
+        let mut pending = Vec::new();
+        for log in logs {
+            if log.tail().links.is_empty() {
+                continue;
+            }
+            let summary = log.summary();
+            // Others are about to see it under way, so it must show a driver.
+            if summary.status == Status::Running && !log.lock()? {
+                return Err(Error::Conflict);
+            }
+            pending.push((log.tail(), summary));
+        }
+        let appends: Vec<Append> = pending
+            .iter()
+            .map(|(tail, summary)| Append { summary, after: tail.committed, links: &tail.links, blobs: &tail.blobs })
+            .collect();
+        if !appends.is_empty() {
+            logs[0].0.store.commit(&appends)?;
+            tracing::debug!(
+                runs = appends.len(),
+                records = appends.iter().map(|one| one.links.len()).sum::<usize>(),
+                "committed"
+            );
+        }
+        for (mut tail, summary) in pending {
+            tail.committed += tail.links.len() as u64;
+            (tail.links, tail.blobs, tail.bytes, tail.since) = (Vec::new(), Vec::new(), 0, Instant::now());
+            tail.lock.take_if(|_| summary.status != Status::Running);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,33 @@
+//! Questions about stored runs. Nothing here writes to the store or calls a tool.
+
+mod compare;
+mod diff;
+mod impact;
+mod replay;
+mod verify;
+
+use std::sync::Arc;
+
+use lockgate_core::{Blackboard, Context, Job, Request, Result, RunLog, Status};
+
+pub use compare::Difference;
+pub use diff::Diff;
+pub use impact::{Impact, Impacted};
+pub use replay::Replay;
+pub use verify::Verification;
+
+use crate::files::RunFolder;
+use crate::intake::Intake;
+
+/// Routes a stored run's request and walks it again, on the recorded results of its calls.
+async fn redo(log: &RunLog, intake: &Intake) -> Result<(Job, Blackboard)> {
+    let work = intake.prepare_again(log, Request::default())?;
+    let folder = Arc::new(RunFolder::new(log.home(), log.home()));
+    let board = work.engine.execute(&work.job, work.offer(Context::default().replay(log), &folder)).await?;
+    Ok((work.job, board))
+}
+
+/// Whether the run may have been cut off part of the way through a walk.
+fn is_partial(status: Status) -> bool {
+    matches!(status, Status::Running | Status::Queued | Status::Cancelled)
+}

@@ -1,0 +1,85 @@
+//! Whether a run's records, blobs and files are as they were written.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lockgate_core::{Error, Result, RunLog, Status};
+use serde::Serialize;
+
+use crate::Runs;
+use crate::files::{DRAFT, RELEASED, RunFolder, holds, input_name};
+use crate::runs::is_export;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    pub run_id: String,
+    pub intact: bool,
+    pub problems: Vec<String>,
+    /// How many of each were checked.
+    pub records: usize,
+    pub blobs: usize,
+    pub files: usize,
+    /// The hash of the last record, which covers all before it.
+    pub head: Option<String>,
+}
+
+impl Runs {
+    /// `known_head` is a hash that the run had at some time, and that was kept where the store's owner cannot reach.
+    pub fn verify(&self, name: &str, known_head: Option<&str>) -> Result<Verification> {
+        let mut found = Verification { run_id: name.to_owned(), ..Verification::default() };
+        match self.examine(name, known_head, &mut found) {
+            Err(Error::Damaged(what)) => found.problems.push(what),
+            examined => examined?,
+        }
+        Ok(Verification { intact: found.problems.is_empty(), ..found })
+    }
+
+    fn examine(&self, name: &str, known_head: Option<&str>, found: &mut Verification) -> Result<()> {
+        let log = self.log_or_export(name)?;
+        found.run_id = log.run_id().to_owned();
+        let contents = log.contents()?;
+        (found.records, found.blobs) = (contents.links.len(), contents.blobs.len());
+        found.head = contents.links.last().map(|link| link.hex());
+        if let Some(known) =
+            known_head.filter(|known| !contents.links.iter().any(|link| link.hex().eq_ignore_ascii_case(known)))
+        {
+            found.problems.push(format!("no record has the hash {known}: the log has been rewritten or cut short"));
+        }
+        if is_export(name) { Ok(()) } else { examine_files(&log, &self.folder_of(&log), found) }
+    }
+}
+
+fn examine_files(log: &RunLog, folder: &RunFolder, found: &mut Verification) -> Result<()> {
+    let (board, job, restore) =
+        (log.blackboard(), log.job(), format!("`lockgate show {}` writes it again", log.run_id()));
+    let is_released = board.status() == Status::Succeeded;
+    let released = if is_released { folder.artifacts(&board, RELEASED)? } else { Vec::new() };
+    // The drafts of a released run, and the copies of inputs, may be cleared away. They may not be changed.
+    let drafts = folder.artifacts(&board, DRAFT)?.into_iter().map(|file| (file, !is_released));
+    let inputs = job.files.values().map(|file| Ok(((folder.path(input_name(file))?, &file.content), false)));
+    let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    for ((path, blob), is_needed) in released.iter().cloned().map(|file| (file, true)).chain(drafts).chain(inputs) {
+        match holds(&path, blob) {
+            Ok(true) => {}
+            Ok(false) => found.problems.push(format!("{} has been altered since it was written", path.display())),
+            Err(_) if !is_needed && !path.exists() => continue,
+            Err(error) => found.problems.push(format!("{} cannot be read ({error}); {restore}", path.display())),
+        }
+        found.files += 1;
+    }
+    let known: std::collections::HashSet<&PathBuf> = released.iter().map(|(path, _)| path).collect();
+    for stray in files_under(&folder.path(RELEASED)?).into_iter().filter(|path| !known.contains(path)) {
+        found.problems.push(format!("{} is among the released files, and the run did not release it", stray.display()));
+    }
+    Ok(())
+}
+
+/// But for what file managers and editors leave behind.
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let is_litter = |name: &str| name.starts_with(['.', '~']) || ["Thumbs.db", "desktop.ini"].contains(&name);
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
+    entries.flat_map(|entry| if is_folder(&entry) { files_under(&entry.path()) } else { vec![entry.path()] }).collect()
+}

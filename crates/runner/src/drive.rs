@@ -1,0 +1,159 @@
+//! Taking a run as far as it can go.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use lockgate_core::{Blackboard, Context, Draft, Engine, Error, Observer, Request, Result, RunLog};
+
+use crate::files::RunFolder;
+use crate::intake::{Intake, Prepared};
+use crate::script::Script;
+use crate::{Run, Runs, run_id};
+
+/// How often a run that waits on a step looks whether it has been cancelled.
+const WATCH: Duration = Duration::from_millis(200);
+
+/// A run that this process has the right to go on with. Dropping it, at any point, leaves the run to be resumed.
+#[must_use = "nothing runs until `finish` is awaited"]
+pub struct Drive {
+    run_id: String,
+    folder: Arc<RunFolder>,
+    log: Option<RunLog>,
+    /// Nothing, if the run has nowhere to go.
+    work: Option<Prepared>,
+    script: Option<Arc<Script>>,
+    /// Where a run without a log stands.
+    unlogged: (Timestamp, Blackboard),
+    pub(crate) set_aside: Vec<PathBuf>,
+}
+
+/// Checks a request and begins its run. Without `runs` no log is kept, and artifacts go to a temporary folder.
+pub fn start(engine: &Engine, request: Request, runs: Option<&Runs>) -> Result<Drive> {
+    let drive = Drive::begin(&Intake::new(engine), request, runs, run_id::random())?;
+    drive.log.as_ref().map_or(Ok(()), RunLog::commit)?;
+    Ok(drive)
+}
+
+impl Prepared {
+    /// Offers nodes what they ask for.
+    pub fn offer<'a>(&self, context: Context<'a>, folder: &Arc<RunFolder>) -> Context<'a> {
+        context.service(self.tables.clone()).service(self.pin.clone()).service(folder.clone())
+    }
+}
+
+impl Drive {
+    /// A new run, of which nothing is committed yet.
+    pub(crate) fn begin(intake: &Intake, request: Request, runs: Option<&Runs>, run_id: String) -> Result<Drive> {
+        let temporary = || std::env::temp_dir().join(format!("lockgate-{run_id}"));
+        let home = runs.map_or_else(temporary, |runs| runs.place_of(&run_id));
+        let work = intake.prepare(request, &home)?;
+        let Some(runs) = runs else {
+            let (folder, unlogged) =
+                (Arc::new(RunFolder::new(&home, &home)), (Timestamp::now(), Blackboard::default()));
+            return Ok(Drive {
+                run_id,
+                folder,
+                log: None,
+                work: Some(work),
+                script: None,
+                unlogged,
+                set_aside: Vec::new(),
+            });
+        };
+        Ok(Drive::of(runs, RunLog::create(runs.create()?, &run_id, &work.job, work.pin.clone(), &home)?, Some(work)))
+    }
+
+    pub(crate) fn of(runs: &Runs, log: RunLog, work: Option<Prepared>) -> Drive {
+        let (run_id, folder, script) = (log.run_id().to_owned(), Arc::new(runs.folder_of(&log)), runs.script());
+        Drive { run_id, folder, log: Some(log), work, script, unlogged: Default::default(), set_aside: Vec::new() }
+    }
+
+    pub fn run_id(&self) -> &str {
+        &self.run_id
+    }
+
+    /// Where the drafts now lie that somebody had altered, and that this change would have overwritten.
+    pub fn set_aside(&self) -> &[PathBuf] {
+        &self.set_aside
+    }
+
+    /// Runs until the run ends, blocks, waits or is cancelled, calling `observer` as each step finishes.
+    pub async fn finish(mut self, observer: Observer<'_>) -> Result<Run> {
+        let _keep = KeepFinishedSteps(self.log.clone());
+        self.walk(observer).await?;
+        self.commit()?;
+        self.view()
+    }
+
+    /// Leaves the last commit to [`Drive::commit`], or to one that is shared with other runs.
+    pub(crate) async fn walk(&mut self, observer: Observer<'_>) -> Result<()> {
+        let Some(work) = &self.work else { return Ok(()) };
+        let (folder, log) = (&self.folder, self.log.as_ref());
+        folder.write_inputs(&work.job)?;
+        let write_draft = |draft: &Draft| folder.write_draft(draft, log);
+        let context = work.offer(Context::default().observe(observer).write_drafts(&write_draft), folder);
+        let context = self.script.clone().into_iter().fold(context, Context::service);
+        let Some(log) = log else {
+            self.unlogged.1 = work.engine.execute(&work.job, context).await?;
+            return Ok(());
+        };
+        // Dropping the walk ends the processes of its tools.
+        let walked = tokio::select! {
+            biased;
+            walked = work.engine.execute(&work.job, context.log(log).share_commit()) => walked.map(drop),
+            lost = overtaken(log) => lost,
+        };
+        self.yield_to_others(walked)
+    }
+
+    pub(crate) fn log(&self) -> Option<&RunLog> {
+        self.log.as_ref()
+    }
+
+    pub(crate) fn commit(&mut self) -> Result<()> {
+        let committed = self.log.as_ref().map_or(Ok(()), RunLog::commit);
+        self.yield_to_others(committed)
+    }
+
+    /// If somebody cancelled the run meanwhile, theirs is the log that counts.
+    fn yield_to_others(&mut self, done: Result<()>) -> Result<()> {
+        if let (Err(Error::Conflict), Some(log)) = (&done, &self.log) {
+            (self.log, self.work) = (Some(log.reopen()?), None);
+            return Ok(());
+        }
+        done
+    }
+
+    /// The run as it has been committed. One that has succeeded is released here.
+    pub(crate) fn view(self) -> Result<Run> {
+        match (&self.log, &self.work) {
+            (Some(log), _) => Run::of_log(log, &self.folder),
+            (None, work) => {
+                let ((began, board), job) = (self.unlogged, &work.as_ref().ok_or(Error::Conflict)?.job);
+                self.folder.restore(&board, None)?;
+                Ok(Run::new(&self.run_id, began, job, board, &self.folder))
+            }
+        }
+    }
+}
+
+async fn overtaken(log: &RunLog) -> Result<()> {
+    loop {
+        tokio::time::sleep(WATCH).await;
+        if log.is_behind()? {
+            return Err(Error::Conflict);
+        }
+    }
+}
+
+/// Commits the steps that were waiting to share a commit, if the walk is abandoned.
+struct KeepFinishedSteps(Option<RunLog>);
+
+impl Drop for KeepFinishedSteps {
+    fn drop(&mut self) {
+        // They had no effects, so if this fails they are only run again.
+        let _ = self.0.as_ref().map(RunLog::commit);
+    }
+}

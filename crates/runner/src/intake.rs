@@ -1,0 +1,201 @@
+//! From a request to a job. Whatever is wrong with the request is found here, before anything is written.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use indexmap::IndexMap;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
+use lockgate_core::spec::FieldType;
+use lockgate_core::{Data, DataFile, Engine, Error, Job, Nodes, Origin, Pin, Request, Result, RunLog};
+
+use crate::files::input_name;
+use crate::tables::Tables;
+use crate::{data_inputs, question, read_data_file};
+
+/// Prepares requests under one catalogue, and keeps what they have in common.
+pub struct Intake {
+    pub engine: Engine,
+    /// A workflow that reads no table leaves the request's tables aside, instead of refusing them.
+    pub shares_data: bool,
+    needs: Mutex<HashMap<String, Needs>>,
+    latest_tables: Mutex<Option<Arc<Tables>>>,
+    /// The one pin of a catalogue that comes from a run's log.
+    pinned: Option<Arc<Pin>>,
+}
+
+/// What a workflow takes with it.
+#[derive(Clone)]
+struct Needs {
+    reads_data: bool,
+    pin: Arc<Pin>,
+}
+
+/// All that a walk needs, beside its log and its folder.
+pub struct Prepared {
+    pub engine: Engine,
+    pub job: Job,
+    pub tables: Arc<Tables>,
+    pub pin: Arc<Pin>,
+}
+
+impl Intake {
+    pub fn new(engine: &Engine) -> Intake {
+        let (needs, latest_tables) = Default::default();
+        Intake { engine: engine.clone(), shares_data: false, needs, latest_tables, pinned: None }
+    }
+
+    /// The catalogue that a run started with, whatever its folder holds now.
+    pub fn of_run(log: &RunLog, nodes: &Nodes) -> Result<Intake> {
+        let pin = log.pin()?;
+        let engine = Engine::new(pin.catalog()?, nodes)?;
+        Ok(Intake { pinned: Some(Arc::new(pin)), ..Intake::new(&engine) })
+    }
+
+    /// A new request, for a run whose files will lie in `home`.
+    pub fn prepare(&self, request: Request, home: &Path) -> Result<Prepared> {
+        self.read(request, Timestamp::now(), home, IndexMap::new(), &|_| true)
+    }
+
+    /// A stored run's own request with `changes`, read as of the day that it was made.
+    pub fn prepare_again(&self, log: &RunLog, changes: Request) -> Result<Prepared> {
+        let mut job = self.loaded(log)?;
+        job.files.retain(|name, _| !changes.gives(name));
+        let request = job.request().amended(changes.clone());
+        self.read(request, log.started_at(), log.home(), job.files, &|name| changes.gives(name))
+    }
+
+    /// A stored run's job as it stands.
+    pub fn take_up(&self, log: &RunLog) -> Result<Prepared> {
+        let job = self.loaded(log)?;
+        let (tables, pin) = (self.tables(&job.data), self.pin(&job.route.workflow_id)?);
+        Ok(Prepared { engine: self.engine.clone(), job, tables, pin })
+    }
+
+    pub fn pin(&self, workflow_id: &str) -> Result<Arc<Pin>> {
+        self.needs(workflow_id).map(|needs| needs.pin)
+    }
+
+    fn loaded(&self, log: &RunLog) -> Result<Job> {
+        let mut job = log.job();
+        if let Some(known) = self.known_tables(&job.data) {
+            job.data = known.data().clone();
+        }
+        for file in job.data.files.iter_mut().chain(job.files.values_mut()) {
+            file.content = log.load(&file.content)?;
+        }
+        Ok(job)
+    }
+
+    /// `kept` are the file inputs that have been read before. Of the others, only those that `is_new` are looked for.
+    fn read(
+        &self,
+        request: Request,
+        asked_at: Timestamp,
+        home: &Path,
+        kept: IndexMap<String, DataFile>,
+        is_new: &dyn Fn(&str) -> bool,
+    ) -> Result<Prepared> {
+        let catalog = self.engine.catalog();
+        let mut job = catalog.prepare(request)?;
+        self.engine.check_runnable(&job.route.workflow_id)?;
+        let needs = self.needs(&job.route.workflow_id)?;
+        self.settle_data(&mut job, &needs)?;
+        self.pin_files(&mut job, home, kept, is_new)?;
+        let tables = self.tables(&job.data);
+        let panel = (!job.data.files.is_empty()).then(|| tables.panel(catalog.vocabulary())).transpose()?;
+        // With no rows, every name would be unknown. The gate has the more useful thing to say.
+        let panel = panel.as_deref().filter(|panel| !panel.rows.is_empty());
+        let this_year = || i64::from(ZonedDateTime::new(asked_at, TimeZone::system()).year());
+        let named = panel.map(|panel| (panel, tables.names(panel, catalog.vocabulary())));
+        question::fill_inputs(catalog, &mut job, named, this_year)?;
+        if let Some((panel, names)) = named {
+            data_inputs::check(catalog, &mut job, panel, names)?;
+        }
+        // Inputs may have a say in the method.
+        if job.route.model_family.is_some() {
+            job.route.model_family = Some(catalog.route_model_family(&job.question, &job.inputs)?);
+        }
+        Ok(Prepared { engine: self.engine.clone(), job, tables, pin: needs.pin })
+    }
+
+    fn needs(&self, workflow_id: &str) -> Result<Needs> {
+        let mut known = self.needs.lock().unwrap_or_else(PoisonError::into_inner);
+        if !known.contains_key(workflow_id) {
+            let (catalog, reads_data) = (self.engine.catalog(), self.engine.uses(workflow_id, "load_dataset"));
+            let workflows =
+                self.engine.reached_from(workflow_id).into_iter().filter_map(|id| catalog.workflow(id).ok());
+            let tools = workflows.flat_map(|workflow| workflow.tools.iter()).filter_map(|id| catalog.tool(id).ok());
+            let sample = catalog.settings().sample_data.iter().filter(|_| reads_data).map(|sample| &*sample.file);
+            let files = tools.flat_map(|tool| tool.files.iter()).chain(sample);
+            let pin = self.pinned.clone().map_or_else(|| Pin::new(catalog.files(), files).map(Arc::new), Ok)?;
+            known.insert(workflow_id.to_owned(), Needs { reads_data, pin });
+        }
+        Ok(known[workflow_id].clone())
+    }
+
+    fn known_tables(&self, data: &Data) -> Option<Arc<Tables>> {
+        self.latest_tables.lock().unwrap_or_else(PoisonError::into_inner).clone().filter(|known| known.data() == data)
+    }
+
+    fn tables(&self, data: &Data) -> Arc<Tables> {
+        self.known_tables(data).unwrap_or_else(|| {
+            let tables = Tables::new(data.clone());
+            if !data.files.is_empty() {
+                *self.latest_tables.lock().unwrap_or_else(PoisonError::into_inner) = Some(tables.clone());
+            }
+            tables
+        })
+    }
+
+    fn settle_data(&self, job: &mut Job, needs: &Needs) -> Result<()> {
+        if !needs.reads_data && self.shares_data {
+            job.data = Data::default();
+        } else if !needs.reads_data && !job.data.files.is_empty() {
+            return Err(Error::usage(format!(
+                "the workflow `{}` reads no table. Leave out `--data`, or choose another with `--workflow`.",
+                job.route.workflow_id
+            )));
+        }
+        let sample = self.engine.catalog().settings().sample_data.as_ref().filter(|_| needs.reads_data);
+        let Some((name, content)) = sample.and_then(|sample| needs.pin.files_at(&sample.file).next()) else {
+            return Ok(());
+        };
+        if job.data.files.is_empty() {
+            let mut file = DataFile::new(name, []);
+            file.content = content.clone();
+            job.data.files.push(file);
+        }
+        // The sample is no less invented for being passed by name.
+        job.data.files.iter_mut().for_each(|file| file.sample |= file.content.bytes() == content.bytes());
+        Ok(())
+    }
+
+    /// Reads each input of the type `file`, and gives steps the path of the run's own copy.
+    fn pin_files(
+        &self,
+        job: &mut Job,
+        home: &Path,
+        mut kept: IndexMap<String, DataFile>,
+        is_new: &dyn Fn(&str) -> bool,
+    ) -> Result<()> {
+        let catalog = self.engine.catalog();
+        for name in catalog.input_names(catalog.workflow(&job.route.workflow_id)?) {
+            let field = catalog.field(name, catalog.family_of(&job.route));
+            let path = job.inputs.get(name).or(field.default.as_ref()).and_then(|path| path.as_str());
+            let Some(path) = path.filter(|_| field.kind == FieldType::File) else { continue };
+            let file = match (kept.swap_remove(name), job.inputs.contains_key(name)) {
+                (Some(file), _) => Ok(file),
+                (None, false) => catalog.files().get(path).map(|bytes| DataFile::new(path, bytes)),
+                (None, true) if is_new(name) => read_data_file(path.as_ref()),
+                (None, true) => Err(Error::usage("the run did not keep its file")),
+            };
+            let file = file.map_err(|error| Error::usage(format!("input `{name}`: {error}")))?;
+            let origin = job.origins.get(name).cloned().unwrap_or(Origin::Default);
+            job.set_input(name, home.join(input_name(&file)).to_string_lossy().as_ref().into(), origin);
+            job.files.insert(name.to_owned(), file);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! Running a tool's program, so that it never outlives its step.
+
+use std::path::Path;
+use std::process::Stdio;
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
+use tokio::process::{Child, Command};
+
+const MOST_OUTPUT: usize = 16 << 20;
+/// How much of the end of a tool's stderr its error shows.
+const SHOWN_CHARACTERS: usize = 600;
+
+/// What the program printed, or else what went wrong, worded to follow "the tool".
+pub async fn run(words: &[String], folder: &Path, input: &str, idempotency_key: &str) -> Result<String, String> {
+    let (program, words) = words.split_first().ok_or("has an empty `command`")?;
+    // Platforms differ on whether `./run` is found from the old folder or the new.
+    let mut command = Command::new(if program.contains(['/', '\\']) { folder.join(program) } else { program.into() });
+    command.args(words).current_dir(folder).kill_on_drop(true);
+    command.env_remove("LLM_API_KEY").env("LOCKGATE_IDEMPOTENCY_KEY", idempotency_key);
+    let mut group = Group::open(&mut command);
+    let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = started.map_err(|error| format!("could not start `{program}`: {error}; install it, or correct `command`, which is a list such as [python3, script.py]"))?;
+    group.leader = group.leader.or(child.id());
+
+    let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    let feed = async {
+        // A tool need not read its input.
+        if let Some(mut stdin) = stdin {
+            let _ = stdin.write_all(input.as_bytes()).await;
+        }
+        Ok(())
+    };
+    let ((), out, err, status) =
+        tokio::try_join!(feed, bounded(stdout), bounded(stderr), child.wait()).map_err(|error| error.to_string())?;
+    group.leader = None;
+    if !status.success() {
+        let end: Vec<char> = err.trim().chars().rev().take(SHOWN_CHARACTERS).collect();
+        let said = if end.is_empty() { String::new() } else { format!(": {}", end.iter().rev().collect::<String>()) };
+        return Err(format!("failed ({status}){said}"));
+    }
+    Ok(out)
+}
+
+async fn bounded(pipe: Option<impl AsyncRead + Unpin>) -> std::io::Result<String> {
+    let mut bytes = Vec::new();
+    if let Some(pipe) = pipe
+        && pipe.take(MOST_OUTPUT as u64 + 1).read_to_end(&mut bytes).await? > MOST_OUTPUT
+    {
+        return Err(std::io::Error::other(format!(
+            "printed past the limit of {} MB; have it write a file and print the path",
+            MOST_OUTPUT >> 20
+        )));
+    }
+    Ok(lockgate_data::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes)).into_owned())
+}
+
+/// Ends whatever the tool started, if the step is abandoned while it runs.
+#[derive(Default)]
+struct Group {
+    leader: Option<u32>,
+    /// Does the same if this process is killed, and so can do nothing. A resumed run would otherwise race its own tool.
+    warden: Option<Child>,
+}
+
+impl Group {
+    #[cfg(unix)]
+    fn open(member: &mut Command) -> Group {
+        let mut warden = Command::new("/bin/sh");
+        warden.args(["-c", "read line; kill -s KILL 0"]).env_clear().process_group(0);
+        let warden = warden.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        let leader = warden.as_ref().and_then(Child::id);
+        member.process_group(leader.and_then(|id| id.try_into().ok()).unwrap_or(0));
+        Group { leader, warden }
+    }
+
+    #[cfg(not(unix))]
+    fn open(_: &mut Command) -> Group {
+        Group::default()
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        if let Some(leader) = self.leader.and_then(|id| rustix::process::Pid::from_raw(id.try_into().ok()?)) {
+            let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+        }
+        // Before its pipe closes, so that it spares what a finished tool has left running.
+        let _ = self.warden.as_mut().map(Child::start_kill);
+    }
+}

@@ -1,0 +1,67 @@
+//! Going on with a run that has stopped, and cancelling one.
+
+use std::time::{Duration, Instant};
+
+use lockgate_core::{Cancellation, Error, Request, Result, RunLog, Status};
+
+use crate::files::DRAFT;
+use crate::intake::Intake;
+use crate::review::{overtaken, settled};
+use crate::{Drive, Run, Runs};
+
+/// A lock is also held for a moment by whoever looks at it, or is about to commit.
+const PATIENCE: Duration = Duration::from_millis(1500);
+
+impl Runs {
+    /// Takes a run up under the catalogue that it started with. The inputs and data of `changes` replace its own.
+    pub fn resume(&self, name: &str, changes: Request, by: Option<&str>) -> Result<Drive> {
+        let log = self.log(name)?;
+        let (board, before, has_changes) = (log.blackboard(), log.job(), changes.gives_anything());
+        let is_stuck = matches!(board.status(), Status::Running | Status::Queued | Status::Failed);
+        if board.status().is_final() && (has_changes || board.status() != Status::Succeeded) {
+            return Err(Error::usage(format!("{} It cannot go on; start a new run.", settled(&log))));
+        } else if !is_stuck && !has_changes {
+            return Ok(Drive::of(self, log, None));
+        }
+        let intake = Intake::of_run(&log, &self.nodes)?;
+        let work = if has_changes { intake.prepare_again(&log, changes)? } else { intake.take_up(&log)? };
+        if work.job.route.workflow_id != before.route.workflow_id {
+            return Err(Error::usage(
+                "this version of Lockgate routes the question to another workflow. Start a new run.",
+            ));
+        }
+        let is_changed = work.job.data != before.data || !work.job.inputs_unlike(&before).is_empty();
+        if !is_stuck && !is_changed {
+            return Ok(Drive::of(self, log, None));
+        }
+        let work = if has_changes && !is_changed { intake.take_up(&log)? } else { work };
+        take_over(&log, || log.resume(is_changed.then(|| work.job.clone()), by))?;
+        let set_aside = self.folder_of(&log).clear(&board, DRAFT)?;
+        let mut drive = Drive::of(self, log, Some(work));
+        drive.set_aside = set_aside;
+        Ok(drive)
+    }
+
+    /// Ends a run for good. If a process is driving it, that stops and ends its tools.
+    pub fn cancel(&self, name: &str, by: Option<&str>, comment: Option<&str>) -> Result<Run> {
+        let run_id = self.find(name)?.run_id;
+        RunLog::cancel(&*self.create()?, &run_id, Cancellation::new(by, comment))?;
+        let log = self.log(&run_id)?;
+        match log.summary().status {
+            Status::Cancelled => Run::of_log(&log, &self.folder_of(&log)),
+            _ => Err(Error::usage(format!("{} It is too late to cancel it.", settled(&log)))),
+        }
+    }
+}
+
+/// Becomes the run's one driver and commits the record that says why, unless somebody else was first.
+pub fn take_over(log: &RunLog, commit: impl FnOnce() -> Result<()>) -> Result<()> {
+    let (began, verdicts_seen) = (Instant::now(), log.blackboard().review.verdicts.len());
+    while !log.lock()? {
+        if log.is_behind()? || began.elapsed() > PATIENCE {
+            return Err(overtaken(log, verdicts_seen));
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    commit().map_err(|error| if matches!(error, Error::Conflict) { overtaken(log, verdicts_seen) } else { error })
+}

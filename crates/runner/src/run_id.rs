@@ -1,0 +1,25 @@
+//! A run's id: the date, then fifty bits in letters and digits that are not mistaken for each other.
+
+use std::hash::{BuildHasher, RandomState};
+
+use jiff::{Timestamp, ZonedDateTime};
+use lockgate_core::Blob;
+
+const ALPHABET: &[u8] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+fn spelt(date: &str, bits: u64) -> String {
+    let tail: String = (0..10).map(|place| char::from(ALPHABET[(bits >> (5 * place)) as usize % 32])).collect();
+    format!("{date}-{tail}")
+}
+
+pub fn random() -> String {
+    // The standard library's hash keys come from the system, so processes that start together still differ.
+    spelt(&ZonedDateTime::now().strftime("%Y%m%d").to_string(), RandomState::new().hash_one(Timestamp::now()))
+}
+
+/// The id that one request of a batch has, however often the batch is taken up.
+pub fn in_batch(batch_id: &str, request: &str) -> String {
+    let hashed = Blob::new(format!("{batch_id} {request}").into_bytes());
+    let bits = u64::from_str_radix(&hashed.hash()[..16], 16).unwrap_or_default();
+    spelt(batch_id.split('-').next().unwrap_or_default(), bits)
+}

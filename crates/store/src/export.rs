@@ -1,0 +1,105 @@
+//! One run as one file of JSON Lines: a header, each record with its hash, and each blob in Base64.
+
+use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use lockgate_core::{Append, Blob, Contents, Error, Link, Result, RunLog, RunSummary, Store};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::SqliteStore;
+use crate::schema::MIGRATIONS;
+
+const FORMAT: &str = "lockgate-run";
+/// Far more than any header takes, so that some other large file is refused at once.
+const HEADER_BYTES: u64 = 64 << 10;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    format: String,
+    /// The store's format version.
+    version: usize,
+    run: RunSummary,
+    records: usize,
+    blobs: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RecordLine<'a> {
+    hash: String,
+    #[serde(borrow)]
+    record: &'a RawValue,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BlobLine {
+    hash: String,
+    base64: String,
+}
+
+pub fn write(Contents { summary, links, blobs, .. }: &Contents, mut out: impl Write) -> io::Result<()> {
+    fn line(out: &mut impl Write, value: impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, &value)?;
+        writeln!(out)
+    }
+    let (format, version) = (FORMAT.to_owned(), MIGRATIONS.len());
+    line(&mut out, Header { format, version, run: summary.clone(), records: links.len(), blobs: blobs.len() })?;
+    for link in links {
+        line(&mut out, RecordLine { hash: link.hex(), record: serde_json::from_str(&link.body)? })?;
+    }
+    for blob in blobs {
+        let base64 = BASE64_STANDARD.encode(blob.bytes().map_or(&[][..], |bytes| bytes));
+        line(&mut out, BlobLine { hash: blob.hash().to_owned(), base64 })?;
+    }
+    out.flush()
+}
+
+/// The run that an export holds, in a store of its own in memory.
+pub fn read(path: &Path) -> Result<RunLog> {
+    let shown = path.display();
+    let unreadable = |error: io::Error| Error::usage(format!("cannot read `{shown}`: {error}"));
+    let damaged = |what: &str| Error::Damaged(format!("the export `{shown}` is damaged: {what}"));
+    let (mut file, mut first) = (io::BufReader::new(std::fs::File::open(path).map_err(unreadable)?), Vec::new());
+    file.by_ref().take(HEADER_BYTES).read_until(b'\n', &mut first).map_err(unreadable)?;
+    let first = first.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&first);
+    let loosely: serde_json::Value = serde_json::from_slice(first).unwrap_or_default();
+    if let Some(version) =
+        loosely["version"].as_u64().filter(|&version| loosely["format"] == FORMAT && version > MIGRATIONS.len() as u64)
+    {
+        return Err(Error::Store(format!(
+            "`{shown}` is in format {version}, and this Lockgate knows only up to {}. Upgrade Lockgate.",
+            MIGRATIONS.len()
+        )));
+    } else if !String::from_utf8_lossy(first).contains(FORMAT) {
+        return Err(Error::usage(format!("`{shown}` is not an exported run. Make one with `lockgate export RUN`.")));
+    }
+    let header: Header = serde_json::from_slice(first).map_err(|error| damaged(&format!("line 1: {error}")))?;
+
+    let (mut links, mut blobs) = (Vec::new(), Vec::new());
+    for (number, line) in (2..).zip(file.split(b'\n')) {
+        let (line, at_line) =
+            (line.map_err(unreadable)?, || damaged(&format!("line {number} is not as it was written")));
+        if line.trim_ascii().is_empty() {
+            continue;
+        } else if links.len() < header.records {
+            let RecordLine { hash, record } = serde_json::from_slice(&line).map_err(|_| at_line())?;
+            links.push(Link::from_hex(&hash, record.get()).ok_or_else(at_line)?);
+        } else {
+            let BlobLine { hash, base64 } = serde_json::from_slice(&line).map_err(|_| at_line())?;
+            let blob = BASE64_STANDARD.decode(base64).ok().map(Blob::new);
+            blobs.push(blob.filter(|blob| blob.hash() == hash).ok_or_else(at_line)?);
+        }
+    }
+    if (links.len(), blobs.len()) != (header.records, header.blobs) || links.is_empty() || header.version == 0 {
+        return Err(damaged("it does not have the lines that its first line counts"));
+    }
+    let store = SqliteStore::in_memory(path)?;
+    store.commit(&[Append { summary: &header.run, after: 0, links: &links, blobs: &blobs }])?;
+    RunLog::open(Arc::new(store), &header.run.run_id)
+}

@@ -1,0 +1,135 @@
+//! The SQL behind each method of the store.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use lockgate_core::{Append, Head, Link, Removed, RunFilter, RunSummary};
+use rusqlite::types::{Type, Value};
+use rusqlite::{Connection, Error, OptionalExtension, Result, Row, params, params_from_iter};
+
+const SUMMARY: &str = "run_id, workflow_id, status, question, started_at, updated_at";
+
+fn nanoseconds(at: Timestamp) -> i64 {
+    at.as_nanosecond().clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
+fn summary(row: &Row) -> Result<RunSummary> {
+    let unreadable = |column, error| Error::FromSqlConversionFailure(column, Type::Text, error);
+    let time = |column| {
+        Timestamp::from_nanosecond(row.get::<_, i64>(column)?.into()).map_err(|error| unreadable(column, error.into()))
+    };
+    Ok(RunSummary {
+        run_id: row.get(0)?,
+        workflow_id: row.get(1)?,
+        status: serde_json::from_value(row.get::<_, String>(2)?.into()).map_err(|error| unreadable(2, error.into()))?,
+        question: row.get(3)?,
+        started_at: time(4)?,
+        updated_at: time(5)?,
+    })
+}
+
+/// False if a run has grown since the caller read it.
+pub fn append(connection: &Connection, appends: &[Append]) -> Result<bool> {
+    let mut add_record = connection.prepare_cached("INSERT INTO records VALUES (?1, ?2, ?3, ?4)")?;
+    let mut add_use = connection.prepare_cached("INSERT INTO uses VALUES (?1, ?2) ON CONFLICT DO NOTHING")?;
+    // The runs of a batch bring the same catalogue and data.
+    let mut blob_ids = HashMap::new();
+    for one in appends {
+        let Some(run) = claim(connection, one)? else { return Ok(false) };
+        for (position, link) in (one.after as i64..).zip(one.links) {
+            add_record.execute(params![run, position, link.hash, link.body])?;
+        }
+        for (hash, bytes) in one.blobs.iter().filter_map(|blob| Some((blob.hash(), blob.bytes()?))) {
+            if !blob_ids.contains_key(hash) {
+                blob_ids.insert(hash, add_blob(connection, hash, bytes)?);
+            }
+            add_use.execute([run, blob_ids[hash]])?;
+        }
+    }
+    Ok(true)
+}
+
+fn claim(connection: &Connection, Append { summary, after, links, .. }: &Append) -> Result<Option<i64>> {
+    let RunSummary { run_id, workflow_id, status, question, started_at, updated_at } = summary;
+    let (records, head) = (*after as i64 + links.len() as i64, links.last().map(|link| link.hash));
+    let (status, started_at, updated_at) = (status.to_string(), nanoseconds(*started_at), nanoseconds(*updated_at));
+    let claimed = if *after == 0 {
+        let insert = "INSERT INTO runs (run_id, records, head, status, updated_at, workflow_id, question, started_at)
+                      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING RETURNING id";
+        let values = params![run_id, records, head, status, updated_at, workflow_id, question, started_at];
+        connection.prepare_cached(insert)?.query_row(values, |row| row.get(0))
+    } else {
+        let update = "UPDATE runs SET records = ?2, head = ?3, status = ?4, updated_at = ?5
+                      WHERE run_id = ?1 AND records = ?6 RETURNING id";
+        let values = params![run_id, records, head, status, updated_at, *after as i64];
+        connection.prepare_cached(update)?.query_row(values, |row| row.get(0))
+    };
+    claimed.optional()
+}
+
+fn add_blob(connection: &Connection, hash: &str, bytes: &[u8]) -> Result<i64> {
+    let mut find = connection.prepare_cached("SELECT id FROM blobs WHERE hash = ?1 AND bytes = ?2")?;
+    // A damaged copy is replaced, or the new run would be damaged from its start.
+    let add = "INSERT INTO blobs (hash, bytes) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2 RETURNING id";
+    match find.query_row(params![hash, bytes], |row| row.get(0)).optional()? {
+        Some(id) => Ok(id),
+        None => connection.prepare_cached(add)?.query_row(params![hash, bytes], |row| row.get(0)),
+    }
+}
+
+pub fn head(connection: &Connection, run_id: &str) -> Result<Option<Head>> {
+    let head =
+        |row: &Row| Ok(Head { summary: summary(row)?, records: row.get::<_, i64>(6)? as u64, hash: row.get(7)? });
+    let query = format!("SELECT {SUMMARY}, records, head FROM runs WHERE run_id = ?1");
+    connection.prepare_cached(&query)?.query_row([run_id], head).optional()
+}
+
+pub fn links(connection: &Connection, run_id: &str) -> Result<Vec<Link>> {
+    let query = "SELECT hash, body FROM records JOIN runs ON run = id WHERE run_id = ?1 ORDER BY position";
+    let link = |row: &Row| Ok(Link { hash: row.get(0)?, body: row.get(1)? });
+    connection.prepare_cached(query)?.query_map([run_id], link)?.collect()
+}
+
+pub fn blob(connection: &Connection, hash: &str) -> Result<Option<Vec<u8>>> {
+    connection.prepare_cached("SELECT bytes FROM blobs WHERE hash = ?1")?.query_row([hash], |row| row.get(0)).optional()
+}
+
+pub fn runs(connection: &Connection, filter: &RunFilter) -> Result<Vec<RunSummary>> {
+    let (mut conditions, mut values) = ("instr(run_id, ?) > 0".to_owned(), vec![Value::from(filter.id_part.clone())]);
+    if !filter.statuses.is_empty() {
+        conditions += &format!(" AND status IN ({})", vec!["?"; filter.statuses.len()].join(", "));
+        values.extend(filter.statuses.iter().map(|status| status.to_string().into()));
+    }
+    if let Some(workflow_id) = &filter.workflow_id {
+        conditions += " AND workflow_id = ?";
+        values.push(workflow_id.clone().into());
+    }
+    if let Some(before) = filter.updated_before {
+        conditions += " AND updated_at < ?";
+        values.push(nanoseconds(before).into());
+    }
+    values.push(filter.limit.and_then(|limit| i64::try_from(limit).ok()).unwrap_or(-1).into());
+    let query = format!("SELECT {SUMMARY} FROM runs WHERE {conditions} ORDER BY id DESC LIMIT ?");
+    connection.prepare_cached(&query)?.query_map(params_from_iter(values), summary)?.collect()
+}
+
+pub fn remove<'a>(connection: &Connection, runs: impl Iterator<Item = &'a RunSummary>) -> Result<Removed> {
+    let mut removed = Removed::default();
+    let mut of_run =
+        connection.prepare("DELETE FROM runs WHERE run_id = ?1 AND status = ?2 AND updated_at = ?3 RETURNING id")?;
+    let mut of_records = connection.prepare("DELETE FROM records WHERE run = ?1 RETURNING octet_length(body)")?;
+    let mut of_uses = connection.prepare("DELETE FROM uses WHERE run = ?1")?;
+    for run in runs {
+        let as_listed = params![run.run_id, run.status.to_string(), nanoseconds(run.updated_at)];
+        let Some(id) = of_run.query_row(as_listed, |row| row.get::<_, i64>(0)).optional()? else { continue };
+        removed.bytes += of_records.query_map([id], |row| row.get::<_, i64>(0))?.sum::<Result<i64>>()? as u64;
+        of_uses.execute([id])?;
+        removed.run_ids.push(run.run_id.clone());
+    }
+    let unused = "DELETE FROM blobs WHERE id NOT IN (SELECT blob FROM uses) RETURNING length(bytes)";
+    for length in connection.prepare(unused)?.query_map([], |row| row.get::<_, i64>(0))? {
+        removed.blobs += 1;
+        removed.bytes += length? as u64;
+    }
+    Ok(removed)
+}
