@@ -42,7 +42,6 @@ pub async fn run(
         return drive::one(drive, Origin::Started { stored: !no_store }, options).await;
     };
     let line = |(number, (label, request))| Line { number, label, request: Ok(request) };
-    let lines = (1..).zip(lockgate_runner::each(&engine, &request, &input)?).map(line).collect();
-    let batch = Batch::open(&engine, runs.as_ref(), &format!("{input} {}", request.fingerprint()), many.fresh)?;
-    many.run(batch, lines, options).await
+    let (batch, requests) = Batch::of_each(&engine, runs.as_ref(), &request, &input, many.fresh)?;
+    many.run(batch, (1..).zip(requests).map(line).collect(), options).await
 }

@@ -38,6 +38,24 @@ impl Batch {
     pub fn open(engine: &Engine, runs: Option<&Runs>, name: &str, afresh: bool) -> Result<Batch> {
         let mut intake = Intake::new(engine);
         intake.shares_data = true;
+        Batch::on(intake, runs, name, afresh)
+    }
+
+    /// The batch of a request once for each value that `input` can have: its `choices`, or else each entity or period
+    /// in the data. Each request comes with the name that a person knows its value by.
+    pub fn of_each(
+        engine: &Engine,
+        runs: Option<&Runs>,
+        request: &Request,
+        input: &str,
+        afresh: bool,
+    ) -> Result<(Batch, Vec<(String, Request)>)> {
+        let intake = Intake::new(engine);
+        let requests = each(&intake, request, input)?;
+        Ok((Batch::on(intake, runs, &format!("{input} {}", request.fingerprint()), afresh)?, requests))
+    }
+
+    fn on(intake: Intake, runs: Option<&Runs>, name: &str, afresh: bool) -> Result<Batch> {
         let Some(runs) = runs else { return Ok(Batch { intake, stored: None }) };
         let key = format!("batch-{}", &Blob::new(name.as_bytes()).hash()[..32]);
         let busy = || Error::usage("another process is running this batch. Wait for it, or stop it first.");
@@ -139,15 +157,12 @@ fn commit(stopped: &mut [(usize, Result<Drive>)]) -> Result<()> {
     }
 }
 
-/// The request once for each value that `input` can have: its `choices`, or else each entity or period in the data.
-///
-/// Each comes with the name that a person knows the value by.
-pub fn each(engine: &Engine, request: &Request, input: &str) -> Result<Vec<(String, Request)>> {
+fn each(intake: &Intake, request: &Request, input: &str) -> Result<Vec<(String, Request)>> {
     if request.gives(input) {
         return Err(Error::usage(format!("`--each {input}` gives that input every value. Do not also give it one.")));
     }
-    let (catalog, open) = (engine.catalog(), request.clone().input(input, Value::none()));
-    let prepared = Intake::new(engine).prepare(open, "".as_ref())?;
+    let (catalog, open) = (intake.engine.catalog(), request.clone().input(input, Value::none()));
+    let prepared = intake.prepare(open, "".as_ref())?;
     let (field, language) = (catalog.field(input, catalog.family_of(&prepared.job.route)), prepared.job.language);
     let panel = || prepared.tables.panel(catalog.vocabulary());
     let unnamed = |value: String| (value.clone(), value);

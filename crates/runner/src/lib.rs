@@ -24,7 +24,7 @@ mod user_files;
 mod view;
 
 pub use audit::{Diff, Difference, Impact, Impacted, Replay, Verification};
-pub use batch::{Batch, each};
+pub use batch::Batch;
 pub use cases::{CaseResult, Mismatch, TestReport, test};
 pub use changes::Change;
 pub use drive::{Drive, start};

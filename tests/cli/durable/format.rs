@@ -72,7 +72,7 @@ fn write_the_fixture() {
     desk.call("run go --input n=1");
     desk.call(&format!("cancel {}", desk.id("run go --input n=9")));
     desk.killed("run go --input n=9", "a");
-    desk.call("run --workflow fit --data t.csv --entity id --input target_metric=y --input feature_metrics=x");
+    desk.call(r#"run --workflow fit --data t.csv --entity id --input target_metric=y --input feature_metrics=["x"]"#);
 
     let folder = in_repository(&format!("tests/stores/{}", VERSIONS[VERSIONS.len() - 1]));
     fs::create_dir_all(in_repository("tests/stores")).and_then(|()| fs::create_dir(&folder)).unwrap();

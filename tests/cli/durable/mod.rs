@@ -19,7 +19,7 @@ use crate::{Desk, text};
 
 /// Notes each call in `marks`, and gives its arguments back. While a file `fail-NAME` exists the call named so fails,
 /// and while `hold-NAME` does it hangs.
-const MARK: &str = r#"read -r arguments
+const MARK: &str = r#"read -r arguments || exit 1
 name=${arguments#*:\"}; name=${name%%\"*}
 echo "$name $LOCKGATE_IDEMPOTENCY_KEY" >> marks
 while [ -e "hold-$name" ]; do sleep 0.02; done
