@@ -58,7 +58,9 @@ async fn work(workload: &str, size: usize, runs: &Runs) -> Result<()> {
         "verify" => assert!(runs.verify("-", None)?.intact),
         "batch" => {
             let requests = (0..size).map(|_| Ok(request(1))).collect();
-            Batch::open(&engine, Some(runs), "bench", false)?.run(requests, 8, |_, run| assert!(run.is_ok())).await?;
+            Batch::open(&engine, Some(runs), &["bench"], false)?
+                .run(requests, 8, |_, run| assert!(run.is_ok()))
+                .await?;
         }
         "filter" => {
             filter.statuses = vec![Status::Failed];

@@ -33,7 +33,7 @@ fn the_tutorials_work_as_written() {
 #[test]
 fn the_examples_of_the_reference_pages_are_sound() {
     let desk = Desk::new();
-    desk.write("lockgate.yaml", "");
+    desk.write("lockgate.yaml", "").write("tally.py", "");
     assert_eq!(["docs/language.md", "docs/catalogue.md"].map(|page| follow(page, &desk)), [1, 4]);
     assert_eq!(desk.call("check").out, "No problems found.\n");
     assert_eq!(

@@ -42,10 +42,10 @@ pub async fn batch(Arguments { file, given, no_store, many }: Arguments, options
     // Files that were joined keep a byte order mark in the middle.
     let lines = unix.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{FEFF}').trim());
     let lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).map(line).collect();
-    // By its path, so that a batch whose bad line has been mended is still the same batch.
-    let path = (file != Path::new("-")).then(|| file.canonicalize().ok().filter(|path| path.is_file())).flatten();
-    let name = path.map_or(text, |path| path.to_string_lossy().into_owned());
-    let batch = Batch::open(&engine, runs.as_ref(), &name, many.fresh)?;
+    // Known by its text and by its path, it is the same batch after a move, or after a bad line has been mended.
+    let path = file.canonicalize().ok().filter(|path| path.is_file() && file != Path::new("-"));
+    let names: Vec<&str> = path.iter().filter_map(|path| path.to_str()).chain([&*unix]).collect();
+    let batch = Batch::open(&engine, runs.as_ref(), &names, many.fresh)?;
     many.run(batch, lines, options).await
 }
 

@@ -1,4 +1,4 @@
-use lockgate_core::{Language, Result, Value, text};
+use lockgate_core::{Language, Result, RunFilter, Value, text};
 use lockgate_runner::Impacted;
 
 use crate::filter::Filter;
@@ -11,13 +11,23 @@ pub async fn impact(filter: Filter, options: &Options) -> Result<u8> {
         bar.set_length(all as u64);
         bar.inc(1);
     };
-    let impact = options.runs()?.impact(&engine, &filter.into(), examined).await?;
+    let (runs, filter) = (options.runs()?, RunFilter::from(filter));
+    let impact = runs.impact(&engine, &filter, examined).await?;
+    // A misspelt name would pass for "nothing changes".
+    filter
+        .workflow_id
+        .iter()
+        .filter(|_| impact.examined == 0)
+        .try_for_each(|id| engine.catalog().workflow(id).map(drop))?;
+    let catalog = engine.catalog().files().folder().map(|folder| folder.display().to_string());
+    let (catalog, store) =
+        (catalog.unwrap_or_else(|| language.pick("内置目录", "the bundled catalogue").into()), runs.folder().display());
     bar.finish_and_clear();
     let (all, unknown) = (impact.examined, impact.runs.iter().filter(|run| run.undetermined.is_some()).count());
     let changed = impact.runs.len() - unknown;
     let said = text!(
-        "重新判定了 {all} 个运行：{changed} 个会改变，{unknown} 个凭记录无法判断。",
-        "Runs decided again: {all}. Would change: {changed}. The record cannot tell: {unknown}."
+        "重新判定了 {all} 个运行：{changed} 个会改变，{unknown} 个凭记录无法判断。\n  按 {catalog} 判定 {store} 中的运行；只比较路由、关口和状态，不比较数字。",
+        "Runs decided again: {all}. Would change: {changed}. The record cannot tell: {unknown}.\n  Those in {store}, under {catalog}. Routes, gates and statuses were compared; figures were not."
     );
     if options.json {
         print::json(&impact.runs);

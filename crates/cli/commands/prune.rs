@@ -55,6 +55,10 @@ pub fn prune(Arguments { runs, older_than, filter, dry_run }: Arguments, options
     };
     print::line(said.get(language));
     pruned.runs.iter().filter(|_| dry_run).for_each(|id| print::indented(id, 2));
-    print::section(text!("正在使用，未删除", "In use, and kept"), pruned.kept, language);
+    print::section(
+        text!("正在运行或属于未完成的批次，未删除", "Kept: under way, or part of an unfinished batch"),
+        pruned.kept,
+        language,
+    );
     Ok(0)
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use lockgate_core::{Result, Verdict};
+use lockgate_core::{Error, Result, Verdict};
 use lockgate_runner::Decision;
 
 use super::Named;
@@ -54,7 +54,9 @@ pub async fn review(arguments: Arguments, options: &Options) -> Result<u8> {
     let mut decision = Decision::new(verdict, &by);
     (decision.comment, decision.step, decision.revision) = (comment, step, revision);
     decision.text = text.as_deref().map(lockgate_runner::read_text_file).transpose()?;
-    // As with what a tool prints, anything but JSON is text.
-    decision.result = result.map(|text| serde_json::from_str(&text).unwrap_or_else(|_| text.as_str().into()));
+    let no_json = |error| {
+        Error::usage(format!("`--result` is no JSON: {error}. Write it as the tool would; text goes in double quotes."))
+    };
+    decision.result = result.map(|text| serde_json::from_str(&text).map_err(no_json)).transpose()?;
     drive::one(options.runs()?.review(&named.run, &decision)?, Origin::Stored, options).await
 }

@@ -1,5 +1,5 @@
 use clap::Args;
-use lockgate_core::{Language, Result, RunFilter, text};
+use lockgate_core::{Error, Language, Result, RunFilter, text};
 use lockgate_runner::Verification;
 
 use crate::options::Options;
@@ -28,8 +28,14 @@ pub fn verify(Arguments { run, head }: Arguments, options: &Options) -> Result<u
 
 fn verify_all(options: &Options) -> Result<u8> {
     let (runs, language) = (options.runs()?, options.language());
-    let (listed, bar) = (runs.list(&RunFilter::default())?, print::bar(0));
-    bar.set_length(listed.len() as u64);
+    let listed = runs.list(&RunFilter::default())?;
+    if listed.is_empty() {
+        return Err(Error::usage(format!(
+            "there is no run to verify in {}. Is `--store` right?",
+            runs.folder().display()
+        )));
+    }
+    let bar = print::bar(listed.len());
     let verified = bar.wrap_iter(listed.iter()).map(|run| runs.verify(&run.summary.run_id, None));
     let found: Vec<Verification> = verified.collect::<Result<_>>()?;
     bar.finish_and_clear();

@@ -10,10 +10,14 @@ pub fn commands(run: &Run, origin: Origin, options: &Options, language: Language
     let id = &run.run_id;
     // Even a single candidate is only a guess, and is the user's to make.
     let inputs: String = run.missing_inputs.iter().map(|name| format!(" --input {}=VALUE", quoted(name))).collect();
+    let sent_back = run.revisions.last().and_then(|revision| revision.step.as_deref());
     let words = match (origin, run.status) {
         (Origin::Exported, _) => return Vec::new(),
         (Origin::Started { stored: false }, _) => return unstored(run, &inputs, language).into_iter().collect(),
         (_, Status::NeedsHumanReview) => verdicts(run, language),
+        (_, Status::NeedsData | Status::Failed) if sent_back.is_some() => {
+            vec![format!("review {id} revise --step {} --text FILE --by NAME", quoted(sent_back.unwrap_or_default()))]
+        }
         (_, Status::NeedsData) if !inputs.is_empty() => vec![format!("resume {id}{inputs}")],
         (_, Status::NeedsData) if !run.missing.is_empty() => vec![format!("resume {id} --data FILE")],
         (_, Status::NeedsData) => vec![format!("resume {id} --input NAME=VALUE")],

@@ -72,6 +72,12 @@ impl Tally<'_> {
         for status in self.counts.keys().flatten().filter(|status| self.is_stored && !status.is_final()) {
             say(&format!("  {}", self.options.command(&format!("runs --status {status}"))));
         }
+        if self.counts.contains_key(&None) && self.counts.len() > 1 {
+            say(language.pick(
+                "再次输入同一命令会重新运行每一行；请把改正后的行单独放入一个文件。",
+                "The same command would run every line anew. Put the lines that you mend in a file of their own.",
+            ));
+        }
         let codes: Vec<u8> = self.counts.keys().map(|status| status.map_or(REFUSED, exit_code)).collect();
         [REFUSED, 1, 3, 4].into_iter().find(|code| codes.contains(code)).unwrap_or(0)
     }

@@ -50,7 +50,7 @@ impl State {
         async move {
             match memory.recall(&calling, &attempt, language) {
                 Some(recorded) => recorded,
-                None => memory.make(calling, attempt, make).await,
+                None => memory.make(calling, attempt, language, make).await,
             }
         }
     }
@@ -65,6 +65,10 @@ impl Memory {
     fn recall(&self, call: &Calling, attempt: &Option<Arc<str>>, language: Language) -> Option<Result<Value>> {
         let calls = self.calls();
         let outcomes = || calls.outcomes.get(&call.key).into_iter().flatten().rev();
+        let at_this_attempt = outcomes().find(|called| called.attempt == *attempt);
+        if let Some(error) = at_this_attempt.and_then(|called| called.error.clone()).filter(|_| self.is_replay) {
+            return Some(Err(Error::Step(error)));
+        }
         // A block that is tried again makes its calls again, but for those that must not be repeated.
         let is_result = |called: &&Called| called.error.is_none() && (called.attempt == *attempt || !call.repeatable);
         if let Some(called) = outcomes().find(is_result) {
@@ -74,15 +78,15 @@ impl Memory {
         if let Some(open) = calls.unfinished.iter().find(|open| open.path == call.path && open.name == call.name) {
             return Some(Err(Error::Waiting(Box::new(question(open, language)))));
         }
-        let error = outcomes().find(|called| called.attempt == *attempt).and_then(|called| called.error.clone());
-        let unrecorded = || Error::Unrecorded(format!("the record holds no result of this call of `{}`", call.name));
-        self.is_replay.then(|| Err(error.map_or_else(unrecorded, Error::Step)))
+        self.is_replay
+            .then(|| Err(Error::Unrecorded(format!("the record holds no result of this call of `{}`", call.name))))
     }
 
     async fn make<F: Future<Output = Result<Value>>>(
         &self,
         calling: Calling,
         attempt: Option<Arc<str>>,
+        language: Language,
         make: impl FnOnce(Arc<str>) -> F,
     ) -> Result<Value> {
         let (key, repeatable) = (calling.key.clone(), calling.repeatable);
@@ -90,6 +94,9 @@ impl Memory {
         self.commit()?;
         let mut unfinished = Unfinished { memory: self, calling: (!repeatable).then_some(calling) };
         let made = make(key.clone()).await;
+        if let (Err(Error::CutOff(_)), Some(open)) = (&made, &unfinished.calling) {
+            return Err(Error::Waiting(Box::new(question(open, language))));
+        }
         unfinished.calling = None;
         let (result, error) = (made.as_ref().cloned().unwrap_or_default(), made.as_ref().err().map(Error::to_string));
         let called = Called { key, attempt, result, error };
@@ -117,11 +124,12 @@ impl Drop for Unfinished<'_> {
     }
 }
 
-fn question(open: &Calling, language: Language) -> Waiting {
-    let Calling { name, key, at, .. } = open;
+pub(crate) fn question(open: &Calling, language: Language) -> Waiting {
+    let Calling { name, key, at, request, .. } = open;
+    let given = request.get("arguments").unwrap_or_else(|| request.clone()).preview(200);
     let message = text!(
-        "{at:.0} 开始的对 `{name}` 的调用被中断，可能已经生效，且不可重复。请先查明（幂等键 {key}）。",
-        "The call of `{name}` that began at {at:.0} was interrupted. It may have taken effect, and is unsafe to repeat. Find out first (idempotency key {key})."
+        "{at:.0} 开始的对 `{name}` 的调用（参数 {given}）被中断，可能已经生效，且不可重复。请先查明（幂等键 {key}）。",
+        "The call of `{name}` with {given} that began at {at:.0} was interrupted. It may have taken effect, and is unsafe to repeat. Find out first (idempotency key {key})."
     );
     Waiting {
         step: open.path.to_string(),

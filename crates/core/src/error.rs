@@ -19,6 +19,8 @@ pub enum Error {
     Conflict,
     /// A node failed. The executor records this against the step.
     Step(String),
+    /// A call was ended from outside, so nobody knows whether it took effect.
+    CutOff(String),
     /// A call cannot be made before a person has decided. The step waits.
     Waiting(Box<Waiting>),
     /// A replay needs a result that the record does not hold.
@@ -45,9 +47,11 @@ impl fmt::Display for Error {
             Error::Conflict => f.write_str("another process changed this run at the same moment"),
             Error::Damaged(what) => write!(f, "{what}. Restore it from a backup or an export."),
             Error::Waiting(waiting) => f.write_str(&waiting.message),
-            Error::Usage(message) | Error::Store(message) | Error::Step(message) | Error::Unrecorded(message) => {
-                f.write_str(message)
-            }
+            Error::Usage(message)
+            | Error::Store(message)
+            | Error::Step(message)
+            | Error::CutOff(message)
+            | Error::Unrecorded(message) => f.write_str(message),
         }
     }
 }

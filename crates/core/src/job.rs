@@ -110,9 +110,9 @@ impl Request {
         self
     }
 
-    /// A hash of all that it says.
+    /// A hash of what it asks for, in whichever language it is to be answered.
     pub fn fingerprint(&self) -> std::sync::Arc<str> {
-        crate::log::digest(&(&self.question, &self.asked, &self.data), [])
+        crate::log::digest(&(&self.question, &self.asked.workflow_id, &self.asked.inputs, &self.data), [])
     }
 }
 

@@ -1,17 +1,14 @@
 //! Many requests at once. They share their catalogue, their data and their commits.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::Write;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use lockgate_core::spec::FieldType;
-use lockgate_core::{Blob, Engine, Error, Lock, Request, Result, RunLog, Status, Value};
+use lockgate_core::{Engine, Error, Request, Result, RunLog, Status, Value};
 use tokio::time::{Instant, timeout_at};
 
-use crate::files::{unwritable, write_whole};
+use crate::batch_marker::Marker;
 use crate::intake::Intake;
 use crate::{Drive, Run, Runs, run_id};
 
@@ -21,24 +18,15 @@ const TIME_IN_COMMIT: Duration = Duration::from_millis(100);
 
 pub struct Batch {
     intake: Intake,
-    stored: Option<Stored>,
-}
-
-/// A batch leaves a marker until it has reached its end. The ids of its runs follow from the id in that file.
-struct Stored {
-    runs: Runs,
-    id: String,
-    marker: PathBuf,
-    is_continued: bool,
-    _lock: Lock,
+    stored: Option<(Runs, Marker)>,
 }
 
 impl Batch {
-    /// Begins the batch called `name`. If one of that name was interrupted it is continued, unless `afresh`.
-    pub fn open(engine: &Engine, runs: Option<&Runs>, name: &str, afresh: bool) -> Result<Batch> {
+    /// Begins a batch. If one that had any of its `names` was interrupted, that is continued, unless `afresh`.
+    pub fn open(engine: &Engine, runs: Option<&Runs>, names: &[&str], afresh: bool) -> Result<Batch> {
         let mut intake = Intake::new(engine);
         intake.shares_data = true;
-        Batch::on(intake, runs, name, afresh)
+        Batch::on(intake, runs, names, afresh)
     }
 
     /// The batch of a request once for each value that `input` can have: its `choices`, or else each entity or period
@@ -52,19 +40,12 @@ impl Batch {
     ) -> Result<(Batch, Vec<(String, Request)>)> {
         let intake = Intake::new(engine);
         let requests = each(&intake, request, input)?;
-        Ok((Batch::on(intake, runs, &format!("{input} {}", request.fingerprint()), afresh)?, requests))
+        Ok((Batch::on(intake, runs, &[&format!("{input} {}", request.fingerprint())], afresh)?, requests))
     }
 
-    fn on(intake: Intake, runs: Option<&Runs>, name: &str, afresh: bool) -> Result<Batch> {
-        let Some(runs) = runs else { return Ok(Batch { intake, stored: None }) };
-        let key = format!("batch-{}", &Blob::new(name.as_bytes()).hash()[..32]);
-        let busy = || Error::usage("another process is running this batch. Wait for it, or stop it first.");
-        let (lock, marker) = (runs.create()?.lock(&key)?.ok_or_else(busy)?, runs.folder().join("batches").join(&key));
-        let is_id = |id: &String| !id.is_empty() && id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-        let unfinished = std::fs::read_to_string(&marker).ok().filter(|id| is_id(id) && !afresh);
-        let (is_continued, id) = (unfinished.is_some(), unfinished.unwrap_or_else(run_id::random));
-        write_whole(&marker, true, |file| file.write_all(id.as_bytes()))?;
-        Ok(Batch { intake, stored: Some(Stored { runs: runs.clone(), id, marker, is_continued, _lock: lock }) })
+    fn on(intake: Intake, runs: Option<&Runs>, names: &[&str], afresh: bool) -> Result<Batch> {
+        let stored = runs.map(|runs| Marker::take(runs, names, afresh).map(|marker| (runs.clone(), marker)));
+        Ok(Batch { intake, stored: stored.transpose()? })
     }
 
     pub fn is_stored(&self) -> bool {
@@ -73,21 +54,21 @@ impl Batch {
 
     /// Whether it finishes an interrupted batch, whose finished runs it only reports.
     pub fn is_continued(&self) -> bool {
-        self.stored.as_ref().is_some_and(|stored| stored.is_continued)
+        self.stored.as_ref().is_some_and(|(_, marker)| marker.is_continued)
     }
 
     /// Runs up to `concurrency` requests at a time, and reports each once it is on disk, in the order given.
     ///
     /// A bad request is reported as an error, and stops nothing. An `Err` means that the store cannot be written.
     pub async fn run(
-        self,
+        mut self,
         requests: Vec<Result<Request>>,
         concurrency: usize,
         mut report: impl FnMut(usize, Result<Run>),
     ) -> Result<()> {
-        let mut seen = HashMap::new();
-        let walks = requests.into_iter().enumerate().map(|(index, request)| {
-            let drive = request.and_then(|request| self.drive(request, &mut seen));
+        let run_ids = self.run_ids(&requests)?;
+        let walks = requests.into_iter().zip(run_ids).enumerate().map(|(index, (request, run_id))| {
+            let drive = request.and_then(|request| self.drive(request, run_id));
             async move {
                 let walked = async {
                     let mut drive = drive?;
@@ -126,19 +107,29 @@ impl Batch {
             // Runs that never wait must still let the runtime notice Ctrl-C.
             tokio::task::yield_now().await;
         }
-        let marker = self.stored.as_ref().map(|stored| &stored.marker);
-        marker.map_or(Ok(()), |marker| std::fs::remove_file(marker).map_err(|error| unwritable(marker, &error)))
+        drop(walks);
+        self.stored.map_or(Ok(()), |(_, marker)| marker.remove())
     }
 
-    /// `seen` counts the requests so far, since two lines that say the same are still two runs.
-    fn drive(&self, request: Request, seen: &mut HashMap<Arc<str>, usize>) -> Result<Drive> {
-        let Some(Stored { runs, id, is_continued, .. }) = &self.stored else {
-            return Drive::begin(&self.intake, request, None, run_id::random());
+    /// In a store, a request has the same id however often its batch is taken up.
+    fn run_ids(&mut self, requests: &[Result<Request>]) -> Result<Vec<String>> {
+        let Some((_, marker)) = &mut self.stored else {
+            return Ok(requests.iter().map(|_| run_id::random()).collect());
         };
-        let fingerprint = request.fingerprint();
-        let count = seen.entry(fingerprint.clone()).and_modify(|count| *count += 1).or_default();
-        let run_id = run_id::in_batch(id, &format!("{fingerprint} {count}"));
-        match if *is_continued { runs.create()?.head(&run_id)? } else { None } {
+        // Two lines that say the same are still two runs.
+        let mut seen = HashMap::new();
+        let id = |request: &Result<Request>| {
+            let fingerprint = request.as_ref().map(Request::fingerprint).unwrap_or_default();
+            let count = seen.entry(fingerprint.clone()).and_modify(|count| *count += 1).or_insert(0);
+            run_id::in_batch(&marker.id, &format!("{fingerprint} {count}"))
+        };
+        let run_ids: Vec<String> = requests.iter().map(id).collect();
+        marker.write(run_ids.clone()).map(|()| run_ids)
+    }
+
+    fn drive(&self, request: Request, run_id: String) -> Result<Drive> {
+        let Some((runs, marker)) = &self.stored else { return Drive::begin(&self.intake, request, None, run_id) };
+        match if marker.is_continued { runs.create()?.head(&run_id)? } else { None } {
             None => Drive::begin(&self.intake, request, Some(runs), run_id),
             Some(head) if head.summary.status == Status::Running => runs.resume(&run_id, Request::default(), None),
             Some(_) => Ok(Drive::of(runs, runs.log(&run_id)?, None)),

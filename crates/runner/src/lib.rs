@@ -2,6 +2,7 @@
 
 mod audit;
 mod batch;
+mod batch_marker;
 mod cases;
 mod changes;
 mod data_inputs;

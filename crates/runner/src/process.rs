@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::process::Stdio;
 
+use lockgate_core::spec::Tool;
+use lockgate_core::{Error, Result};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 
@@ -10,16 +12,17 @@ const MOST_OUTPUT: usize = 16 << 20;
 /// How much of the end of a tool's stderr its error shows.
 const SHOWN_CHARACTERS: usize = 600;
 
-/// What the program printed, or else what went wrong, worded to follow "the tool".
-pub async fn run(words: &[String], folder: &Path, input: &str, idempotency_key: &str) -> Result<String, String> {
-    let (program, words) = words.split_first().ok_or("has an empty `command`")?;
+/// What the tool's program printed.
+pub async fn run(tool: &Tool, folder: &Path, input: &str, idempotency_key: &str) -> Result<String> {
+    let said = |why: &str| format!("the tool `{}` {why}", tool.tool_id);
+    let (program, words) = tool.command.split_first().ok_or_else(|| Error::Step(said("has an empty `command`")))?;
     // Platforms differ on whether `./run` is found from the old folder or the new.
     let mut command = Command::new(if program.contains(['/', '\\']) { folder.join(program) } else { program.into() });
     command.args(words).current_dir(folder).kill_on_drop(true);
     command.env_remove("LLM_API_KEY").env("LOCKGATE_IDEMPOTENCY_KEY", idempotency_key);
     let mut group = Group::open(&mut command);
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = started.map_err(|error| format!("could not start `{program}`: {error}; install it, or correct `command`, which is a list such as [python3, script.py]"))?;
+    let mut child = started.map_err(|error| Error::Step(said(&format!("could not start `{program}`: {error}; install it, or correct `command`, which is a list such as [python3, script.py]"))))?;
     group.leader = group.leader.or(child.id());
 
     let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
@@ -30,13 +33,15 @@ pub async fn run(words: &[String], folder: &Path, input: &str, idempotency_key: 
         }
         Ok(())
     };
-    let ((), out, err, status) =
-        tokio::try_join!(feed, bounded(stdout), bounded(stderr), child.wait()).map_err(|error| error.to_string())?;
+    let ((), out, err, status) = tokio::try_join!(feed, bounded(stdout), bounded(stderr), child.wait())
+        .map_err(|error| Error::CutOff(said(&error.to_string())))?;
     group.leader = None;
     if !status.success() {
         let end: Vec<char> = err.trim().chars().rev().take(SHOWN_CHARACTERS).collect();
-        let said = if end.is_empty() { String::new() } else { format!(": {}", end.iter().rev().collect::<String>()) };
-        return Err(format!("failed ({status}){said}"));
+        let end = if end.is_empty() { String::new() } else { format!(": {}", end.iter().rev().collect::<String>()) };
+        // Without an exit code, a signal ended it.
+        let kind = if status.code().is_some() { Error::Step } else { Error::CutOff };
+        return Err(kind(said(&format!("failed ({status}){end}"))));
     }
     Ok(out)
 }

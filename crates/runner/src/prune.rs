@@ -1,9 +1,12 @@
 //! Removing runs, and the blobs that no run uses any more.
 
+use std::collections::HashSet;
+
 use lockgate_core::{Result, RunFilter, RunSummary};
 use serde::Serialize;
 
 use crate::Runs;
+use crate::batch_marker::runs_of_unfinished_batches;
 use crate::files::unwritable;
 
 /// Few enough that other processes never wait long for the store.
@@ -13,7 +16,7 @@ const RUNS_IN_COMMIT: usize = 2000;
 #[non_exhaustive]
 pub struct Pruned {
     pub runs: Vec<String>,
-    /// Runs that were in use, and are still there.
+    /// Runs that a process was driving or an unfinished batch needs, and that are still there.
     pub kept: Vec<String>,
     pub blobs: u64,
     /// Of the records and blobs. The runs' folders are not counted.
@@ -25,7 +28,10 @@ impl Runs {
     pub fn prune(&self, names: &[String], filter: Option<&RunFilter>, is_rehearsal: bool) -> Result<Pruned> {
         let mut chosen: Vec<RunSummary> = names.iter().map(|name| self.find(name)).collect::<Result<_>>()?;
         let (Some(store), mut pruned) = (self.existing()?, Pruned::default()) else { return Ok(Pruned::default()) };
-        chosen.extend(filter.map(|filter| store.runs(filter)).transpose()?.unwrap_or_default());
+        let needed: HashSet<String> = runs_of_unfinished_batches(self).collect();
+        let found = filter.map(|filter| store.runs(filter)).transpose()?.unwrap_or_default();
+        let (in_batches, found): (Vec<_>, Vec<_>) = found.into_iter().partition(|run| needed.contains(&run.run_id));
+        chosen.extend(found);
         let size = if is_rehearsal { usize::MAX } else { RUNS_IN_COMMIT };
         for some in chosen.chunks(size).chain(chosen.is_empty().then_some(&[][..])) {
             let removed = store.remove(some, is_rehearsal)?;
@@ -39,8 +45,9 @@ impl Runs {
             (pruned.blobs, pruned.bytes) = (pruned.blobs + removed.blobs, pruned.bytes + removed.bytes);
             pruned.runs.extend(removed.run_ids);
         }
-        let gone: std::collections::HashSet<&String> = pruned.runs.iter().collect();
-        pruned.kept = chosen.into_iter().map(|run| run.run_id).filter(|id| !gone.contains(id)).collect();
+        let gone: HashSet<&String> = pruned.runs.iter().collect();
+        pruned.kept =
+            chosen.into_iter().chain(in_batches).map(|run| run.run_id).filter(|id| !gone.contains(id)).collect();
         Ok(pruned)
     }
 }

@@ -170,8 +170,8 @@ fn role_step<'a>(trace: &'a [Entry], step: Option<&str>) -> Result<&'a Entry> {
             "the step `{step}` is a `{}` step, and computed results cannot be edited. To change them, give the run other data or inputs with `lockgate resume`. {choices}",
             entry.node
         ),
-        None if paths.is_empty() => format!("the run has no step `{step}`. {choices}"),
-        None => format!("the run has no step `{step}`. {}", suggestion(step, paths).get(Language::En)),
+        None if paths.is_empty() => format!("the run has reached no step `{step}`. {choices}"),
+        None => format!("the run has reached no step `{step}`. {}", suggestion(step, paths).get(Language::En)),
     }))
 }
 
@@ -201,7 +201,8 @@ fn decided(review: &Review) -> String {
         Verdict::Reject => "rejected",
         _ => "sent back",
     };
-    format!("{verdict} by {} at {:.0}", review.by, review.at)
+    let step = review.step.as_ref().map_or(String::new(), |step| format!(" (step `{step}`)"));
+    format!("{verdict} by {} at {:.0}{step}", review.by, review.at)
 }
 
 fn by_whom(by: &Option<String>) -> String {
@@ -221,7 +222,13 @@ pub fn settled(log: &RunLog) -> String {
             )
         }
         (_, Status::Succeeded) if last.is_none() => format!("run {id} has succeeded, with no review required."),
-        _ if last.is_some() => format!("run {id} {earlier}is {status}."),
+        (_, Status::Rejected) => format!("run {id} {earlier}has ended."),
+        (_, Status::Running) if last.is_some() => {
+            format!(
+                "run {id} {earlier}is running. If your verdict is for another step, give it once the run waits again."
+            )
+        }
+        _ if last.is_some() => format!("run {id} {earlier}its status is {status}."),
         _ => format!("run {id} is {status}, and is not waiting for a review."),
     }
 }

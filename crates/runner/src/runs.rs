@@ -86,7 +86,7 @@ impl Runs {
         self.script.clone()
     }
 
-    pub(crate) fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         &self.folder
     }
 

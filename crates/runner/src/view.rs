@@ -73,7 +73,13 @@ impl Run {
 
     fn with_history(log: &RunLog, board: Blackboard, folder: &RunFolder) -> Result<Run> {
         let (revisions, changes) = (log.revisions(), changes::of_latest_revision(log)?);
-        let run = Run::new(log.run_id(), log.started_at(), &log.job(), board, folder);
+        let mut run = Run::new(log.run_id(), log.started_at(), &log.job(), board, folder);
+        // Nobody will be asked about these any more, and they may have taken effect.
+        if matches!(run.status, Status::Cancelled | Status::Rejected) {
+            run.waiting.clear();
+            run.issues
+                .extend(log.interrupted_calls()?.iter().map(|call| Issue::new("interrupted_call", &call.message)));
+        }
         Ok(Run { revision: revisions.len() as u32 + 1, revisions, changes, ..run })
     }
 

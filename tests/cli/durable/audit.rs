@@ -173,3 +173,19 @@ fn impact_sees_a_raised_minimum_in_a_model_spec() {
     desk.edit("model_specs/causal_inference.yaml", "county_count: 8", "county_count: 50");
     has(&desk.call("impact").out, &format!("{id}  needs_human_review → needs_data"));
 }
+
+#[test]
+fn replay_keeps_the_failed_attempts_of_a_block_whose_unsafe_call_later_succeeded() {
+    let desk = desk("", &[&format!("{{id: all, retry: {{attempts: 2}}, parallel: {{one: [{}]}}}}", mark("a", ""))]);
+    desk.edit("tools/mark.yaml", "files", "repeatable: false, files");
+    let id = desk.write("fail-a", "").id("run go");
+    desk.remove("fail-a");
+    assert_eq!(["resume", "replay"].map(|words| desk.call(&format!("{words} {id}")).code), [0, 0]);
+}
+
+#[test]
+fn a_misspelt_store_or_workflow_does_not_pass_an_audit() {
+    let desk = desk("", &[ASK]);
+    desk.call("run go");
+    assert_eq!(["verify --store typo", "impact --workflow typo"].map(|words| desk.call(words).code), [2, 2]);
+}

@@ -56,11 +56,16 @@ fn runs_overlap_up_to_the_bound_and_are_reported_in_order() {
 #[test]
 fn an_interrupted_batch_is_finished_without_repeating_work() {
     let desk = desk("required_inputs: [n]", &[CALL]);
-    desk.write("b.jsonl", requests([1, 1, 2, 3, 4])).killed("batch b.jsonl --concurrency 1", "n3");
-    let said = desk.call("batch b.jsonl --concurrency 1 --json");
+    let mut child = desk.write("b.jsonl", requests([1, 1, 2, 3, 4])).hanging("batch b.jsonl --concurrency 1", "n3");
+    super::until(|| desk.json("runs --status succeeded").as_array().unwrap().len() == 3);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    desk.remove("hold-n3");
+    assert_eq!(desk.json("prune --older-than 0s")["kept"].as_array().unwrap().len(), 3);
+    std::fs::rename(desk.path("b.jsonl"), desk.path("moved.jsonl")).unwrap();
+    let said = desk.call("batch moved.jsonl --concurrency 1 --json --lang zh");
     assert_eq!((said.code, lines(&said.out).len(), desk.marks().join(" ")), (0, 5, "n1 n1 n2 n3 n3 n4".into()));
     assert_eq!(desk.json("runs --status succeeded").as_array().unwrap().len(), 5);
-    desk.call("batch b.jsonl");
+    desk.call("batch moved.jsonl");
     assert_eq!(desk.marks().len(), 11, "a batch that was finished runs anew");
 }
 

@@ -150,3 +150,13 @@ fn cancelling_stops_the_process_that_drives_the_run_and_releases_nothing() {
     has(&desk.call(&format!("cancel {}", text(&done["run_id"]))).err, "too late");
     assert_eq!(artifact(&done, "memo_path"), "Words\n");
 }
+
+#[test]
+fn an_unsafe_tool_that_a_signal_ended_is_not_retried_and_a_cancellation_tells_of_it() {
+    let desk = desk("", &["{id: pay, node: tool, retry: {attempts: 3}, with: {tool: mark, arguments: {sum: 5}}}"]);
+    desk.edit("tools/mark.yaml", "files", "repeatable: false, files");
+    let id = desk.write("mark.sh", "echo pay key >> marks; kill -s KILL $$").id("run go");
+    assert_eq!((desk.call(&format!("resume {id}")).code, desk.marks().len()), (4, 1));
+    has(&desk.call(&format!("review {id} approve --result oops --by R")).err, "is no JSON");
+    has(text(&desk.json(&format!("cancel {id}"))["issues"][0]["message"]), r#"with {"sum":5} that began"#);
+}

@@ -56,6 +56,7 @@ fn the_checks_apply_to_the_new_words_and_a_failed_change_can_be_mended() {
     let id = desk.write("long.txt", "word ".repeat(9)).write("short.txt", "Flat.").id("run go");
     assert_eq!(desk.json(&format!("review {id} revise --text long.txt --by R"))["reasons"], json!(["too long"]));
     assert_eq!(desk.call(&format!("review {id} approve --by R")).code, 2);
+    has(&desk.call(&format!("show {id}")).out, "revise --step words --text FILE");
     assert_eq!(desk.json(&format!("review {id} revise --text short.txt --by R"))["status"], "needs_human_review");
 }
 

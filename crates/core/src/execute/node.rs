@@ -146,7 +146,7 @@ fn after_error(error: Error, step: &Step, frame: &mut Frame, entry: &mut Entry) 
             Err(Halt::Uncatchable(StepError { step: step.id.to_string(), message }))
         }
         Error::Store(_) | Error::Damaged(_) | Error::Conflict => Err(Halt::Broken(error)),
-        Error::Catalog(_) | Error::Usage(_) | Error::Step(_) => Err(failed(step)(error)),
+        Error::Catalog(_) | Error::Usage(_) | Error::Step(_) | Error::CutOff(_) => Err(failed(step)(error)),
     }
 }
 

@@ -47,7 +47,9 @@ pub(super) fn attach(board: &mut Blackboard, verdicts: &[Review]) {
     }
     let keys: HashSet<&str> =
         board.trace.iter().filter_map(|entry| entry.details().revisable.as_deref().or(entry.key.as_deref())).collect();
-    let reached: HashSet<&str> = board.trace.iter().map(|entry| &*entry.path).collect();
+    // A step that failed does not say what it was asked.
+    let reached: HashSet<&str> =
+        board.trace.iter().filter(|entry| entry.outcome != Outcome::Failed).map(|entry| &*entry.path).collect();
     for review in board.review.verdicts.iter_mut().filter(|review| review.interrupted_call.is_none()) {
         let is_settled = |step: &str| board.progress == Progress::Finished || reached.contains(step);
         review.void =

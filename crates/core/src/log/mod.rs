@@ -145,6 +145,12 @@ impl RunLog {
         Ok(Contents { summary: self.summary(), links, blobs: blobs.into_inner().into_values().collect() })
     }
 
+    /// The calls that are unsafe to repeat, and of which nobody knows whether they took effect.
+    pub fn interrupted_calls(&self) -> Result<Vec<crate::Waiting>> {
+        let language = self.job().language;
+        Ok(self.past()?.calls.unfinished.iter().map(|open| crate::call::question(open, language)).collect())
+    }
+
     pub(crate) fn past(&self) -> Result<Past> {
         let (mut past, read) = (Past::default(), |blob: &Blob| chain::bytes(&*self.0.store, blob));
         for record in unpacked(self.run_id(), self.links()?.iter().skip(1), &read) {

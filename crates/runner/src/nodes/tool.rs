@@ -50,7 +50,7 @@ async fn tool(mut state: State) -> Result<State> {
     let request =
         [("arguments", arguments.clone()), ("command", Value::of(&tool.command)), ("files", Value::of(files))];
     let call = Call::new(id, request.into_iter().collect()).repeatable(tool.repeatable.unwrap_or(true));
-    let (shown, mut is_scripted, mut is_unpacked) = (arguments.preview(200), false, false);
+    let (shown, mut is_scripted, mut is_unpacked, mut was_called) = (arguments.preview(200), false, false, false);
     let make = async |key: std::sync::Arc<str>| {
         if let Some(result) = script.as_ref().and_then(|script| script.call(id, &arguments)) {
             is_scripted = true;
@@ -59,13 +59,17 @@ async fn tool(mut state: State) -> Result<State> {
         let folder;
         (folder, is_unpacked) = tool_folder::folder_for(&tool, catalog.files(), &pin, &run)?;
         let input = format!("{}\n", serde_json::json!(run.with_true_paths(&arguments)));
-        let printed = process::run(&tool.command, &folder, &input, &key).await;
-        let out = printed.map_err(|why| Error::step(format!("the tool `{id}` {why}")))?;
+        was_called = true;
+        let out = process::run(&tool, &folder, &input, &key).await?;
         Ok(Value::of(serde_json::from_str(&out).unwrap_or_else(|_| Json::from(out.trim_end_matches(['\r', '\n'])))))
     };
     let result = state.call(call, make).await?;
     state.note(match is_scripted {
         true => text!("{id} 的结果由测试用例给出，参数 {shown}", "The test case scripted {id}, called with {shown}"),
+        false if !was_called => text!(
+            "未再次调用 {id}：沿用记录中的结果，参数 {shown}",
+            "Did not call {id} again: took the recorded result for {shown}"
+        ),
         false => text!("已调用 {id}，参数 {shown}", "Called {id} with {shown}"),
     });
     if is_unpacked {
