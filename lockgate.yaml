@@ -53,89 +53,122 @@ vocabulary:
 
   # Headers that need no --entity or --time.
   columns:
-    code: [county_code, 行政区划代码, 区划代码, 区县代码, 县代码, 地区代码, 代码, fips, code]
-    name: [county_name, 区县名称, 县名称, 县名, 区县, 地区名称, 地区, 县, county, name]
+    code: [county_code, 行政区划代码, 县级行政区划代码, 区划代码, 区县代码, 县代码, 县域代码, 地区代码, 行政代码, 行政区划码, 代码, 编码,
+           fips, fips code, county fips, geofips, geoid, adcode, code]
+    name: [county_name, 区县名称, 县域名称, 县名称, 县名, 区县, 县域, 县（市）, 县（区）, 县（市、区）, 县（区、市）, 县市区, 县市, 县区, 旗县,
+           旗县区, 地区名称, 地区, 县, 行政区划, 行政区, county, geoname, geo, geographic area, country, 名称, name]
     english_name: [county_name_en, english_name]
     period: [period, year, 年份, 年度, 年, 时间]
-  totals: [全市, 全省, 全国, 全州, 全市合计, 全省合计, all counties]
+    parent: [地级市, 所属地市, 所属城市, 所属市, 地市, 市州, 城市, 市, 省份, 所属省份, 省, 区域, prefecture, city, province, state]
+    groups: [主要指标, 主要经济指标, 经济指标, 综合, 综合经济, 国民经济, 经济, 财政, 财政收支, 财政金融, 人口与就业, 人民生活,
+             main indicators, indicators, economy, economic indicators, finance, public finance, fiscal, demographics]
+  totals: [全市, 全省, 全国, 全州, 全区, 全盟, 全地区, 全自治区, 各县, all counties, whole city, whole province, nationwide, national,
+           statewide, united states]
 
-  # A unit comes only from a header, as in `gdp (万元)`. These are the ones recognised.
+  # A unit comes only from a file. Scales such as 万, 百万 and "thousand" are understood before any of these.
   units:
-    元: {label: {zh: 元, en: yuan}}
-    万元: {label: {zh: 万元, en: "10,000 yuan"}}
-    亿元: {label: {zh: 亿元, en: 100 million yuan}}
-    人: {label: {zh: 人, en: people}}
-    万人: {label: {zh: 万人, en: "10,000 people"}}
+    元: {label: {zh: 元, en: yuan}, aliases: [人民币, 元人民币, RMB, CNY, ¥]}
+    万元: {label: {zh: 万元, en: "10,000 yuan"}, base: 元, factor: 10000}
+    亿元: {label: {zh: 亿元, en: 100 million yuan}, base: 元, factor: 100000000}
+    人: {label: {zh: 人, en: people}, aliases: [person, persons, number of persons, inhabitants]}
+    万人: {label: {zh: 万人, en: "10,000 people"}, base: 人, factor: 10000}
+    美元: {label: {zh: 美元, en: US dollars}, aliases: [USD, US$, $, dollars, current dollars, current US$]}
+    欧元: {label: {zh: 欧元, en: euros}, aliases: [EUR, €, euro]}
+    户: {label: {zh: 户, en: households}}
+    个: {label: {zh: 个, en: in number}}
+    吨: {label: {zh: 吨, en: tonnes}, aliases: [tons]}
+    公里: {label: {zh: 公里, en: km}}
+    千瓦时: {label: {zh: 千瓦时, en: kWh}}
+    平方米: {label: {zh: 平方米, en: m²}}
+    平方公里: {label: {zh: 平方公里, en: km²}, aliases: [平方千米, sq km], base: 平方米, factor: 1000000}
+    公顷: {label: {zh: 公顷, en: hectares}, base: 平方米, factor: 10000}
+    亩: {label: {zh: 亩, en: mu}, base: 平方米, factor: 666.6666666666666}
 
   # In the order that reports list them.
   metrics:
     gdp:
       label: {zh: 地区生产总值, en: GDP}
-      aliases: [生产总值, 国内生产总值, 经济总量, gross domestic product, gross regional product]
+      aliases: [生产总值, 国内生产总值, 经济总量, gross domestic product, gross regional product, 地区GDP]
       additive: true
       nominal: true
+      measured_in: 元
     population:
       label: {zh: 常住人口, en: Population}
-      aliases: [人口, 年末常住人口, resident population]
+      aliases: [人口, 年末常住人口, 常住人口数, 年末常住人口数, resident population, "population, total", total population]
+      measured_in: 人
       additive: true
     fiscal_revenue:
       label: {zh: 一般公共预算收入, en: Fiscal revenue}
-      aliases: [财政收入, 公共预算收入, 预算收入, 地方一般公共预算收入, budget revenue, general public budget revenue, revenue]
+      aliases: [财政收入, 公共预算收入, 预算收入, 地方一般公共预算收入, 一般预算收入, 地方财政一般预算收入, 公共财政收入,
+                budget revenue, general public budget revenue, revenue]
       additive: true
       nominal: true
+      measured_in: 元
     income:
       label: {zh: 居民人均收入, en: Income per head}
       aliases: [居民人均可支配收入, 人均可支配收入, 可支配收入, 居民收入, 人均收入, disposable income, household income]
       nominal: true
+      measured_in: 元
     gdp_per_capita:
       label: {zh: 人均地区生产总值, en: GDP per head}
       aliases: [人均GDP, 人均生产总值, GDP per capita, per capita GDP, GDP per person]
       nominal: true
+      measured_in: 元
     primary_output:
       label: {zh: 第一产业增加值, en: Primary sector output}
       aliases: [第一产业, 一产, primary sector, primary industry]
       additive: true
       nominal: true
+      measured_in: 元
     secondary_output:
       label: {zh: 第二产业增加值, en: Secondary sector output}
       aliases: [第二产业, 二产, secondary sector, secondary industry]
       additive: true
       nominal: true
+      measured_in: 元
     tertiary_output:
       label: {zh: 第三产业增加值, en: Tertiary sector output}
       aliases: [第三产业, 三产, 服务业增加值, tertiary sector, tertiary industry, service sector]
       additive: true
       nominal: true
+      measured_in: 元
     # Not the resident population, and never an alias of it.
     registered_population:
       label: {zh: 户籍人口, en: Registered population}
       aliases: [年末户籍人口, hukou population]
+      measured_in: 人
       additive: true
     # Includes what is handed up to higher levels, so it is not the budget revenue.
     total_fiscal_revenue:
       label: {zh: 财政总收入, en: Total fiscal revenue}
       additive: true
       nominal: true
+      measured_in: 元
     tax_revenue:
       label: {zh: 税收收入, en: Tax revenue}
       aliases: [税收]
       additive: true
       nominal: true
+      measured_in: 元
     fiscal_expenditure:
       label: {zh: 一般公共预算支出, en: Fiscal expenditure}
-      aliases: [财政支出, 公共预算支出, 预算支出, budget expenditure, public spending, expenditure]
+      aliases: [财政支出, 公共预算支出, 预算支出, 地方一般公共预算支出, 一般预算支出, 地方财政一般预算支出, 公共财政支出,
+                budget expenditure, public spending, expenditure]
       additive: true
       nominal: true
+      measured_in: 元
     debt:
       label: {zh: 政府债务余额, en: Government debt}
       aliases: [债务余额, 政府债务, 地方政府债务余额, 债务]
       additive: true
       nominal: true
+      measured_in: 元
     investment:
       label: {zh: 固定资产投资, en: Investment}
       aliases: [固投, 投资, fixed investment, fixed asset investment]
       additive: true
       nominal: true
+      measured_in: 元
 
   # The policies of the sample data. One applies only to a table that has its columns.
   policies:

@@ -2,8 +2,9 @@
 //!
 //! Each workload runs in a process of its own, so that its peak memory is its own. Only Linux reports that.
 
+mod measure;
+
 use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
 use lockgate_core::{Engine, Request, Result, RunFilter, Status};
@@ -28,7 +29,11 @@ async fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
         let (began, size) = (Instant::now(), size.parse()?);
         work(workload, size, &Runs::at(store)?).await?;
         let (seconds, stored) = (began.elapsed().as_secs_f64(), Path::new(store).join("runs.sqlite").metadata()?.len());
-        println!("| {workload} | {size} | {seconds:.3} s | {} | {:.1} MB |", peak_memory(), stored as f64 / 1e6);
+        println!(
+            "| {workload} | {size} | {seconds:.3} s | {} | {:.1} MB |",
+            measure::peak_memory(),
+            stored as f64 / 1e6
+        );
         return Ok(());
     }
     println!("| Workload | Size | Time | Peak memory | Store |");
@@ -36,9 +41,7 @@ async fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
         for size in ["10000", "100000"] {
             let store = tempfile::tempdir()?;
             for workload in workloads {
-                assert!(
-                    Command::new(std::env::current_exe()?).args([workload, size]).arg(store.path()).status()?.success()
-                );
+                measure::in_own_process(&[workload, size], store.path())?;
             }
         }
     }
@@ -69,11 +72,4 @@ async fn work(workload: &str, size: usize, runs: &Runs) -> Result<()> {
         _ => assert_eq!(runs.list(&filter)?.len(), filter.limit.unwrap_or(size)),
     }
     Ok(())
-}
-
-fn peak_memory() -> String {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
-    kilobytes.map_or("unknown".into(), |kilobytes| format!("{:.0} MB", kilobytes * 1024.0 / 1e6))
 }

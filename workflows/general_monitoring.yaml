@@ -47,7 +47,8 @@ steps:
       # The first four metrics, each as level, growth and rank.
       fallback:
         zh: |-
-          {% set when = figures.period ~ " 年，" if figures.period is not none else "" %}
+          {% set year = " 年" if figures.period is number else " " %}
+          {% set when = figures.period ~ (" 年，" if figures.period is number else "，") if figures.period is not none else "" %}
           {% if figures.focus is none %}
           问题没有指明县，以下是数据中全部 {{ checked.shape.county_count }} 个县的情况。
           {% endif %}
@@ -56,7 +57,7 @@ steps:
           {% set unit = " " ~ one.unit if one.unit else "" %}
           {% set own = one.focus %}
           {% set growth = own.growth if own else one.total_growth if one.total is not none else one.median_growth %}
-          {% set change = "" if growth is none else "，比 " ~ figures.base_period ~ " 年" ~ ("名义" if one.nominal else "")
+          {% set change = "" if growth is none else "，比 " ~ figures.base_period ~ year ~ ("名义" if one.nominal else "")
               ~ ("下降 " if growth < 0 else "增长 ") ~ growth | abs | number(1) ~ (" 个百分点" if one.in_points else "%") %}
           {% if own %}
           {{ when if loop.first }}{{ figures.focus if loop.first }}{{ one.label }} {{ own.level | number }}{{ unit }}{{ change }}，在 {{ one.ranked }} 个县中{{ "并列" if own.tied else "排" }}第 {{ own.rank }} 位。

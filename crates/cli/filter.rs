@@ -1,8 +1,9 @@
 //! The flags that choose among stored runs.
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lockgate_core::{RunFilter, Status};
+
+use crate::reading::one_of;
 
 const STATUSES: [&str; 8] =
     ["queued", "running", "needs_data", "needs_human_review", "succeeded", "failed", "rejected", "cancelled"];
@@ -10,15 +11,11 @@ const STATUSES: [&str; 8] =
 #[derive(Args)]
 pub struct Filter {
     /// Only runs in one of these statuses
-    #[arg(long, value_name = "STATUS", value_delimiter = ',', value_parser = PossibleValuesParser::new(STATUSES).try_map(status))]
+    #[arg(long, value_name = "STATUS", value_delimiter = ',', value_parser = one_of::<Status>(&STATUSES))]
     status: Vec<Status>,
     /// Only runs of this workflow
     #[arg(long, value_name = "ID")]
     workflow: Option<String>,
-}
-
-fn status(name: String) -> serde_json::Result<Status> {
-    serde_json::from_value(name.into())
 }
 
 impl Filter {

@@ -3,25 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lockgate_core::{Data, Error, Request, Result, Values};
+use lockgate_core::{Error, Request, Result, Values};
+
+use crate::reading::Reading;
 
 #[derive(Args)]
 pub struct Given {
-    /// A CSV or TSV table
+    /// A table: CSV, xlsx, xls, ods, Stata, Parquet or JSON. Several are merged
     #[arg(long, value_name = "FILE")]
     data: Vec<PathBuf>,
-    /// The column that says which county, or other entity, a row is about
-    #[arg(long, value_name = "COLUMN")]
-    entity: Option<String>,
-    /// The column that holds the year, or other period
-    #[arg(long, value_name = "COLUMN")]
-    time: Option<String>,
     /// One input. It wins over the question and over --inputs; NAME= leaves it empty
     #[arg(long, value_name = "NAME=VALUE")]
     input: Vec<String>,
     /// A JSON object of inputs
     #[arg(long, value_name = "FILE.json")]
     inputs: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Given {
@@ -42,10 +40,7 @@ impl Given {
             names.push(name);
             request = request.typed_input(name.trim(), text);
         }
-        let mut data = Data::default();
-        data.files = self.data.iter().map(|path| lockgate_runner::read_data_file(path)).collect::<Result<_>>()?;
-        (data.entity_column, data.time_column) = (self.entity, self.time);
-        Ok(request.data(data))
+        Ok(request.data(self.reading.of(&self.data)?))
     }
 }
 

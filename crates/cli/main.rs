@@ -6,6 +6,7 @@ mod filter;
 mod given;
 mod options;
 mod print;
+mod reading;
 mod scaffold;
 
 use std::process::ExitCode;

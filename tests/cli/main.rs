@@ -2,6 +2,7 @@
 
 mod authoring;
 mod bad_input;
+mod data;
 mod docs;
 mod durable;
 mod main_job;

@@ -17,11 +17,11 @@ pub struct Arguments {
     /// One request on each line: {"question": …, "workflow_id": …, "inputs": {…}}. With -, they come from stdin
     #[arg(value_name = "FILE.jsonl")]
     file: PathBuf,
-    #[command(flatten)]
-    given: Given,
     /// Keep no log. An interrupted batch then starts again from the beginning
     #[arg(long)]
     no_store: bool,
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     many: Many,
 }

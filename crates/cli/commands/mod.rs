@@ -3,6 +3,7 @@
 mod batch;
 mod cancel;
 mod check;
+mod data;
 mod diff;
 mod export;
 mod graph;
@@ -50,6 +51,8 @@ pub enum Command {
     Batch(batch::Arguments),
     /// Say which workflow a question would go to, and why
     Route(route::Arguments),
+    /// Show what is understood of some tables, or write them as one tidy table
+    Data(data::Arguments),
     /// List stored runs, newest first
     Runs(runs::Arguments),
     /// Show a run's finding, status and files
@@ -98,6 +101,7 @@ impl Command {
         match self {
             Command::Run(arguments) => run::run(arguments, options).await,
             Command::Route(arguments) => route::route(arguments, options),
+            Command::Data(arguments) => data::data(arguments, options),
             Command::Check(arguments) => check::check(arguments, options),
             Command::Test(arguments) => test::test(arguments, options).await,
             Command::Init(arguments) => init::init(arguments, options),

@@ -11,11 +11,11 @@ use crate::print::Origin;
 pub struct Arguments {
     #[command(flatten)]
     named: Named,
-    #[command(flatten)]
-    given: Given,
     /// Your name, for the record
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
+    #[command(flatten)]
+    given: Given,
 }
 
 pub async fn resume(Arguments { named, given, by }: Arguments, options: &Options) -> Result<u8> {

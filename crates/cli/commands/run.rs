@@ -14,14 +14,14 @@ pub struct Arguments {
     /// Run this workflow, whatever the question says
     #[arg(long, value_name = "ID")]
     workflow: Option<String>,
-    #[command(flatten)]
-    given: Given,
     /// Keep no log. Files go to a temporary folder, and the run cannot be reviewed
     #[arg(long)]
     no_store: bool,
     /// Make one run for each value of this input, such as every county_code in the data
     #[arg(long, value_name = "INPUT")]
     each: Option<String>,
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     many: Many,
 }

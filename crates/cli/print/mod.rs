@@ -1,5 +1,6 @@
 //! What the terminal shows.
 
+mod data;
 pub mod diagnostics;
 mod next;
 mod progress;
@@ -16,6 +17,7 @@ use lockgate_runner::Difference;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+pub use data::{description, problems};
 pub use diagnostics::warnings;
 pub use progress::Progress;
 pub use run::{Origin, run};
@@ -83,14 +85,20 @@ pub fn time(at: Timestamp) -> String {
 }
 
 pub fn table(headings: &[&str], rows: Vec<Vec<String>>) {
-    let rows: Vec<Vec<String>> =
-        [headings.iter().map(|&heading| heading.to_owned()).collect()].into_iter().chain(rows).collect();
-    let widths: Vec<usize> =
-        (0..headings.len()).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect();
-    for (row, style) in rows.iter().zip([BOLD].into_iter().chain(std::iter::repeat(Style::new()))) {
-        let cells: String = row.iter().zip(&widths).map(|(cell, &width)| padded(&plain(cell), width + 2)).collect();
-        line(&format!("{style}{}{style:#}", cells.trim_end()));
+    let rows = [headings.iter().map(|&heading| heading.to_owned()).collect()].into_iter().chain(rows).collect();
+    for (row, style) in aligned(rows).iter().zip([BOLD].into_iter().chain(std::iter::repeat(Style::new()))) {
+        line(&format!("{style}{row}{style:#}"));
     }
+}
+
+/// Rows of equal length, as lines whose columns line up.
+fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        row.iter().zip(&widths).map(|(cell, &width)| padded(&plain(cell), width + 2)).collect::<String>()
+    };
+    rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
 }
 
 fn padded(text: &str, width: usize) -> String {

@@ -120,15 +120,18 @@ pub fn status(run: &Run, language: Language) {
     for reason in error.chain(run.reasons.iter().cloned()).chain(waiting).chain(issues).chain(history) {
         line(&format!("  - {}", plain(&reason).trim_end().replace('\n', "\n    ")));
     }
-    let supported = |SupportedMethod { model_method, needs, .. }: &SupportedMethod| match language.list(needs) {
-        needs if needs.is_empty() => model_method.clone(),
-        needs => text!("{model_method}（还需输入 {needs}）", "{model_method} (given {needs})").get(language).to_owned(),
-    };
-    let mut methods: Vec<String> = run.supported_methods.iter().map(supported).collect();
+    let mut methods: Vec<String> = run.supported_methods.iter().map(|method| supported(method, language)).collect();
     if methods.is_empty() && run.route.model_family.is_some() && !run.missing.is_empty() {
         methods.push(language.pick("没有", "none").into());
     }
     section(text!("这份数据够用的方法", "Methods that this data would support"), methods, language);
+}
+
+pub fn supported(SupportedMethod { model_method, needs, .. }: &SupportedMethod, language: Language) -> String {
+    match language.list(needs) {
+        needs if needs.is_empty() => model_method.clone(),
+        needs => text!("{model_method}（还需输入 {needs}）", "{model_method} (given {needs})").get(language).to_owned(),
+    }
 }
 
 /// What people have done to the run, oldest first.

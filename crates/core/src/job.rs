@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::route::{FAMILY_INPUT, METHOD_INPUT};
 use crate::spec::{ModelFamily, Workflow};
 use crate::suggest::suggestion;
-use crate::{Blob, Catalog, Error, GateVerdict, Language, Result, Route, Value, Values, limits};
+use crate::{Blob, Catalog, Data, DataFile, Error, GateVerdict, Language, Result, Route, Value, Values, limits};
 
 /// What somebody asks for.
 #[derive(Clone, Debug, Default)]
@@ -29,33 +29,6 @@ struct Asked {
 enum Given {
     Value(Value),
     Typed(String),
-}
-
-/// The tables of a run. The engine pins them; nodes read them.
-// Stored keys hash this as JSON: a new field must be left out while it has its default.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Data {
-    pub files: Vec<DataFile>,
-    /// The header of the column that names entities, if the user said.
-    pub entity_column: Option<String>,
-    pub time_column: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct DataFile {
-    pub name: String,
-    pub content: Blob,
-    /// It is the catalogue's sample.
-    pub sample: bool,
-}
-
-impl DataFile {
-    pub fn new(name: &str, content: impl Into<std::sync::Arc<[u8]>>) -> DataFile {
-        DataFile { name: name.to_owned(), content: Blob::new(content), sample: false }
-    }
 }
 
 impl Request {
@@ -102,12 +75,8 @@ impl Request {
 
     /// The same request with the inputs, tables and key columns that `changes` gives in place of its own.
     pub fn amended(mut self, changes: Request) -> Request {
-        let Data { files, entity_column, time_column } = changes.data;
         self.asked.inputs.extend(changes.asked.inputs);
-        self.data.files = if files.is_empty() { self.data.files } else { files };
-        self.data.entity_column = entity_column.or(self.data.entity_column);
-        self.data.time_column = time_column.or(self.data.time_column);
-        self
+        Request { data: self.data.amended(changes.data), ..self }
     }
 
     /// A hash of what it asks for, in whichever language it is to be answered.

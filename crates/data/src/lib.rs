@@ -1,38 +1,55 @@
 //! Analysts' files in, tidy tables out.
 //!
-//! A file goes through four steps: decode its text, cut it into a grid, find the table and its key columns, and
-//! read the cells. What is ambiguous is refused, and nothing is ever imputed. Every word of the domain comes
-//! from the [`Vocabulary`].
+//! A file goes through four steps: decode it into rows of cells, find each table, recognise what its rows and columns
+//! are, and normalise the values. Nothing is ever imputed, and what is ambiguous comes back as a [`Problem`]. Every
+//! word of the domain comes from the [`Vocabulary`].
 
-mod build;
-mod decode;
-mod grid;
-mod layout;
+mod body;
+mod export;
+mod formats;
+mod gather;
+mod labels;
+mod limits;
+mod marks;
+mod names;
 mod numbers;
+mod origin;
 mod panel;
+mod problem;
+mod recognise;
+mod scan;
+mod sheet;
+mod stub;
+mod tidy;
+mod units;
+mod when;
+mod words;
 
+use lockgate_core::Data;
 use lockgate_core::spec::Vocabulary;
-use lockgate_core::{Error, Result};
 
-pub use decode::decode;
-pub use panel::{Column, Entity, Panel, Row};
+pub use formats::encoding::decode;
+pub use limits::MOST_BYTES;
+pub use panel::{Column, Entity, Panel, Row, Source, TextColumn};
+pub use problem::{Problem, Reason, SetAside};
+pub use units::Unit;
 
-/// A file larger than this is refused unread.
-pub const MOST_BYTES: u64 = 512 << 20;
+use gather::Gather;
+use marks::{Marks, Verdicts};
 
-/// The headers of the key columns, where the user has named them.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Keys<'a> {
-    pub entity: Option<&'a str>,
-    pub time: Option<&'a str>,
-}
-
-/// Reads one delimited text file. `name` is what messages and cell references call it.
-pub fn read(name: &str, bytes: &[u8], keys: Keys, vocabulary: &Vocabulary) -> Result<Panel> {
-    let steps = || {
-        let grid = grid::cut(&decode::text(bytes)?)?;
-        let layout = layout::find(&grid, keys, vocabulary)?;
-        build::panel(name, &grid, &layout, vocabulary)
+/// Reads the files, whose bytes must be in memory, into one panel. See [`Panel::usable`] before using it.
+pub fn read(data: &Data, vocabulary: &Vocabulary) -> Panel {
+    let lexicon = words::Lexicon::new(vocabulary, data);
+    let gathered = |verdicts: Verdicts| {
+        let mut gather = Gather::new(Marks::new(data.hints.decimal, verdicts), data.hints.prefer);
+        (0..data.files.len()).for_each(|file| scan::file(file, &lexicon, &mut gather));
+        gather
     };
-    steps().map_err(|problem: String| Error::usage(format!("{name}: {problem}")))
+    let mut gather = gathered(Verdicts::new());
+    let verdicts = gather.marks.second_thoughts();
+    if !verdicts.is_empty() {
+        drop(gather);
+        gather = gathered(verdicts);
+    }
+    tidy::panel(gather, &lexicon)
 }

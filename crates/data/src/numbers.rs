@@ -1,99 +1,183 @@
-//! What a cell says: a number, a period, or nothing.
+//! What a cell says: a number, nothing, or something else.
 
+use lockgate_core::DecimalMark::{self, Comma, Point};
 use unicode_normalization::UnicodeNormalization;
 
-const PLACEHOLDERS: [&str; 19] = [
-    "", "-", "--", "—", "——", "–", ".", "..", "...", "/", "#", ":", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a",
-];
-
-/// Which mark a file puts before the decimals.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum DecimalMark {
-    Point,
-    Comma,
-    /// Nothing in the file tells whether `1,234` is more or less than two.
-    Unknown,
-}
+/// As `plain` leaves them. Any run of dashes or dots is one too.
+const PLACEHOLDERS: &str = "/|\\|#|:|*|x|na|n/a|n.a.|n.a|n.d.|nan|null|none|nil|#n/a|<na>|missing|(na)|(d)|(l)|(nm)|(t)|(x)|(s)|(z)|(n)|[x]|[c]|[z]|无|暂无|缺|缺失|空|无数据|不详";
+/// The letters with which statistics offices mark a figure as provisional, estimated and so on.
+const FLAGS: &str = "bcdefnprsuz";
 
 #[derive(Debug, PartialEq)]
 pub enum Cell {
     Blank,
-    Number(f64),
-    Percent(f64),
-    Ambiguous,
+    Number(Number),
     Text,
 }
 
-fn plain(cell: &str) -> String {
-    cell.nfkc().map(|c| if c == '−' { '-' } else { c }).collect::<String>().trim().to_lowercase()
+#[derive(Debug, Default, PartialEq)]
+pub struct Number {
+    pub value: f64,
+    /// The decimal mark that it proves.
+    pub shows: Option<DecimalMark>,
+    /// For `1,234` and `1.234`: the mark that is written, and the value if decimals follow a comma.
+    pub doubt: Option<(DecimalMark, f64)>,
+    /// What stands before or after it, which must be a unit.
+    pub unit: Option<String>,
+    pub is_flagged: bool,
 }
 
-/// The decimal mark that this cell proves, if it does.
-pub fn mark_shown(cell: &str) -> Option<DecimalMark> {
-    let reads = |mark| matches!(read(cell, mark), Cell::Number(_) | Cell::Percent(_));
-    match cell.contains(['.', ',', '．', '，']).then(|| (reads(DecimalMark::Point), reads(DecimalMark::Comma)))? {
-        (true, false) => Some(DecimalMark::Point),
-        (false, true) => Some(DecimalMark::Comma),
-        _ => None,
+pub fn read(cell: &str) -> Cell {
+    if cell.is_empty() {
+        return Cell::Blank;
+    } else if let Some(value) = cell.parse::<f64>().ok().filter(|value| value.is_finite()) {
+        let Some((whole, decimals)) = cell.split_once('.') else {
+            return Cell::Number(Number { value, ..Number::default() });
+        };
+        return Cell::Number(
+            match decimals.len() == 3
+                && could_lead_groups(whole.trim_start_matches(['-', '+']))
+                && !decimals.contains(['e', 'E'])
+            {
+                true => Number { value, doubt: Some((Point, (value * 1000.0).round())), ..Number::default() },
+                false => Number { value, shows: Some(Point), ..Number::default() },
+            },
+        );
+    } else if cell.len() > 60 {
+        return Cell::Text;
     }
-}
-
-pub fn read(cell: &str, mark: DecimalMark) -> Cell {
-    let parse = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
-    if let Some(number) = parse(cell).filter(|_| mark != DecimalMark::Comma) {
-        return Cell::Number(number);
-    }
-    let cell = plain(cell);
-    if PLACEHOLDERS.contains(&cell.as_str()) {
+    let plain = plain(cell);
+    let (text, is_flagged) = without_flags(&plain);
+    if is_placeholder(&plain) || is_placeholder(text) {
         return Cell::Blank;
     }
-    let (digits, wrap): (&str, fn(f64) -> Cell) = match cell.strip_suffix('%') {
-        Some(digits) => (digits.trim_end(), Cell::Percent),
-        None => (&cell, Cell::Number),
+    dressed(text).map_or(Cell::Text, |number| Cell::Number(Number { is_flagged, ..number }))
+}
+
+fn plain(cell: &str) -> String {
+    // These would otherwise become digits of the number.
+    let marks = cell
+        .chars()
+        .map(|c| if matches!(c, '①'..='⑳' | '¹' | '²' | '³' | '⁴'..='⁹' | '†' | '‡') { '*' } else { c });
+    let text: String = marks
+        .nfkc()
+        .map(|c| {
+            if "−–—―".contains(c) {
+                '-'
+            } else if c == '。' {
+                '.'
+            } else {
+                c
+            }
+        })
+        .collect();
+    text.trim_start_matches(['\'', '=']).trim_matches(['"', ' ']).to_lowercase()
+}
+
+fn is_placeholder(text: &str) -> bool {
+    text.chars().all(|c| "-.·_ ".contains(c)) || PLACEHOLDERS.split('|').any(|placeholder| placeholder == text)
+}
+
+fn without_flags(text: &str) -> (&str, bool) {
+    let is_flags = |flags: &str| {
+        (1..=3).contains(&flags.len())
+            && flags.chars().all(|c| FLAGS.contains(c))
+            && !["bn", "eur", "usd", "rub", "nzd"].contains(&flags)
     };
-    let (point, group) = if mark == DecimalMark::Comma { (',', '.') } else { ('.', ',') };
-    let (whole, fraction) = digits.split_once(point).unwrap_or((digits, ""));
-    let groups: Vec<&str> = whole.trim_start_matches(['-', '+']).split([group, ' ', '\'', '’']).collect();
-    let well_grouped = (1..=3).contains(&groups[0].len())
-        && !groups[0].starts_with('0')
-        && groups[1..].iter().all(|group| group.len() == 3);
-    let joined = whole.replace([group, ' ', '\'', '’'], "") + if fraction.is_empty() { "" } else { "." } + fraction;
-    match parse(&joined).filter(|_| groups.len() == 1 || well_grouped) {
-        Some(_) if mark == DecimalMark::Unknown && whole.contains(',') => Cell::Ambiguous,
-        Some(number) => wrap(number),
-        None => Cell::Text,
-    }
-}
-
-/// A year, or another whole-numbered period.
-pub fn period(cell: &str) -> Option<i64> {
-    let whole = || {
-        let cell = plain(cell);
-        let digits = cell.trim_end_matches('度').trim_end_matches('年').trim_end();
-        without_zero_decimals(digits).parse::<i32>().ok()
+    let is_footnote = |mark: &str| mark.len() <= 2 && mark.bytes().all(|byte| byte.is_ascii_digit());
+    let bracketed = || {
+        text.strip_suffix([')', ']'])?
+            .rsplit_once(['(', '['])
+            .filter(|(number, mark)| !number.is_empty() && (is_flags(mark) || is_footnote(mark) && text.ends_with(']')))
     };
-    cell.parse().ok().or_else(whole).map(i64::from)
+    let attached =
+        || text.strip_suffix(['p', 'e', 'r']).filter(|number| number.ends_with(|c: char| c.is_ascii_digit()));
+    let spaced =
+        text.rsplit_once(' ').filter(|(_, flags)| is_flags(flags) || flags.strip_suffix('/').is_some_and(is_footnote));
+    let bare = spaced
+        .or_else(bracketed)
+        .map(|(number, _)| number)
+        .or_else(attached)
+        .unwrap_or(text)
+        .trim_end_matches(['*', ' ']);
+    (bare, bare.len() < text.len())
 }
 
-/// An entity's code, which a spreadsheet may have saved as `320581.0` or `="010121"`.
-pub fn code(cell: &str) -> String {
-    if cell.bytes().all(|byte| byte.is_ascii_digit()) {
-        return cell.to_owned();
+/// A number with any sign, currency, thousands marks and unit.
+fn dressed(text: &str) -> Option<Number> {
+    let in_brackets = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let text = in_brackets.unwrap_or(text);
+    let (start, end) = (text.find(|c: char| c.is_ascii_digit())?, text.rfind(|c: char| c.is_ascii_digit())? + 1);
+    let start = start - usize::from(text[..start].ends_with('.'));
+    let (before, after) = (text[..start].replace(['-', '+', ' '], ""), text[end..].trim());
+    let signs = text[..start].matches(['-', '+']).count() + usize::from(in_brackets.is_some());
+    let sign = if in_brackets.is_some() || text[..start].contains('-') { -1.0 } else { 1.0 };
+    let (point, comma) = (digits(&text[start..end], '.', ','), digits(&text[start..end], ',', '.'));
+    let (value, shows, doubt) = match (point.filter(|_| signs <= 1), comma.filter(|_| signs <= 1)) {
+        (Some(point), Some(comma)) if point == comma && !text.contains(['.', ',']) => (point, None, None),
+        (Some(point), Some(comma)) => {
+            (point, None, Some((if text.contains(',') { Comma } else { Point }, sign * comma)))
+        }
+        (Some(point), None) => (point, Some(Point), None),
+        (None, comma) => (comma?, Some(Comma), None),
+    };
+    // Only a currency's sign stands before a number. 约35 and <5 are no measurements.
+    let is_currency =
+        before.is_empty() || before.ends_with(['$', '¥', '€', '£']) || ["usd", "eur", "cny", "rmb"].contains(&&*before);
+    let unit = Some(format!("{after}{before}")).filter(|unit| !unit.is_empty());
+    is_currency.then_some(Number { value: sign * value, shows, doubt, unit, is_flagged: false })
+}
+
+fn could_lead_groups(digits: &str) -> bool {
+    (1..=3).contains(&digits.len()) && !digits.starts_with('0')
+}
+
+/// The value, if `point` stands before the decimals and `group` between thousands.
+fn digits(text: &str, point: char, group: char) -> Option<f64> {
+    let (text, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    let (whole, fraction) = text.split_once(point).unwrap_or((text, ""));
+    let groups: Vec<&str> = whole.trim_end().split([group, ' ', '\'', '’']).collect();
+    let is_grouped =
+        groups.len() == 1 || could_lead_groups(groups[0]) && groups[1..].iter().all(|group| group.len() == 3);
+    // Scanned yearbooks have `42. 35` and `0.123 4`.
+    let parts: Vec<&str> = fraction.trim_start().split(' ').collect();
+    let is_one =
+        parts[..parts.len() - 1].iter().all(|part| part.len() == 3) && (point == '.' || !fraction.starts_with(' '));
+    let (whole, fraction) = (groups.concat(), parts.concat());
+    let is_digits = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+    (is_grouped && is_one && is_digits)
+        .then(|| format!("0{whole}.{fraction}0e{exponent}").parse().ok().filter(|value: &f64| value.is_finite()))?
+}
+
+/// The product without the noise that binary arithmetic adds, so that 0.07 × 100 is 7.
+pub fn scaled(value: f64, factor: f64) -> f64 {
+    if factor == 1.0 { value } else { format!("{:.14e}", value * factor).parse().unwrap_or(f64::NAN) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_as_they_are_printed() {
+        for (value, cells) in [
+            (
+                1234.5,
+                "1,234.5|1.234,5|1 234,5|1'234.5|１２３４．５|1234. 5|1234.5 p|1234.5e|1234.5*|1234.5①|1234.5 (r)|1,2345E+03|'1234.5",
+            ),
+            (-0.25, "−0.25|(0.25)|-.25|- 0,25|-$0.25|-0.25%"),
+        ] {
+            for cell in cells.split('|') {
+                assert!(
+                    matches!(read(cell), Cell::Number(read) if read.value == value && read.doubt.is_none()),
+                    "{cell}: {:?}",
+                    read(cell)
+                );
+            }
+        }
+        "|—|…|: c|(D)|#N/A|--|NaN".split('|').for_each(|cell| assert_eq!(read(cell), Cell::Blank, "{cell}"));
+        "约35|<5|12 34|1,23,4|3-5|1/2|1.2.3|#DIV/0!|inf|--5|1e999|2023-01-01|1, 2"
+            .split('|')
+            .for_each(|cell| assert_eq!(read(cell), Cell::Text, "{cell}"));
     }
-    let half_width: String = cell.nfkc().collect();
-    let digits = without_zero_decimals(half_width.trim_start_matches(['=', '\'']).trim_matches('"'));
-    if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) { digits.to_owned() } else { name(cell) }
-}
-
-/// A name with one spelling for its accents and spaces. Yearbooks pad short Chinese names with spaces.
-pub fn name(cell: &str) -> String {
-    let separator = if cell.chars().any(|c| c.is_ascii_alphanumeric()) { " " } else { "" };
-    cell.split_whitespace().collect::<Vec<_>>().join(separator).nfc().collect()
-}
-
-fn without_zero_decimals(number: &str) -> &str {
-    number
-        .split_once(['.', ','])
-        .filter(|(_, decimals)| matches!(*decimals, "0" | "00"))
-        .map_or(number, |(whole, _)| whole)
 }

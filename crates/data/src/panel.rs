@@ -1,36 +1,59 @@
 //! The tidy table: one row for each entity and period, one column for each metric.
 
+use std::ops::Range;
+
 use lockgate_core::phrases::fold;
 use lockgate_core::spec::Vocabulary;
-use lockgate_core::{Error, Language, Result, suggestion};
+use lockgate_core::{Error, Language, Period, Result, Text, suggestion};
 
-use crate::grid::address;
+use crate::origin::{Origin, Origins, Places};
+use crate::{Problem, SetAside, Unit};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Panel {
+    /// The names of its files.
     pub file: String,
     /// In the order of their codes.
     pub entities: Vec<Entity>,
-    /// In order. A cross-section has none.
-    pub periods: Vec<i64>,
+    /// In order, and all of one frequency. A cross-section has none.
+    pub periods: Vec<Period>,
     /// By entity and then period, so that no result depends on the order of the file.
     pub rows: Vec<Row>,
     /// The columns that hold numbers.
     pub columns: Vec<Column>,
-    /// The headers of the other columns that are no keys.
-    pub text_columns: Vec<String>,
-    /// Lines that are not observations, such as totals and notes: each one's number and text.
-    pub set_aside: Vec<(u32, String)>,
+    pub text_columns: Vec<TextColumn>,
+    pub sources: Vec<Source>,
+    pub set_aside: Vec<SetAside>,
+    pub problems: Vec<Problem>,
+    /// What was done that a reader might not expect, such as converting a unit.
+    pub notes: Vec<Text>,
+    pub(crate) places: Places,
+}
+
+/// One table that was found in a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Source {
+    /// The first cell of its header.
+    pub place: String,
+    pub format: String,
+    /// Where it says its entities, periods and metrics.
+    pub layout: Text,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Entity {
-    /// Its name, where the file has no codes.
+    /// Its name, where the files have no code for it.
     pub code: String,
     pub name: Option<String>,
     pub english_name: Option<String>,
+    pub(crate) has_code: bool,
+    /// The others in its table have one.
+    pub(crate) lacks_code: bool,
+    /// Its first value.
+    pub(crate) origin: Origin,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,23 +61,43 @@ pub struct Entity {
 pub struct Row {
     /// An index into [`Panel::entities`].
     pub entity: usize,
-    pub period: Option<i64>,
-    pub(crate) line: u32,
+    pub period: Option<Period>,
+    pub(crate) anchor: Origin,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Column {
     /// The vocabulary's id for it, or else its header.
     pub id: String,
     /// Its header, without the unit.
     pub header: String,
-    /// Only what the file itself says.
-    pub unit: Option<String>,
+    /// Only what the files themselves say.
+    pub unit: Option<Unit>,
     /// NaN where there is no value.
     pub(crate) values: Vec<f64>,
-    pub(crate) position: usize,
-    /// A cell that could not be read. It matters only to a run that uses this column.
+    pub(crate) origins: Origins,
+    /// The first of its problems. They matter only to a run that uses this column.
     pub(crate) problem: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TextColumn {
+    pub header: String,
+    /// For each row, 1 more than its place in `words`; 0 is a blank.
+    pub(crate) cells: Vec<u32>,
+    pub(crate) words: Vec<String>,
+}
+
+impl TextColumn {
+    pub fn get(&self, row: usize) -> Option<&str> {
+        Some(&self.words[self.cells[row].checked_sub(1)? as usize])
+    }
+}
+
+/// Keeps each item whose place is marked.
+pub(crate) fn keep<T>(items: &mut Vec<T>, is_kept: &[bool]) {
+    let mut marks = is_kept.iter();
+    items.retain(|_| marks.next() == Some(&true));
 }
 
 impl Entity {
@@ -75,12 +118,41 @@ impl Column {
         self.problem.as_ref().map_or(Ok(&self.values), |problem| Err(Error::usage(problem)))
     }
 
+    /// Whether a row has a value, even in a column that has problems.
+    pub fn has_value(&self, row: usize) -> bool {
+        !self.values[row].is_nan()
+    }
+
+    /// This column over another, in the plainest unit. There is none where either is blank, or the other is 0.
+    pub fn ratio(&self, other: &Column) -> Result<(Vec<f64>, Option<Unit>)> {
+        let (unit, factor) = match (&self.unit, &other.unit) {
+            (Some(above), Some(below)) => above.per(below),
+            (None, None) => (None, 1.0),
+            _ => {
+                let (a, b) = (&self.id, &other.id);
+                return Err(Error::usage(format!(
+                    "only one of `{a}` and `{b}` has a unit, so their ratio has no meaning. Give the other one with `--unit NAME=UNIT`."
+                )));
+            }
+        };
+        let ratio = |(above, below): (&f64, &f64)| {
+            Some(above / below * factor).filter(|ratio| ratio.is_finite()).unwrap_or(f64::NAN)
+        };
+        Ok((self.values()?.iter().zip(other.values()?).map(ratio).collect(), unit))
+    }
+
     pub fn label<'a>(&'a self, vocabulary: &'a Vocabulary, language: Language) -> &'a str {
         vocabulary.metrics.get(&self.id).map_or(&self.header, |metric| metric.label.or(language, &self.header))
     }
 }
 
 impl Panel {
+    /// Fails on the first problem that concerns the whole table. That of one column shows when its values are asked for.
+    pub fn usable(&self) -> Result<()> {
+        let first = self.problems.iter().find(|problem| problem.metric.is_none());
+        first.map_or(Ok(()), |problem| Err(Error::usage(problem.message(Language::En))))
+    }
+
     /// The column with this header, metric id, label or alias.
     pub fn column(&self, name: &str, vocabulary: &Vocabulary) -> Result<&Column> {
         let exact = || {
@@ -99,7 +171,7 @@ impl Panel {
         };
         exact().or_else(by_alias).ok_or_else(|| {
             let file = &self.file;
-            if self.text_columns.iter().any(|header| header == name) {
+            if self.text_columns.iter().any(|column| column.header == name) {
                 return Error::usage(format!(
                     "the column `{name}` of {file} holds text, not numbers. Name another, or recode it."
                 ));
@@ -115,12 +187,16 @@ impl Panel {
     }
 
     /// The index of an entity's row in a period.
-    pub fn row(&self, entity: usize, period: Option<i64>) -> Option<usize> {
+    pub fn row(&self, entity: usize, period: Option<Period>) -> Option<usize> {
         self.rows.binary_search_by_key(&(entity, period), |row| (row.entity, row.period)).ok()
     }
 
-    /// Where a value stands in the file, such as `counties.csv!E31`.
-    pub fn cell(&self, column: &Column, row: usize) -> String {
-        format!("{}!{}", self.file, address(column.position, self.rows[row].line))
+    pub fn rows_of(&self, entity: usize) -> Range<usize> {
+        self.rows.partition_point(|row| row.entity < entity)..self.rows.partition_point(|row| row.entity <= entity)
+    }
+
+    /// Where a value stands, such as `sales.csv!E31` or `book.xlsx[2023]!C5`. A blank stands nowhere.
+    pub fn cell(&self, column: &Column, row: usize) -> Option<String> {
+        column.has_value(row).then(|| self.places.name(column.origins.get(row, self.rows[row].anchor)))
     }
 }

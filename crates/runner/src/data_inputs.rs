@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use lockgate_core::spec::{FieldType, Vocabulary};
-use lockgate_core::{Catalog, Error, Job, Language, Origin, Result, Value, phrases, suggestion};
+use lockgate_core::{Catalog, Error, Job, Language, Origin, Result, Value, phrases, suggestion, text};
 use lockgate_data::Panel;
 
 use crate::question::{Names, describe};
@@ -22,7 +22,9 @@ pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel, names: &Names) -> 
         let in_input = |error: Error| Error::usage(format!("input `{name}`: {error}"));
         let checked = match field.kind {
             FieldType::Entity => entity(&words[0], panel, names, vocabulary).map_err(in_input)?,
-            FieldType::Metrics if words == [EVERY_METRIC] => every_metric(name, panel, vocabulary)?,
+            FieldType::Metrics if words == [EVERY_METRIC] => {
+                every_metric(name, panel, vocabulary, job.language, &mut job.caveats)?
+            }
             FieldType::Metrics => columns(&words, panel, vocabulary).map_err(in_input)?.into_iter().collect(),
             FieldType::Metric | FieldType::Column => columns(&words, panel, vocabulary).map_err(in_input)?.remove(0),
             _ => continue,
@@ -46,7 +48,13 @@ fn columns(names: &[String], panel: &Panel, vocabulary: &Vocabulary) -> Result<V
     Ok(spelt)
 }
 
-fn every_metric(input: &str, panel: &Panel, vocabulary: &Vocabulary) -> Result<Value> {
+fn every_metric(
+    input: &str,
+    panel: &Panel,
+    vocabulary: &Vocabulary,
+    language: Language,
+    caveats: &mut Vec<String>,
+) -> Result<Value> {
     // A policy's own columns say who was treated and when. They measure nothing.
     let of_policies: Vec<&str> =
         vocabulary.policies.values().flat_map(|policy| policy.inputs.values()).filter_map(Value::as_str).collect();
@@ -57,6 +65,19 @@ fn every_metric(input: &str, panel: &Panel, vocabulary: &Vocabulary) -> Result<V
     // The vocabulary's order is one of importance, and does not change with the file's.
     let mut metrics: Vec<_> = metrics.collect();
     metrics.sort_by_key(|column| vocabulary.metrics.get_index_of(&column.id).unwrap_or(usize::MAX));
+    // Nobody has asked for a column that the vocabulary does not know, so its faults stop nothing.
+    if metrics.iter().any(|column| column.values().is_ok()) {
+        for column in
+            metrics.extract_if(.., |column| column.values().is_err() && !vocabulary.metrics.contains_key(&column.id))
+        {
+            let (id, problem) =
+                (&column.id, panel.problems.iter().find(|problem| problem.metric.as_ref() == Some(&column.id)));
+            let why = problem.map(|problem| problem.message(language)).unwrap_or_default();
+            caveats.push(
+                text!("未使用 {id} 这一列。{why}", "The column {id} is left out. {why}").get(language).to_owned(),
+            );
+        }
+    }
     let way_round =
         |error| Error::usage(format!("{error} To do without the column, name the others with `--input {input}=…`."));
     metrics

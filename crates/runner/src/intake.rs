@@ -29,6 +29,8 @@ pub struct Intake {
 #[derive(Clone)]
 struct Needs {
     reads_data: bool,
+    /// It computes from the data, and does not only list what is wrong with it.
+    loads_data: bool,
     pin: Arc<Pin>,
 }
 
@@ -104,7 +106,8 @@ impl Intake {
         self.settle_data(&mut job, &needs)?;
         self.pin_files(&mut job, home, kept, is_new)?;
         let tables = self.tables(&job.data);
-        let panel = (!job.data.files.is_empty()).then(|| tables.panel(catalog.vocabulary())).transpose()?;
+        let panel = (!job.data.files.is_empty()).then(|| tables.as_read(catalog.vocabulary())).transpose()?;
+        panel.iter().filter(|_| needs.loads_data).try_for_each(|panel| panel.usable())?;
         // With no rows, every name would be unknown. The gate has the more useful thing to say.
         let panel = panel.as_deref().filter(|panel| !panel.rows.is_empty());
         let this_year = || i64::from(ZonedDateTime::new(asked_at, TimeZone::system()).year());
@@ -123,14 +126,15 @@ impl Intake {
     fn needs(&self, workflow_id: &str) -> Result<Needs> {
         let mut known = self.needs.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(workflow_id) {
-            let (catalog, reads_data) = (self.engine.catalog(), self.engine.uses(workflow_id, "load_dataset"));
+            let (catalog, loads_data) = (self.engine.catalog(), self.engine.uses(workflow_id, "load_dataset"));
+            let reads_data = loads_data || self.engine.uses(workflow_id, "inspect_dataset");
             let workflows =
                 self.engine.reached_from(workflow_id).into_iter().filter_map(|id| catalog.workflow(id).ok());
             let tools = workflows.flat_map(|workflow| workflow.tools.iter()).filter_map(|id| catalog.tool(id).ok());
             let sample = catalog.settings().sample_data.iter().filter(|_| reads_data).map(|sample| &*sample.file);
             let files = tools.flat_map(|tool| tool.files.iter()).chain(sample);
             let pin = self.pinned.clone().map_or_else(|| Pin::new(catalog.files(), files).map(Arc::new), Ok)?;
-            known.insert(workflow_id.to_owned(), Needs { reads_data, pin });
+            known.insert(workflow_id.to_owned(), Needs { reads_data, loads_data, pin });
         }
         Ok(known[workflow_id].clone())
     }

@@ -4,14 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Data, Error, Result, State};
-use lockgate_data::{Keys, Panel};
+use lockgate_data::Panel;
 
 use crate::question::Names;
 
 pub struct Tables {
     /// With the bytes of its files in memory.
     data: Data,
-    panel: OnceLock<Result<Arc<Panel>>>,
+    panel: OnceLock<Arc<Panel>>,
     names: OnceLock<Names>,
 }
 
@@ -29,19 +29,21 @@ impl Tables {
         self.names.get_or_init(|| Names::new(panel, vocabulary))
     }
 
-    pub fn panel(&self, vocabulary: &Vocabulary) -> Result<Arc<Panel>> {
-        let read = || match &self.data.files[..] {
-            [] => Err(Error::usage("no table was given. Pass one with `--data FILE`.")),
-            [file] => {
-                let keys = Keys { entity: self.data.entity_column.as_deref(), time: self.data.time_column.as_deref() };
-                let panel =
-                    lockgate_data::read(&file.name, file.content.bytes().map_or(&[], |bytes| bytes), keys, vocabulary)?;
-                tracing::info!(file = file.name, rows = panel.rows.len(), metrics = panel.columns.len(), "table read");
-                Ok(Arc::new(panel))
-            }
-            _ => Err(Error::usage("a run reads one table. Join the files into one, and pass that with `--data`.")),
+    /// The panel, whatever its problems.
+    pub fn as_read(&self, vocabulary: &Vocabulary) -> Result<Arc<Panel>> {
+        if self.data.files.is_empty() {
+            return Err(Error::usage("no table was given. Pass one with `--data FILE`."));
+        }
+        let read = || {
+            let panel = lockgate_data::read(&self.data, vocabulary);
+            tracing::info!(file = panel.file, rows = panel.rows.len(), metrics = panel.columns.len(), "table read");
+            Arc::new(panel)
         };
-        self.panel.get_or_init(read).clone()
+        Ok(self.panel.get_or_init(read).clone())
+    }
+
+    pub fn panel(&self, vocabulary: &Vocabulary) -> Result<Arc<Panel>> {
+        self.as_read(vocabulary).and_then(|panel| panel.usable().map(|()| panel))
     }
 }
 

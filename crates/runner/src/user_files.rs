@@ -1,23 +1,38 @@
 //! Files that a user names on a command line.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lockgate_core::{DataFile, Error, Result, nearest};
 
-/// Reads a user's table, for a request's [`Data`](lockgate_core::Data).
+/// Reads a user's table, which `-` takes from the standard input, for a request's [`Data`](lockgate_core::Data).
 pub fn read_data_file(path: &Path) -> Result<DataFile> {
     Ok(DataFile::new(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), read(path)?))
 }
 
+/// Reads several. Files of one name go by their paths, so that a cell's address names only one.
+pub fn read_data_files(paths: &[PathBuf]) -> Result<Vec<DataFile>> {
+    let read = |path: &PathBuf| {
+        let mut file = read_data_file(path)?;
+        if paths.iter().any(|other| other != path && other.file_name() == path.file_name()) {
+            file.name = path.to_string_lossy().into_owned();
+        }
+        Ok(file)
+    };
+    paths.iter().map(read).collect()
+}
+
 /// Reads a text file in whichever usual encoding it was saved. `-` is the standard input.
 pub fn read_text_file(path: &Path) -> Result<String> {
-    let bytes = if path == Path::new("-") { bounded(path, std::io::stdin().lock(), 0) } else { read(path) }?;
+    let bytes = read(path)?;
     let text = lockgate_data::decode(&bytes).map(String::from);
     text.ok_or_else(|| Error::usage(format!("`{}` is not a text file. Save it as UTF-8.", path.display())))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
+    if path == Path::new("-") {
+        return bounded(path, std::io::stdin().lock(), 0);
+    }
     let file = std::fs::File::open(path).map_err(|error| unreadable(path, &error))?;
     bounded(path, &file, file.metadata().map_or(0, |about| about.len()))
 }

@@ -9,6 +9,8 @@ use rusqlite::{Connection, Error, OptionalExtension, Result, Row, params, params
 
 const SUMMARY: &str = "run_id, workflow_id, status, question, started_at, updated_at";
 
+const PIECE: usize = 1 << 20;
+
 fn nanoseconds(at: Timestamp) -> i64 {
     at.as_nanosecond().clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
@@ -67,14 +69,27 @@ fn claim(connection: &Connection, Append { summary, after, links, .. }: &Append)
     claimed.optional()
 }
 
+/// The bytes go in and out a piece at a time. Bound as a value, SQLite would copy a large table twice.
 fn add_blob(connection: &Connection, hash: &str, bytes: &[u8]) -> Result<i64> {
-    let mut find = connection.prepare_cached("SELECT id FROM blobs WHERE hash = ?1 AND bytes = ?2")?;
-    // A damaged copy is replaced, or the new run would be damaged from its start.
-    let add = "INSERT INTO blobs (hash, bytes) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2 RETURNING id";
-    match find.query_row(params![hash, bytes], |row| row.get(0)).optional()? {
-        Some(id) => Ok(id),
-        None => connection.prepare_cached(add)?.query_row(params![hash, bytes], |row| row.get(0)),
+    let (length, open) =
+        (bytes.len() as i64, |id, is_read_only| connection.blob_open("main", "blobs", "bytes", id, is_read_only));
+    let mut find = connection
+        .prepare_cached("SELECT id FROM blobs WHERE hash = ?1 AND typeof(bytes) = 'blob' AND length(bytes) = ?2")?;
+    if let Some(id) = find.query_row(params![hash, length], |row| row.get(0)).optional()? {
+        let (stored, mut piece) = (open(id, true)?, vec![0; bytes.len().min(PIECE)]);
+        let is_there = |(number, own): (usize, &[u8])| {
+            stored.read_at_exact(&mut piece[..own.len()], number * PIECE).is_ok() && piece[..own.len()] == *own
+        };
+        if bytes.chunks(PIECE).enumerate().all(is_there) {
+            return Ok(id);
+        }
     }
+    // A damaged copy is replaced, or the new run would be damaged from its start.
+    let add =
+        "INSERT INTO blobs (hash, bytes) VALUES (?1, zeroblob(?2)) ON CONFLICT DO UPDATE SET bytes = zeroblob(?2)";
+    connection.prepare_cached(add)?.execute(params![hash, length])?;
+    let id = find.query_row(params![hash, length], |row| row.get(0))?;
+    open(id, false)?.write_at(bytes, 0).map(|()| id)
 }
 
 pub fn head(connection: &Connection, run_id: &str) -> Result<Option<Head>> {

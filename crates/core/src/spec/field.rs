@@ -40,7 +40,7 @@ pub enum FieldType {
     File,
     /// The code or name of one entity in the data.
     Entity,
-    /// A year, or another whole-numbered period.
+    /// A year, a quarter, a month or a numbered period.
     Period,
     /// A number of periods ahead.
     Horizon,
@@ -107,8 +107,8 @@ impl Field {
             Number => (whole().map(Value::from).or_else(|| number().map(Value::from)), "a number"),
             Integer => (whole().map(Value::from), "a whole number"),
             Period => (
-                whole().or_else(|| digits()?.strip_suffix('年')?.parse().ok()).map(Value::from),
-                "a year, such as 2023",
+                word(value).and_then(|word| crate::Period::parse(&word)).map(Value::of),
+                "a period, such as 2023, 2023Q1 or 2023-03",
             ),
             Horizon => (whole().filter(|periods| *periods > 0).map(Value::from), "a whole number from 1"),
             Boolean => {

@@ -48,6 +48,10 @@ pub struct Columns {
     pub name: Names,
     pub english_name: Names,
     pub period: Names,
+    /// What an entity lies in. It tells apart two entities of one name.
+    pub parent: Names,
+    /// Headings that group metrics without changing what they measure.
+    pub groups: Names,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -61,6 +65,8 @@ pub struct Metric {
     pub additive: bool,
     /// Whether it is money at current prices, so that its growth is nominal.
     pub nominal: bool,
+    /// A unit of the kind that it is measured in. It picks the metric's own from a table's list of units.
+    pub measured_in: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -68,6 +74,12 @@ pub struct Metric {
 #[non_exhaustive]
 pub struct Unit {
     pub label: Text,
+    /// Other ways to write it.
+    pub aliases: Names,
+    /// Another unit that it can be converted to, such as `g` for `kg`.
+    pub base: Option<String>,
+    /// How many of `base` it is.
+    pub factor: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -130,10 +130,9 @@ fn data(a: &RunLog, b: &RunLog) -> Result<Vec<Difference>> {
     };
     let mut found = Vec::new();
     let outline = |panel: &Panel| {
-        let columns = panel
-            .columns
-            .iter()
-            .map(|column| (format!("column {}", column.id), json!(column.unit.as_deref().unwrap_or("present"))));
+        let columns = panel.columns.iter().map(|column| {
+            (format!("column {}", column.id), json!(column.unit.as_ref().map_or("present", |unit| &unit.name)))
+        });
         let entities = panel
             .entities
             .iter()
@@ -150,7 +149,7 @@ fn data(a: &RunLog, b: &RunLog) -> Result<Vec<Difference>> {
 fn cells(ours: &Panel, theirs: &Panel, found: &mut Vec<Difference>) {
     let entities =
         ours.entities.iter().enumerate().filter_map(|(at, entity)| Some((entity, at, theirs.entity(&entity.code)?)));
-    let mut periods: Vec<Option<i64>> =
+    let mut periods: Vec<Option<lockgate_core::Period>> =
         ours.periods.iter().filter(|period| theirs.periods.contains(period)).map(|&period| Some(period)).collect();
     periods.extend(ours.periods.is_empty().then_some(None));
     let columns: Vec<(&str, &[f64], &[f64])> = ours

@@ -1,5 +1,6 @@
 //! The node kinds that touch data, statistics, files and roles: one file each, and one row here.
 
+mod inspect_dataset;
 mod load_dataset;
 mod model_rows;
 mod monitor;
@@ -11,6 +12,8 @@ mod tool;
 
 use lockgate_core::{Nodes, ROW_COUNT};
 
+pub use model_rows::supported_methods;
+
 const PERIOD_COUNT: &str = "period_count";
 const METRIC_COUNT: &str = "metric_count";
 
@@ -18,6 +21,7 @@ const METRIC_COUNT: &str = "metric_count";
 pub fn nodes() -> Nodes {
     let kinds = [
         load_dataset::node(),
+        inspect_dataset::node(),
         quality_gate::node(),
         run_model::node(),
         monitor::node(),

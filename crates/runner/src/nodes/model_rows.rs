@@ -1,7 +1,9 @@
 //! The rows that a model method would really use. The gate counts them, and the model gets the same ones.
 
 use lockgate_core::spec::{FieldType, ModelFamily};
-use lockgate_core::{Catalog, Contract, Error, Language, ROW_COUNT, Result, Shape, SupportedMethod, Value, Values};
+use lockgate_core::{
+    Catalog, Contract, Error, Language, Period, ROW_COUNT, Result, Shape, SupportedMethod, Value, Values,
+};
 use lockgate_data::Panel;
 use lockgate_stats::{Request, Sample, Selection, Words};
 
@@ -47,7 +49,22 @@ impl<'a> ModelCall<'a> {
     }
 
     pub fn typed_request(&self) -> Result<Request> {
-        Value::of(&self.request)
+        // A method counts periods, and does not know how they are written.
+        let counted = |(name, value): (&String, &Value)| {
+            let is_period = self.catalog.field(name, Some(self.family)).kind == FieldType::Period;
+            (
+                name.clone(),
+                value
+                    .parse::<Period>()
+                    .ok()
+                    .filter(|_| is_period)
+                    .map_or(value.clone(), |period| Value::of(period.index)),
+            )
+        };
+        self.request
+            .iter()
+            .map(counted)
+            .collect::<Value>()
             .parse()
             .map_err(|error| Error::step(format!("the model's request does not fit the method: {error}")))
     }
@@ -71,7 +88,7 @@ impl<'a> ModelCall<'a> {
         Ok(columns)
     }
 
-    pub fn period(&self) -> Option<i64> {
+    pub fn period(&self) -> Option<Period> {
         self.request.get(PERIOD_INPUT).and_then(|period| period.parse().ok())
     }
 
@@ -81,7 +98,7 @@ impl<'a> ModelCall<'a> {
             (0..panel.rows.len()).filter(|&row| period.is_none() || panel.rows[row].period == period).collect();
         let mut sample = Sample {
             entity: rows.iter().map(|&row| panel.rows[row].entity).collect(),
-            period: rows.iter().map(|&row| panel.rows[row].period.unwrap_or(0)).collect(),
+            period: rows.iter().map(|&row| panel.rows[row].period.map_or(0, |period| period.index.into())).collect(),
             columns: Vec::new(),
         };
         for (name, _) in &columns {

@@ -1,7 +1,7 @@
 //! Level, growth and rank of each metric, for one entity or for all.
 
 use lockgate_core::spec::Vocabulary;
-use lockgate_core::{Fact, GateVerdict, Language, Node, Result, State, Value, text};
+use lockgate_core::{Fact, GateVerdict, Language, Node, Period, Result, State, Value, text};
 use lockgate_data::{Column, Panel};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -19,15 +19,15 @@ const LEADERS: usize = 10;
 struct Parameters {
     /// What a `quality_gate` step wrote. It sets the metrics, the entity in focus and the period.
     gate: Value,
-    /// The period that growth is measured from. The default is the one before.
-    base_period: Option<i64>,
+    /// The period that growth is measured from. The default is the same one a year earlier, or else the one before.
+    base_period: Option<Period>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Monitoring {
     data: Dataset,
-    period: Option<i64>,
-    base_period: Option<i64>,
+    period: Option<Period>,
+    base_period: Option<Period>,
     /// The name of the entity in focus.
     focus: Option<String>,
     indicators: Vec<Indicator>,
@@ -85,8 +85,8 @@ pub fn node() -> Node {
 fn monitor(mut state: State) -> Result<State> {
     let (catalog, language, panel) = (state.catalog(), state.language(), tables::panel(&mut state)?);
     let (_, checked) = quality_gate::checked(&state.argument("gate"))?;
-    let earlier: Vec<i64> = panel.periods.iter().copied().filter(|&other| Some(other) < checked.period).collect();
-    let asked: Option<i64> = state.argument("base_period").parse()?;
+    let earlier: Vec<Period> = panel.periods.iter().copied().filter(|&other| Some(other) < checked.period).collect();
+    let asked: Option<Period> = state.argument("base_period").parse()?;
     if let Some(base) = asked.filter(|base| !earlier.contains(base)) {
         let (mut verdict, period) = (GateVerdict::open(), Value::of(checked.period).preview(20));
         verdict.close(
@@ -100,6 +100,9 @@ fn monitor(mut state: State) -> Result<State> {
         state.judge(verdict);
         return Ok(state);
     }
+    // Quarters and months have seasons, and are often sums from the start of the year.
+    let a_year_earlier =
+        checked.period.map(|period| period.plus(-period.frequency.per_year())).filter(|base| earlier.contains(base));
     let focus = checked.entity.as_deref().and_then(|code| panel.entity(code));
     let view = View {
         panel: &panel,
@@ -107,7 +110,7 @@ fn monitor(mut state: State) -> Result<State> {
         language,
         focus,
         period: checked.period,
-        base: asked.or(earlier.last().copied()),
+        base: asked.or(a_year_earlier).or(earlier.last().copied()),
     };
     let indicators = checked
         .metrics
@@ -144,14 +147,14 @@ struct View<'a> {
     vocabulary: &'a Vocabulary,
     language: Language,
     focus: Option<usize>,
-    period: Option<i64>,
-    base: Option<i64>,
+    period: Option<Period>,
+    base: Option<Period>,
 }
 
 impl View<'_> {
     fn indicator(&self, column: &Column) -> Result<Indicator> {
         let (panel, values) = (self.panel, column.values()?);
-        let value = |entity: usize, period: Option<i64>| {
+        let value = |entity: usize, period: Option<Period>| {
             panel.row(entity, period).map(|row| (row, values[row])).filter(|(_, value)| value.is_finite())
         };
         let base_value = |entity: usize| self.base.and_then(|base| value(entity, Some(base))).map(|(_, value)| value);
@@ -170,7 +173,7 @@ impl View<'_> {
             && panel.periods.len() > 2
             && !repeats.is_empty()
             && repeats.iter().all(|&row| values[row] == values[row - 1]);
-        let in_points = column.unit.as_deref() == Some("%");
+        let in_points = column.unit.as_ref().is_some_and(|unit| unit.name == "%");
         let growth = |level: f64, base: f64| {
             if in_points { Some(level - base) } else { (base > 0.0).then(|| 100.0 * (level / base - 1.0)) }
                 .filter(|growth| growth.is_finite() && !constant)
@@ -187,7 +190,7 @@ impl View<'_> {
                 tied: levels.partition_point(|&other| other <= level) - levels.partition_point(|&other| other < level)
                     > 1,
                 base_rank: base_level.map(|base| rank(base, &base_levels)),
-                cell: panel.cell(column, row),
+                cell: panel.cell(column, row)?,
             })
         };
         let mut ranking: Vec<Standing> = everyone().filter_map(standing).collect();
@@ -202,7 +205,7 @@ impl View<'_> {
         Ok(Indicator {
             metric: column.id.clone(),
             label: column.label(self.vocabulary, self.language).to_owned(),
-            unit: column.unit.as_deref().map(|unit| self.vocabulary.unit_label(unit, self.language).to_owned()),
+            unit: column.unit.as_ref().map(|unit| self.vocabulary.unit_label(&unit.name, self.language).to_owned()),
             nominal: known.is_some_and(|metric| metric.nominal),
             in_points,
             constant,

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use lockgate_core::{
-    Catalog, Contract, Error, FamilyRoute, GateVerdict, Handle, Issue, Language, Node, ROW_COUNT, Result, Shape, State,
-    Text, Value, Values, text,
+    Catalog, Contract, Error, FamilyRoute, GateVerdict, Handle, Issue, Language, Node, Period, ROW_COUNT, Result,
+    Shape, State, Text, Value, Values, text,
 };
 use lockgate_data::Panel;
 use schemars::JsonSchema;
@@ -32,7 +32,7 @@ struct Parameters {
     /// The code of the entity in focus. Without a family, it must have a usable row.
     entity: Option<String>,
     /// Without a family: the period that must have a usable row.
-    period: Option<i64>,
+    period: Option<Period>,
 }
 
 /// The data that passed.
@@ -47,7 +47,7 @@ pub struct Checked {
     pub request: Values,
     pub metrics: Vec<String>,
     pub entity: Option<String>,
-    pub period: Option<i64>,
+    pub period: Option<Period>,
     pub dropped: Vec<DroppedRows>,
     pub warnings: Vec<Issue>,
 }
@@ -263,7 +263,7 @@ fn of_its_own(
         .iter()
         .map(|&row| panel.rows[row])
         .filter(|row| focus.is_none_or(|(_, entity)| entity == Some(row.entity)));
-    let periods: BTreeSet<Option<i64>> = in_focus.map(|row| row.period).collect();
+    let periods: BTreeSet<Option<Period>> = in_focus.map(|row| row.period).collect();
     checked.period = parameters.period.or(periods.last().copied().flatten());
     if let Some(reason) = absent_period(panel, parameters.period).filter(|_| verdict.passed) {
         verdict.close(reason.get(language));
@@ -279,7 +279,7 @@ fn of_its_own(
     Ok(verdict)
 }
 
-fn absent_period(panel: &Panel, period: Option<i64>) -> Option<Text> {
+fn absent_period(panel: &Panel, period: Option<Period>) -> Option<Text> {
     let (period, file) =
         (period.filter(|period| !panel.periods.contains(period) && !panel.rows.is_empty())?, &panel.file);
     Some(match panel.periods.first().zip(panel.periods.last()) {

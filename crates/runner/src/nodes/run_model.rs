@@ -87,8 +87,9 @@ fn run_model(mut state: State) -> Result<State> {
     let column = |name: &str| panel.column(name, vocabulary).ok();
     let label = |name: &str| column(name).map_or(name, |column| column.label(vocabulary, language)).to_owned();
     let is_logged = |name: &str| request.target_scale == Scale::Log && request.target_metric.as_deref() == Some(name);
-    let unit =
-        |name: &str| Some(vocabulary.unit_label(column(name)?.unit.as_deref()?, language)).filter(|_| !is_logged(name));
+    let unit = |name: &str| {
+        Some(vocabulary.unit_label(&column(name)?.unit.as_ref()?.name, language)).filter(|_| !is_logged(name))
+    };
     let used = || selection.sample.columns.iter().map(|(name, _)| name.as_str());
     let fact = |figure: &lockgate_stats::Figure| {
         let mut fact = Fact::new(
@@ -104,7 +105,8 @@ fn run_model(mut state: State) -> Result<State> {
         measure: dimension.clone(),
         value: count as f64,
     });
-    let periods = if panel.periods.is_empty() { Vec::new() } else { selection.sample.periods() };
+    let indexes = selection.sample.periods();
+    let periods: Vec<_> = panel.periods.iter().filter(|period| indexes.contains(&period.index.into())).collect();
     let mut result = ModelResult {
         fields: fit.fields.iter().map(|(name, value)| (name.clone(), Value::of(value))).collect(),
         n_obs: selection.sample.len(),

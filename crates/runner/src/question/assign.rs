@@ -164,7 +164,6 @@ impl Reading<'_> {
     fn values_of(&mut self, name: &str, mention: &Mention) -> Option<Vec<(Value, String)>> {
         let (vocabulary, language, words) =
             (self.catalog.vocabulary(), self.job.language, self.question.words(&mention.tokens));
-        let number = |number: i64| Some(vec![(Value::from(number), number.to_string())]);
         let (entities, file) = self.panel.map_or((&[][..], ""), |panel| (&panel.entities, &panel.file));
         match &mention.meaning {
             Meaning::Entities(found) => Some(
@@ -221,9 +220,10 @@ impl Reading<'_> {
                         "The data does not reach {calendar}, so “{words}” was read as its latest year, {period}."
                     ));
                 }
-                number(period)
+                Some(vec![(Value::of(period), period.to_string())])
             }
-            &Meaning::Period(count) | &Meaning::Horizon(count) => number(count),
+            &Meaning::Period(period) => Some(vec![(Value::of(period), period.to_string())]),
+            &Meaning::Horizon(count) => Some(vec![(Value::from(count), count.to_string())]),
             Meaning::Policy(_) | Meaning::Unread => None,
         }
     }

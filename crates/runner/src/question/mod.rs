@@ -13,7 +13,7 @@ mod wording;
 use std::ops::Range;
 
 use lockgate_core::phrases::{self, Token};
-use lockgate_core::{Catalog, Job, Language, Result};
+use lockgate_core::{Catalog, Job, Language, Period, Result};
 use lockgate_data::{Entity, Panel};
 
 pub use names::Names;
@@ -40,11 +40,11 @@ enum Meaning {
     /// A column's id, or the id of a metric of the vocabulary that the data lacks.
     Metric(String),
     Policy(String),
-    Period(i64),
+    Period(Period),
     /// "Last year" and its kin, with the year that the calendar makes of it, if it does.
     RelativePeriod {
-        period: i64,
-        calendar: Option<i64>,
+        period: Period,
+        calendar: Option<Period>,
     },
     Horizon(i64),
     /// What looks like a metric or a time, and is none that the lookup knows.

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use lockgate_core::phrases::{Phrases, TokenKind};
+use lockgate_core::{Frequency, Period};
 
 use super::{Meaning, Mention, Question};
 
@@ -34,12 +35,15 @@ static WORDS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
     phrases
 });
 
-pub fn find(question: &Question, periods: &[i64], this_year: i64) -> Vec<Mention> {
+pub fn find(question: &Question, periods: &[Period], this_year: i64) -> Vec<Mention> {
     let mut mentions: Vec<Mention> = (0..question.tokens.len())
         .filter_map(|at| {
             year(question, at).or_else(|| span_ahead(question, at)).or_else(|| years_ago(question, at, this_year))
         })
         .collect();
+    mentions.extend(
+        quarters_and_months(question).filter(|_| periods.iter().any(|period| period.frequency != Frequency::Year)),
+    );
     let words = WORDS.find(&question.tokens);
     let says_this_year = words.iter().any(|found| matches!(found.tag, Word::YearsAgo(0)));
     for found in words {
@@ -49,13 +53,15 @@ pub fn find(question: &Question, periods: &[i64], this_year: i64) -> Vec<Mention
         let meaning = match *found.tag {
             Word::Ahead(count) => Meaning::Horizon(count),
             Word::YearsAgo(2) if is_chance => continue,
-            Word::YearsAgo(2) => Meaning::Period(this_year - 2),
+            Word::YearsAgo(2) => Meaning::Period(in_year(this_year - 2)),
             // "This year against last year" is about this year.
             Word::YearsAgo(_) if says_this_year && !matches!(found.tag, Word::YearsAgo(0)) => continue,
             // Statistics lag the calendar, and people mean the newest that there are.
             Word::YearsAgo(ago) => Meaning::RelativePeriod {
-                period: latest.map_or(this_year - ago, |latest| latest.min(this_year - ago)),
-                calendar: Some(this_year - ago),
+                period: latest
+                    .filter(|latest| i64::from(latest.in_year()) < this_year - ago)
+                    .unwrap_or(in_year(this_year - ago)),
+                calendar: Some(in_year(this_year - ago)),
             },
             Word::Latest => match latest {
                 Some(period) => Meaning::RelativePeriod { period, calendar: None },
@@ -65,6 +71,21 @@ pub fn find(question: &Question, periods: &[i64], this_year: i64) -> Vec<Mention
         mentions.push(Mention { tokens: found.tokens, meaning });
     }
     mentions
+}
+
+fn in_year(year: i64) -> Period {
+    Period::year(year as i32)
+}
+
+fn quarters_and_months<'a>(question: &'a Question) -> impl Iterator<Item = Mention> + 'a {
+    let shorter = Period::find(question.text).into_iter().filter(|(_, period)| period.frequency != Frequency::Year);
+    shorter.map(|(span, period)| {
+        let (start, end) = (
+            question.tokens.partition_point(|token| token.span.end <= span.start),
+            question.tokens.partition_point(|token| token.span.start < span.end),
+        );
+        Mention { tokens: start..end, meaning: Meaning::Period(period) }
+    })
 }
 
 fn chinese_digit(token: &str) -> Option<i64> {
@@ -98,7 +119,7 @@ fn year(question: &Question, at: usize) -> Option<Mention> {
         end += usize::from(question.at(end) == suffix);
     }
     ((1900..=2100).contains(&year) && !is_amount && !is_decimals)
-        .then_some(Mention { tokens: at..end, meaning: Meaning::Period(year) })
+        .then_some(Mention { tokens: at..end, meaning: Meaning::Period(in_year(year)) })
 }
 
 /// `未来三年`, `五年后`, `next three years` or `five years ahead`, from the count at `at`.
@@ -122,7 +143,7 @@ fn span_ahead(question: &Question, at: usize) -> Option<Mention> {
 fn years_ago(question: &Question, at: usize, this_year: i64) -> Option<Mention> {
     let (count, unit) = count(question, at)?;
     let is_ago = matches!((question.at(unit), question.at(unit + 1)), ("年", "前") | ("years" | "year", "ago"));
-    is_ago.then_some(Mention { tokens: at..unit + 2, meaning: Meaning::Period(this_year - count) })
+    is_ago.then_some(Mention { tokens: at..unit + 2, meaning: Meaning::Period(in_year(this_year - count)) })
 }
 
 pub fn is_count(question: &Question, at: usize) -> bool {

@@ -1,0 +1,88 @@
+//! The flags that say how to read tables.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lockgate_core::{Data, DecimalMark, Error, Frequency, Period, Prefer, Result};
+use serde::de::DeserializeOwned;
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for tables that could be read in more than one way")]
+pub struct Reading {
+    /// The column that says which county, or other entity, a row is about
+    #[arg(long, value_name = "COLUMN")]
+    entity: Option<String>,
+    /// The column that holds the year, or other period
+    #[arg(long, value_name = "COLUMN")]
+    time: Option<String>,
+    /// Read only this sheet of a workbook; repeat for more
+    #[arg(long, value_name = "NAME")]
+    sheet: Vec<String>,
+    /// The encoding of a text file, such as gb18030
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// What stands before the decimals
+    #[arg(long, value_name = "MARK", value_parser = one_of::<DecimalMark>(&["point", "comma"]))]
+    decimal: Option<DecimalMark>,
+    /// The kind of period that dates stand for. Rows of any other kind are left out
+    #[arg(long, value_name = "KIND", value_parser = one_of::<Frequency>(&["year", "quarter", "month"]))]
+    frequency: Option<Frequency>,
+    /// The unit of a metric's values, where its file gives none
+    #[arg(long, value_name = "METRIC=UNIT")]
+    unit: Vec<String>,
+    /// A cell that holds exactly this has no value
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    missing: Vec<String>,
+    /// Leave out this entity, metric or period
+    #[arg(long, value_name = "NAME")]
+    skip: Vec<String>,
+    /// This row is no total, or this number is no code for "missing"
+    #[arg(long, value_name = "NAME", allow_negative_numbers = true)]
+    keep: Vec<String>,
+    /// Which of two conflicting cells counts, in the order of the files, sheets and rows
+    #[arg(long, value_name = "WHICH", value_parser = one_of::<Prefer>(&["first", "last"]))]
+    prefer: Option<Prefer>,
+    /// The entity of a table that names none
+    #[arg(long, value_name = "NAME")]
+    table_entity: Option<String>,
+    /// The period of a table that names none
+    #[arg(long, value_name = "PERIOD", value_parser = |text: &str| Period::parse(text).ok_or("write it as 2023, 2023Q1 or 2023-03"))]
+    table_period: Option<Period>,
+    /// The metric of a table that names none
+    #[arg(long, value_name = "NAME")]
+    table_metric: Option<String>,
+    /// The headers are the names of entities
+    #[arg(long)]
+    entities_across: bool,
+}
+
+/// A flag that takes the JSON name of one of an enum's values.
+pub fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}
+
+impl Reading {
+    pub fn of(self, files: &[PathBuf]) -> Result<Data> {
+        let unit = |given: &String| {
+            let split = given.rsplit_once('=').filter(|(_, unit)| !unit.trim().is_empty());
+            let no_unit =
+                || Error::usage(format!("`--unit {given}` needs a metric and a unit. Write `--unit METRIC=UNIT`."));
+            split.map(|(metric, unit)| (metric.trim().to_owned(), unit.trim().to_owned())).ok_or_else(no_unit)
+        };
+        let mut data = Data::default();
+        let hints = &mut data.hints;
+        hints.units = self.unit.iter().map(unit).collect::<Result<_>>()?;
+        (hints.sheets, hints.encoding, hints.decimal, hints.frequency) =
+            (self.sheet, self.encoding, self.decimal, self.frequency);
+        (hints.missing, hints.skip, hints.keep, hints.prefer) = (self.missing, self.skip, self.keep, self.prefer);
+        (hints.table_entity, hints.table_period, hints.table_metric) =
+            (self.table_entity, self.table_period, self.table_metric);
+        hints.entities_across = self.entities_across;
+        (data.entity_column, data.time_column, data.files) =
+            (self.entity, self.time, lockgate_runner::read_data_files(files)?);
+        Ok(data)
+    }
+}

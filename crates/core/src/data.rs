@@ -1,0 +1,117 @@
+//! The tables of a run, and what the user has said about how to read them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Blob, Frequency, Period};
+
+/// The tables of a run. The engine pins them; nodes read them.
+// Stored keys hash this as JSON: a new field must be left out while it has its default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Data {
+    pub files: Vec<DataFile>,
+    /// The header of the column that names entities, if the user said.
+    pub entity_column: Option<String>,
+    pub time_column: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hints: Hints,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DataFile {
+    pub name: String,
+    pub content: Blob,
+    /// It is the catalogue's sample.
+    pub sample: bool,
+}
+
+/// What settles a file that could be read in more than one way.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Hints {
+    /// The only sheets to read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sheets: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub encoding: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub decimal: Option<DecimalMark>,
+    /// The only kind of period to read.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frequency: Option<Frequency>,
+    /// By column, the unit of the values that have none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub units: BTreeMap<String, String>,
+    /// What else a cell holds when it has no value.
+    #[serde(skip_serializing_if = "is_default")]
+    pub missing: Vec<String>,
+    /// Entities, metrics and periods to leave out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skip: Vec<String>,
+    /// Rows and values that are what they seem, though they look like totals or codes for "missing".
+    #[serde(skip_serializing_if = "is_default")]
+    pub keep: Vec<String>,
+    /// Which of two conflicting cells counts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prefer: Option<Prefer>,
+    /// What a table is about, where it does not say.
+    #[serde(skip_serializing_if = "is_default")]
+    pub table_entity: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub table_period: Option<Period>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub table_metric: Option<String>,
+    /// The headers are the names of entities.
+    #[serde(skip_serializing_if = "is_default")]
+    pub entities_across: bool,
+}
+
+/// What stands before a number's decimals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DecimalMark {
+    Point,
+    Comma,
+}
+
+/// In the order of the files, sheets and rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Prefer {
+    First,
+    Last,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl DataFile {
+    pub fn new(name: &str, content: impl Into<std::sync::Arc<[u8]>>) -> DataFile {
+        DataFile { name: name.to_owned(), content: Blob::new(content), sample: false }
+    }
+}
+
+impl Data {
+    /// The same, with all that `changes` gives in place of its own.
+    pub(crate) fn amended(self, changes: Data) -> Data {
+        // Hints that were not given are left out of their JSON.
+        let fields = |hints: &Hints| serde_json::json!(hints).as_object().cloned().unwrap_or_default();
+        let hints = match is_default(&changes.hints) {
+            true => self.hints,
+            false => serde_json::from_value(fields(&self.hints).into_iter().chain(fields(&changes.hints)).collect())
+                .unwrap_or(changes.hints),
+        };
+        Data {
+            files: if changes.files.is_empty() { self.files } else { changes.files },
+            entity_column: changes.entity_column.or(self.entity_column),
+            time_column: changes.time_column.or(self.time_column),
+            hints,
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Values as the tables give them, before entities, periods and units are reconciled.
+
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
+use lockgate_core::{Prefer, Text};
+
+use crate::labels::Label;
+use crate::marks::Marks;
+use crate::names::Written;
+use crate::origin::{Origin, Origins, Places};
+use crate::problem::quote;
+use crate::when::When;
+use crate::words::{Role, key};
+use crate::{Problem, Reason, SetAside, Source, limits};
+
+/// Of one kind. More would tell nobody anything.
+pub const MOST_PROBLEMS: usize = 1000;
+
+#[derive(Default)]
+pub struct Gather {
+    pub places: Places,
+    pub marks: Marks,
+    prefer: Option<Prefer>,
+    pub entities: IndexSet<Written>,
+    /// Each entity and time that a table has a place for, with the first cell that was about it.
+    pub records: IndexMap<(u32, Option<When>), Origin>,
+    pub series: Vec<Series>,
+    by_name: HashMap<(String, Option<String>, bool), usize>,
+    cells: u64,
+    pub sources: Vec<Source>,
+    pub set_aside: Vec<SetAside>,
+    pub problems: Vec<Problem>,
+    pub notes: Vec<Text>,
+    /// The roles whose flags have named a column.
+    pub named: Vec<Role>,
+}
+
+/// The values under one name and unit, by record.
+#[derive(Default)]
+pub struct Series {
+    pub label: Label,
+    /// The table that it was first seen in.
+    pub table: usize,
+    pub is_words: bool,
+    pub hides_percents: bool,
+    /// NaN where there is none.
+    pub values: Vec<f64>,
+    /// For a cell that is no number, 1 more than its place in `words`.
+    pub texts: Vec<u32>,
+    pub words: IndexSet<String>,
+    pub origins: Origins,
+    /// Second values for a record that differ from its first.
+    pub clashes: Vec<(usize, f64, Origin)>,
+    pub flagged: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Put {
+    New,
+    Again,
+}
+
+impl Gather {
+    pub fn new(marks: Marks, prefer: Option<Prefer>) -> Gather {
+        Gather { marks, prefer, ..Gather::default() }
+    }
+
+    pub fn entity(&mut self, written: Written) -> u32 {
+        self.entities.insert_full(written).0 as u32
+    }
+
+    pub fn record(&mut self, entity: u32, when: Option<When>, origin: Origin) -> usize {
+        let entry = self.records.entry((entity, when));
+        let index = entry.index();
+        entry.or_insert(origin);
+        index
+    }
+
+    pub fn series(&mut self, label: Label, is_words: bool) -> Result<usize, Text> {
+        let name = if label.metric.is_some() { key(&label.name) } else { label.name.clone() };
+        let (next, table) = (self.series.len(), self.places.table_count());
+        let index =
+            *self.by_name.entry((name, label.unit.as_ref().map(|unit| unit.name.clone()), is_words)).or_insert(next);
+        if index == next {
+            self.series.push(Series { label, table, is_words, ..Series::default() });
+        }
+        if index < limits::COLUMNS { Ok(index) } else { Err(limits::too_many_columns()) }
+    }
+
+    pub fn put(&mut self, series: usize, record: usize, value: f64, origin: Origin) -> Result<Put, Text> {
+        let series = &mut self.series[series];
+        grow(&mut series.values, record, f64::NAN, &mut self.cells)?;
+        let held = series.values[record];
+        if held == value {
+            return Ok(Put::Again);
+        } else if held.is_nan() && series.texts.get(record).is_none_or(|text| *text == 0)
+            || !held.is_nan() && self.prefer == Some(Prefer::Last)
+        {
+            series.values[record] = value;
+            series.origins.set(record, self.records[record], origin);
+        } else if self.prefer.is_none() && !held.is_nan() && series.clashes.len() < MOST_PROBLEMS {
+            series.clashes.push((record, value, origin));
+        }
+        Ok(Put::New)
+    }
+
+    /// Text takes the place of any number, so that its column is not used as if it were sound.
+    pub fn put_text(&mut self, series: usize, record: usize, text: &str, origin: Origin) -> Result<Put, Text> {
+        let series = &mut self.series[series];
+        grow(&mut series.texts, record, 0, &mut self.cells)?;
+        let word =
+            series.words.get_index_of(text).unwrap_or_else(|| series.words.insert_full(text.to_owned()).0) as u32 + 1;
+        if std::mem::replace(&mut series.texts[record], word) == word {
+            return Ok(Put::Again);
+        }
+        series.values.get_mut(record).into_iter().for_each(|value| *value = f64::NAN);
+        series.origins.set(record, self.records[record], origin);
+        Ok(Put::New)
+    }
+
+    pub fn leave_out(&mut self, row: u32, column: usize, text: &str, reason: Reason) {
+        self.set_aside.push(SetAside { cell: self.places.cell(row, column), text: quote(text), reason });
+    }
+
+    pub fn refuse(&mut self, problem: Problem) {
+        self.problems.extend((self.problems.len() < MOST_PROBLEMS).then_some(problem));
+    }
+}
+
+fn grow<T: Copy>(cells: &mut Vec<T>, record: usize, blank: T, count: &mut u64) -> Result<(), Text> {
+    if record >= cells.len() {
+        *count += (record + 1 - cells.len()) as u64;
+        if *count > limits::CELLS {
+            return Err(limits::too_many_cells());
+        }
+        cells.resize(record + 1, blank);
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! A metric's name and unit, from the header cells or the row label that give them.
+
+use crate::names::clean;
+use crate::units::Unit;
+use crate::words::{Lexicon, Role, has_qualifier, key, of_which};
+
+/// What a header may say beside its unit that changes nothing.
+const NEUTRAL: [&str; 7] = ["当年价格", "当年价", "现价", "按当年价格计算", "currentprices", "没有单位", "无单位"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    /// Without the unit. It is empty if the cells say only "value".
+    pub name: String,
+    /// The vocabulary's id for it.
+    pub metric: Option<String>,
+    pub unit: Option<Unit>,
+}
+
+impl Label {
+    /// `pieces` go from the widest heading to the narrowest.
+    pub fn of<'a>(pieces: impl IntoIterator<Item = &'a str>, lexicon: &Lexicon) -> Label {
+        let (mut names, mut unit): (Vec<String>, _) = (Vec::new(), None);
+        for piece in pieces.into_iter().map(clean).filter(|piece| !piece.is_empty()) {
+            let piece = without_numbering(of_which(&piece).unwrap_or(&piece));
+            let bare =
+                || lexicon.units.parse(piece).filter(|_| !names.is_empty()).map(|unit| (String::new(), Some(unit)));
+            let (name, own) = bare().unwrap_or_else(|| split_unit(piece, lexicon));
+            // The growth of a sum of money is no sum of money.
+            unit = own.or(unit.filter(|_| !has_qualifier(&name)));
+            let is_value = lexicon.roles(&name).iter().any(|(role, _)| *role == Role::Value);
+            let says_nothing = name.is_empty()
+                || is_neutral(&name)
+                || !names.is_empty() && (is_value || key(&name) == "合计" || key(&name) == "total");
+            if !says_nothing && names.last() != Some(&name) {
+                names.push(name);
+            }
+        }
+        let is_heading = |name: &String| {
+            lexicon.metric(name).is_some()
+                || lexicon.is_group(name)
+                || lexicon.roles(name).iter().any(|(role, _)| *role == Role::Value)
+        };
+        // Under any other heading, such as "Rural", a metric is no longer that metric.
+        let last =
+            names.split_last().filter(|(last, above)| above.iter().all(is_heading) && lexicon.metric(last).is_some());
+        let name = last.map_or_else(|| clean(&names.join(" ")), |(last, _)| last.clone());
+        let name = if last.is_none() && lexicon.metric(&name).is_none() { names.join(" ") } else { name };
+        Label { metric: lexicon.metric(&name).map(str::to_owned), name, unit: None }.with_unit(unit, lexicon)
+    }
+
+    pub fn with_unit(self, unit: Option<Unit>, lexicon: &Lexicon) -> Label {
+        let Some(unit) = unit else { return self };
+        match unit.is_percent() && self.own_kind(lexicon).is_some_and(|own| !own.is_percent()) {
+            true => Label { name: format!("{} ({})", self.name, unit.name), metric: None, unit: Some(unit) },
+            false => Label { unit: Some(unit), ..self },
+        }
+    }
+
+    /// Takes its unit, if it has none, from those that a whole table lists.
+    pub fn with_one_of(self, listed: &[Unit], lexicon: &Lexicon) -> Label {
+        let own = self.own_kind(lexicon);
+        let of_its_kind: Vec<&Unit> =
+            listed.iter().filter(|unit| own.as_ref().is_some_and(|own| own.base == unit.base)).collect();
+        let kinds = || {
+            lexicon.vocabulary.metrics.values().filter_map(|metric| lexicon.units.parse(metric.measured_in.as_ref()?))
+        };
+        let is_ratio = has_qualifier(&self.name)
+            || ["率", "比", "人均", "rate", "ratio", "per "].iter().any(|word| self.name.to_lowercase().contains(word));
+        let unit = match (listed, &of_its_kind[..]) {
+            _ if self.unit.is_some() => None,
+            (_, [only]) => Some(*only),
+            ([only], []) if own.is_some() => Some(only).filter(|unit| !kinds().any(|kind| kind.base == unit.base)),
+            ([only], []) => Some(only).filter(|unit| unit.is_percent() || !is_ratio),
+            _ => None,
+        };
+        self.with_unit(unit.cloned(), lexicon)
+    }
+
+    pub fn own_kind(&self, lexicon: &Lexicon) -> Option<Unit> {
+        lexicon.units.parse(lexicon.vocabulary.metrics.get(self.metric.as_ref()?)?.measured_in.as_ref()?)
+    }
+
+    /// The metric that a row or a title names, as a column qualifies it.
+    pub fn joined(&self, column: &Label, lexicon: &Lexicon) -> Label {
+        let joined =
+            if column.name.is_empty() { self.clone() } else { Label::of([&*self.name, &*column.name], lexicon) };
+        let own = self.unit.clone().filter(|_| !has_qualifier(&column.name));
+        joined.with_unit(column.unit.clone().or(own), lexicon)
+    }
+}
+
+pub fn is_neutral(text: &str) -> bool {
+    NEUTRAL.contains(&&*key(text))
+}
+
+/// Takes off `一、`, `1. ` and `（二）`.
+fn without_numbering(text: &str) -> &str {
+    let is_count = |count: &str| {
+        (1..=2).contains(&count.chars().count())
+            && count.chars().all(|c| c.is_ascii_digit() || "一二三四五六七八九十".contains(c))
+    };
+    let split = text.trim_start_matches(['(', '（']).split_once(['、', '.', '．', ')', '）']);
+    let rest = split.filter(|(count, _)| is_count(count)).map(|(_, rest)| rest.trim_start());
+    rest.filter(|rest| rest.starts_with(char::is_alphabetic)).unwrap_or(text)
+}
+
+/// The text after 单位： or "Unit:", and the text before it.
+pub fn stated_unit(text: &str) -> Option<(&str, &str)> {
+    let after = |word: &str| {
+        let (before, rest) = text.split_at(text.to_ascii_lowercase().find(word)?);
+        let is_own_word =
+            !before.ends_with(char::is_alphabetic) || ["计量", "金额", "年"].iter().any(|kind| before.ends_with(kind));
+        let unit = rest[word.len()..].trim_start().strip_prefix([':', '：']).filter(|_| is_own_word)?;
+        Some((before.trim_end_matches(['(', '（', ' ']), unit.trim().trim_end_matches([')', '）', '。', '.'])))
+    };
+    ["单位", "units", "unit"].into_iter().find_map(after)
+}
+
+/// `sales (EUR)` as a name and a unit. Brackets that hold no known unit are part of the name, as in `ln(sales)`.
+pub fn split_unit(text: &str, lexicon: &Lexicon) -> (String, Option<Unit>) {
+    let parse = |text: &str| lexicon.units.parse(stated_unit(text).map_or(text, |(_, unit)| unit));
+    let (mut name, mut unit, mut rest) = (String::new(), None, text);
+    while let Some((before, (inside, after))) = rest
+        .split_once(['(', '（', '[', '【'])
+        .and_then(|(before, rest)| Some((before, rest.split_once([')', '）', ']', '】'])?)))
+    {
+        let parts: Vec<&str> = if parse(inside).is_some() {
+            vec![inside]
+        } else {
+            inside.split([',', '，', '、', ';', '；']).collect()
+        };
+        let others: Vec<&str> =
+            parts.iter().copied().filter(|part| parse(part).is_none() && !is_neutral(part)).collect();
+        unit = unit.or_else(|| parts.iter().find_map(|part| parse(part)));
+        match others.len() {
+            0 => name.push_str(before),
+            all if all == parts.len() => name.push_str(&rest[..rest.len() - after.len()]),
+            _ => name.push_str(&format!("{before}({})", others.join(",").trim())),
+        }
+        rest = after;
+    }
+    name.push_str(rest);
+    let stated =
+        || stated_unit(&name).map(|(before, unit)| (before, parse(unit).unwrap_or_else(|| Unit::opaque(unit))));
+    // `debt/income` keeps its name, and so does any column that is no metric's: a unit there could be chance.
+    let after_metric = || {
+        let cuts = name.char_indices().skip(1).take(60);
+        cuts.map(|(at, _)| name.split_at(at)).find_map(|(before, after)| {
+            let own = Label { metric: Some(lexicon.metric(before)?.to_owned()), ..Label::default() }.own_kind(lexicon);
+            let unit = parse(after.trim_start_matches(['/', '／', ',', '，', '_', '-', ' ']))?;
+            own.is_none_or(|own| own.base == unit.base || !after.starts_with(['/', '／'])).then_some((before, unit))
+        })
+    };
+    match (unit.is_none() && lexicon.metric(&name).is_none()).then(|| stated().or_else(after_metric)).flatten() {
+        Some((before, unit)) => (clean(before), Some(unit)),
+        None => (clean(&name), unit),
+    }
+}

@@ -1,0 +1,170 @@
+//! What the lines above a table, and the names of its sheet and file, say that it is about.
+
+use lockgate_core::{Language, Period};
+
+use crate::labels::{Label, split_unit, stated_unit};
+use crate::names::{Written, clean, looks_like_entity};
+use crate::sheet::Row;
+use crate::units::Unit;
+use crate::words::{Lexicon, Role, has_qualifier, is_continuation, is_han, is_note, key};
+
+/// A year beside one of these is not the data's. A yearbook's is the year after.
+const OTHER_YEARS: [&str; 13] = [
+    "年鉴",
+    "yearbook",
+    "=",
+    "不变价",
+    "constant",
+    "prices",
+    "update",
+    "download",
+    "extracted",
+    "更新",
+    "日期",
+    "出版",
+    "copyright",
+];
+/// With one of these, a title's year alone is not the period.
+const PARTS_OF_A_YEAR: [&str; 6] = ["月", "季", "半年", "half", "quarter", "month"];
+/// What may stand before or after a metric's name in a title that is about that metric.
+const BEFORE_METRIC: [&str; 11] = [")", "年", "年份", "年度", "历年", "地区", "各地", "的", "annual", "regional", "-"];
+const AFTER_METRIC: [&str; 12] = ["(", "情况", "表", "统计", "数据", "一览", "完成", "by", "in", "for", "of", "-"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Titles {
+    /// Those that state nothing in the form `name: value`.
+    lines: Vec<String>,
+    stated: Vec<(Role, String)>,
+    pub units: Vec<Unit>,
+    pub is_continued: bool,
+}
+
+/// The one period that a text names, if it is that of the data.
+pub fn period_in(text: &str) -> Option<Period> {
+    let (found, lower) = (Period::find(text), text.to_lowercase());
+    let [(span, period)] = &found[..] else { return None };
+    let (rest, after) = (format!("{}{}", &text[..span.start], &text[span.end..]).to_lowercase(), &text[span.end..]);
+    let is_day_or_range =
+        after.trim_start_matches(['-', '/', '.', '–', '—', '~', '～', '至']).starts_with(char::is_numeric);
+    let is_other =
+        OTHER_YEARS.iter().any(|word| lower.contains(word)) || PARTS_OF_A_YEAR.iter().any(|word| rest.contains(word));
+    (!is_day_or_range && !is_other).then_some(*period)
+}
+
+impl Titles {
+    pub fn of(rows: &[Row], lexicon: &Lexicon) -> Titles {
+        let mut titles = Titles::default();
+        // The footnotes of one table end before the title of the next.
+        let is_footnote = |row: &Row| row.texts().next().is_some_and(|text| is_note(&text) || text.ends_with('。'));
+        for row in rows.iter().filter(|row| !is_footnote(row)) {
+            let mut cells: Vec<String> = row.texts().map(|text| text.into_owned()).collect();
+            if cells.len() == 2
+                && (cells[0].ends_with([':', '：'])
+                    || !lexicon.roles(&cells[0]).is_empty()
+                    || is_note(&format!("{}:", cells[0])))
+            {
+                cells = vec![format!("{}: {}", cells[0].trim_end_matches([':', '：']), cells[1])];
+            } else if cells.len() > 1 && !cells.iter().any(|cell| cell.contains([':', '：'])) {
+                cells = vec![cells.join(" ")];
+            }
+            cells.iter().flat_map(|cell| cell.lines()).for_each(|line| titles.add(line.trim(), lexicon));
+        }
+        titles
+    }
+
+    fn add(&mut self, line: &str, lexicon: &Lexicon) {
+        self.is_continued |= is_continuation(line);
+        let (line, stated) = stated_unit(line).unwrap_or((line, ""));
+        let listed: Vec<&str> = if lexicon.units.parse(stated).is_some() {
+            vec![stated]
+        } else {
+            stated.split(['、', '，', ',', ';', '；']).collect()
+        };
+        let unit = |text: &str| lexicon.units.parse(text).unwrap_or_else(|| Unit::opaque(text));
+        self.units.extend(listed.into_iter().map(str::trim).filter(|text| !text.is_empty()).map(unit));
+        match line.split_once([':', '：']).map(|(name, value)| (lexicon.roles(name), name, value.trim())) {
+            Some((roles, _, value)) if roles.len() == 1 => self.stated.push((roles[0].0, value.to_owned())),
+            Some((_, name, _)) if !name.contains(char::is_numeric) && lexicon.metric(name).is_none() => {}
+            _ if line.is_empty() => {}
+            _ => {
+                let (name, unit) = split_unit(line, lexicon);
+                self.units.extend(unit.filter(|unit| !self.units.contains(unit)));
+                self.lines.push(name);
+            }
+        }
+    }
+
+    /// A continued table is about what the one before it was, except where it says otherwise.
+    pub fn after(mut self, earlier: &Titles, is_same_sheet: bool) -> Titles {
+        let says_little = self.lines.iter().all(|line| Period::parse(line).is_some());
+        if self.is_continued || is_same_sheet && says_little {
+            self.units = if self.units.is_empty() { earlier.units.clone() } else { self.units };
+            self.stated.extend(earlier.stated.iter().take(20).cloned());
+            self.lines.retain(|line| !is_continuation(line) || period_in(line).is_some());
+            self.lines.extend(earlier.lines.iter().take(20).cloned());
+        }
+        self
+    }
+
+    fn stated(&self, roles: &[Role]) -> Option<&str> {
+        self.stated.iter().find(|(role, _)| roles.contains(role)).map(|(_, value)| value.as_str())
+    }
+
+    pub fn period(&self) -> Option<Period> {
+        self.stated(&[Role::Period]).and_then(period_in).or_else(|| self.lines.iter().find_map(|line| period_in(line)))
+    }
+
+    /// `names` are those of the sheet and the file.
+    pub fn entity(&self, names: &[&str], lexicon: &Lexicon) -> Option<Written> {
+        let (code, name) = (self.stated(&[Role::Code]), self.stated(&[Role::Name]));
+        let stated = Some(Written::new(code.unwrap_or(""), name.unwrap_or(""))).filter(|entity| !entity.is_blank());
+        let is_entity = |name: &&&str| looks_like_entity(name, lexicon) || lexicon.is_total(name);
+        let named = || names.iter().find(is_entity).map(|name| (*name).to_owned());
+        let leading = || self.lines.iter().find_map(|line| leading_name(line, lexicon));
+        stated.or_else(|| named().or_else(leading).map(|name| Written::new("", &name)))
+    }
+
+    /// The metric that is stated, or that is all that a title or one of `names` is about.
+    pub fn known_metric(&self, names: &[&str], lexicon: &Lexicon) -> Option<Label> {
+        let stated = self.stated(&[Role::Indicator]).map(|text| Label::of([text], lexicon));
+        let is_qualified = self.lines.iter().any(|line| has_qualifier(line));
+        let mut texts = self.lines.iter().map(String::as_str).chain(names.iter().copied().filter(|_| !is_qualified));
+        stated.or_else(|| texts.find_map(|text| metric_in(text, lexicon)))
+    }
+
+    pub fn first_line(&self) -> Option<&str> {
+        self.lines.iter().map(String::as_str).find(|line| Period::parse(line).is_none())
+    }
+}
+
+/// The name that opens a title such as `3-1 青岚县主要指标`.
+fn leading_name(title: &str, lexicon: &Lexicon) -> Option<String> {
+    let title = clean(title.trim_start_matches(|c: char| !c.is_alphabetic() || "表年".contains(c)));
+    let ends = title.char_indices().map(|(at, c)| at + c.len_utf8()).skip(2).take(30);
+    let is_whole = |end: &usize| title[..*end].ends_with(is_han) || !title[*end..].starts_with(char::is_alphabetic);
+    let name = ends.filter(is_whole).map(|end| &title[..end]).find(|name| lexicon.stem(name).is_some())?;
+    // "By county" and 各地区 name none.
+    let is_plural =
+        name.contains(['各', '分', '全']) || name.to_lowercase().contains("by ") || lexicon.is_key_header(name);
+    (!is_plural).then(|| name.to_owned())
+}
+
+fn metric_in(title: &str, lexicon: &Lexicon) -> Option<Label> {
+    let (name, unit) = split_unit(title, lexicon);
+    let text = key(&name);
+    let noun = [Language::Zh, Language::En].map(|language| key(lexicon.vocabulary.entity_label(language)));
+    let is_bounded = |(at, found): (usize, &str)| {
+        let (before, after) = (&text[..at], &text[at + found.len()..]);
+        let mut openings = BEFORE_METRIC.into_iter().chain(lexicon.endings()).chain(noun.iter().map(String::as_str));
+        (before.is_empty() || before.ends_with(char::is_numeric) || openings.any(|word| before.ends_with(word)))
+            && (after.is_empty()
+                || after.starts_with(char::is_numeric)
+                || AFTER_METRIC.iter().any(|word| after.starts_with(word)))
+            && !has_qualifier(after)
+            && !["不变", "constant", "=", "per"].iter().any(|word| after.contains(word))
+    };
+    let (longest, id) =
+        lexicon.metric_names().filter(|(name, _)| text.contains(name)).max_by_key(|(name, _)| (name.len(), *name))?;
+    let label = Label { name: id.to_owned(), metric: Some(id.to_owned()), unit: None };
+    text.match_indices(longest).any(is_bounded).then(|| label.with_unit(unit, lexicon))
+}

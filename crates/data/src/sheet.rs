@@ -1,0 +1,139 @@
+//! What every format comes to: sheets, and their rows of cells one at a time.
+
+use std::borrow::Cow;
+
+use lockgate_core::Text;
+
+use crate::limits;
+
+pub enum Event<'a> {
+    /// The rows that follow belong to it.
+    Sheet(Sheet),
+    Row(&'a Row),
+    /// A sheet that was not read.
+    Passed(Sheet, crate::Reason),
+}
+
+pub type Sink<'a> = &'a mut dyn FnMut(Event) -> Result<(), Text>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Sheet {
+    /// Only a workbook's sheets have one.
+    pub name: Option<String>,
+    /// The format and encoding, for people.
+    pub format: String,
+    /// Of a text file.
+    pub separator: Option<u8>,
+    /// How many more cells the first column has been split into.
+    pub packed: usize,
+    /// In a file of records, each field's name and label. The names are also its first row, numbered 0.
+    pub fields: Vec<(String, String)>,
+    /// The format does not tell whether 0.05 is shown as 5%.
+    pub hides_percents: bool,
+}
+
+/// A row that is not blank.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// As a spreadsheet numbers it.
+    pub number: u32,
+    text: String,
+    /// Where each cell's text ends, and the number that the file stores for it or else NaN.
+    cells: Vec<(u32, f64)>,
+}
+
+impl Row {
+    pub fn start(&mut self, number: u32) {
+        self.number = number;
+        self.text.clear();
+        self.cells.clear();
+    }
+
+    pub fn push(&mut self, text: &str) {
+        self.push_labelled(f64::NAN, text);
+    }
+
+    pub fn push_number(&mut self, number: f64) {
+        match number.is_infinite() {
+            true => self.push("inf"),
+            false => self.cells.push((self.text.len() as u32, number)),
+        }
+    }
+
+    /// The 42.35 that was meant, and not the 42.349998 that four bytes make of it.
+    pub fn push_single(&mut self, number: f32) {
+        self.push_number(if number.fract() == 0.0 {
+            number.into()
+        } else {
+            number.to_string().parse().unwrap_or(f64::NAN)
+        });
+    }
+
+    /// A number that stands for a word. As a key it is the word, and as a value the number.
+    pub fn push_labelled(&mut self, number: f64, text: &str) {
+        let is_plain = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+        let is_trimmed = is_plain(text.as_bytes().first()) && is_plain(text.as_bytes().last());
+        let is_space = |c: char| c.is_whitespace() || ['\u{FEFF}', '\u{200B}', '\u{1A}'].contains(&c);
+        self.text.push_str(if is_trimmed { text } else { text.trim_matches(is_space) });
+        self.cells.push((self.text.len() as u32, number));
+    }
+
+    /// Hands the row on, unless it is blank.
+    pub fn send(&self, sink: Sink) -> Result<(), Text> {
+        if self.len() > limits::COLUMNS {
+            return Err(limits::too_many_columns());
+        }
+        if self.filled().next().is_some() { sink(Event::Row(self)) } else { Ok(()) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// A cell's own text, without the spaces around it. A stored number has none.
+    pub fn written(&self, column: usize) -> &str {
+        let start = column.checked_sub(1).and_then(|before| self.cells.get(before)).map_or(0, |cell| cell.0);
+        self.cells.get(column).map_or("", |cell| &self.text[start as usize..cell.0 as usize])
+    }
+
+    pub fn stored_number(&self, column: usize) -> Option<f64> {
+        self.cells.get(column).map(|cell| cell.1).filter(|number| !number.is_nan())
+    }
+
+    /// A cell as people see it. One past the end of the row is blank.
+    pub fn text(&self, column: usize) -> Cow<'_, str> {
+        match (self.written(column), self.stored_number(column)) {
+            ("", Some(number)) => number.to_string().into(),
+            (written, _) => written.into(),
+        }
+    }
+
+    pub fn is_blank(&self, column: usize) -> bool {
+        self.written(column).is_empty() && self.stored_number(column).is_none()
+    }
+
+    /// The columns that hold something.
+    pub fn filled(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        (0..self.len()).filter(|&column| !self.is_blank(column))
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.filled().map(|column| self.text(column))
+    }
+}
+
+/// The day so many after the start of `year`, as text.
+pub fn day_after(year: i16, days: i64) -> String {
+    let start = jiff::civil::Date::new(year, 1, 1).ok().zip(jiff::Span::new().try_days(days).ok());
+    start
+        .and_then(|(start, days)| start.checked_add(days).ok())
+        .map_or_else(|| format!("day {days}"), |day| day.to_string())
+}
+
+/// Begins a file of records, whose header is its fields' names.
+pub fn begin_records(format: &str, fields: Vec<(String, String)>, sink: Sink) -> Result<(), Text> {
+    let mut header = Row::default();
+    fields.iter().for_each(|(name, _)| header.push(name));
+    sink(Event::Sheet(Sheet { format: format.into(), fields, ..Sheet::default() }))?;
+    header.send(sink)
+}

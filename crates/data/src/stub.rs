@@ -1,0 +1,186 @@
+//! What the key cells of a row say that it is about. Each distinct text is worked out once.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use lockgate_core::{Frequency, Language, Period, text};
+
+use crate::gather::Gather;
+use crate::names::{Written, clean};
+use crate::problem::{flag, quote};
+use crate::recognise::Layout;
+use crate::sheet::Row;
+use crate::when::{Part, When};
+use crate::words::{Lexicon, Role, of_which};
+use crate::{Problem, Reason};
+
+/// Why a row gives no values.
+pub enum Stop {
+    Aside(Reason),
+    Refused(Box<Problem>),
+}
+
+type Time = (Option<When>, Option<Part>);
+
+pub struct Stub<'a> {
+    lexicon: &'a Lexicon<'a>,
+    /// By role, the column and whether it is merged downwards.
+    columns: [Option<(usize, bool)>; ROLES],
+    /// By role, the latest text in a merged column.
+    above: [String; ROLES],
+    entities: HashMap<String, Result<u32, Reason>>,
+    latest: (String, Option<Result<u32, Reason>>),
+    times: HashMap<(Role, String), Result<Time, Option<Reason>>>,
+}
+
+const ROLES: usize = Role::Aside as usize + 1;
+const OF_ENTITY: [Role; 4] = [Role::Code, Role::Name, Role::EnglishName, Role::Parent];
+const OF_TIME: [Role; 3] = [Role::Period, Role::Quarter, Role::Month];
+
+impl<'a> Stub<'a> {
+    pub fn new(layout: &Layout, lexicon: &'a Lexicon<'a>) -> Stub<'a> {
+        let mut columns = [None; ROLES];
+        layout
+            .keys
+            .iter()
+            .for_each(|(role, &column)| columns[*role as usize] = Some((column, layout.merged.contains(role))));
+        let (above, entities, latest, times) = Default::default();
+        Stub { lexicon, columns, above, entities, latest, times }
+    }
+
+    pub fn column(&self, role: Role) -> Option<usize> {
+        self.columns[role as usize].map(|(column, _)| column)
+    }
+
+    pub fn has_entity(&self) -> bool {
+        self.column(Role::Code).or(self.column(Role::Name)).is_some()
+    }
+
+    pub fn is_blank(&self, row: &Row) -> bool {
+        self.columns.iter().flatten().all(|(column, _)| row.is_blank(*column))
+    }
+
+    /// Takes in what the merged columns of a row say. A new name ends the code above it, and the other way round.
+    pub fn remember(&mut self, row: &Row) {
+        let is_written =
+            |roles: &[Role]| roles.iter().filter_map(|role| self.column(*role)).any(|column| !row.is_blank(column));
+        let (of_entity, of_metric) = (&OF_ENTITY[..3], &[Role::Indicator, Role::IndicatorCode, Role::Unit][..]);
+        let is_merged = |role: &Role| self.columns[*role as usize].is_some_and(|(_, is_merged)| is_merged);
+        let merged = |roles: &[Role]| roles.iter().copied().filter(is_merged).collect::<Vec<_>>();
+        if !self.columns.iter().flatten().any(|(_, is_merged)| *is_merged) {
+            return;
+        }
+        let singles = OF_TIME.iter().chain(&OF_ENTITY[3..]).map(std::slice::from_ref);
+        let renewed: Vec<Role> = [of_entity, of_metric]
+            .into_iter()
+            .chain(singles)
+            .map(merged)
+            .filter(|roles| is_written(roles))
+            .flatten()
+            .collect();
+        for role in renewed {
+            self.above[role as usize] =
+                self.column(role).map(|column| row.text(column).into_owned()).unwrap_or_default();
+        }
+    }
+
+    pub fn text<'r>(&'r self, row: &'r Row, role: Role) -> Cow<'r, str> {
+        match self.columns[role as usize] {
+            Some((_, true)) => self.above[role as usize].as_str().into(),
+            Some((column, false)) => row.text(column),
+            None => "".into(),
+        }
+    }
+
+    /// Nothing, if the table has no column for it.
+    pub fn entity(&mut self, row: &Row, gather: &mut Gather) -> Result<Option<u32>, Stop> {
+        let Some(column) = self.column(Role::Code).or(self.column(Role::Name)) else { return Ok(None) };
+        let texts = OF_ENTITY.map(|role| self.text(row, role));
+        let key = texts.join("\0");
+        let known = self.latest.1.filter(|_| self.latest.0 == key).or_else(|| self.entities.get(&key).copied());
+        let entity = match known {
+            Some(known) => known,
+            None => {
+                let written = Written::new(&texts[0], &texts[1]);
+                let lacks_code = written.code.is_empty() && self.column(Role::Code).is_some();
+                let written =
+                    Written { english_name: clean(&texts[2]), parent: clean(&texts[3]), lacks_code, ..written };
+                if written.is_blank() {
+                    return Err(self.blank(row, column, gather));
+                }
+                // "Of which" after a total opens the list of entities.
+                let noun = [Language::Zh, Language::En].map(|language| self.lexicon.vocabulary.entity_label(language));
+                let opens_list = self.latest.1 == Some(Err(Reason::Total))
+                    && of_which(&written.name)
+                        .is_some_and(|name| noun.iter().any(|noun| name.to_lowercase().ends_with(noun)));
+                let aside = written.aside(self.lexicon).filter(|reason| *reason != Reason::OfWhich || !opens_list);
+                let entity = aside.map_or_else(|| Ok(gather.entity(written.without_mark())), Err);
+                self.entities.insert(key.clone(), entity);
+                entity
+            }
+        };
+        self.latest = (key, Some(entity));
+        entity.map(Some).map_err(Stop::Aside)
+    }
+
+    fn blank(&self, row: &Row, column: usize, gather: &Gather) -> Stop {
+        if row.texts().any(|text| self.lexicon.is_total(&text)) {
+            return Stop::Aside(Reason::Total);
+        }
+        let [zh, en] = [Language::Zh, Language::En].map(|language| self.lexicon.vocabulary.entity_label(language));
+        let cause = text!(
+            "单元格是空的，这一行不属于任何{zh}。请填写，或删去这一行。",
+            "the cell is blank, so its row belongs to no {en}. Fill it in, or delete the row."
+        );
+        Stop::Refused(Problem::new("blank_key", gather.places.cell(row.number, column), cause).into())
+    }
+
+    pub fn time(&mut self, row: &Row, gather: &Gather) -> Result<Time, Stop> {
+        let mut time: Time = (None, None);
+        for (role, column) in OF_TIME.into_iter().filter_map(|role| Some((role, self.columns[role as usize]?.0))) {
+            let key = (role, self.text(row, role).into_owned());
+            let read = self.times.get(&key).copied().unwrap_or_else(|| read_time(role, &key.1, self.lexicon));
+            match read {
+                Ok((when, part)) => time = (time.0.filter(|_| when.is_none()).or(when), part.or(time.1)),
+                Err(Some(reason)) => return Err(Stop::Aside(reason)),
+                Err(None) => {
+                    return Err(Stop::Refused(no_period(&key.1, gather.places.cell(row.number, column)).into()));
+                }
+            }
+            self.times.insert(key, read);
+        }
+        Ok(time)
+    }
+}
+
+fn read_time(role: Role, text: &str, lexicon: &Lexicon) -> Result<Time, Option<Reason>> {
+    let frequency = if role == Role::Quarter { Frequency::Quarter } else { Frequency::Month };
+    let numbered = |when: When| match when {
+        When::Period(number) if role != Role::Period && !number.is_dated() => {
+            (1..=frequency.per_year()).contains(&number.index).then_some((None, Some((frequency, number.index))))
+        }
+        when => Some((Some(when), None)),
+    };
+    match When::read(text).and_then(numbered).or_else(|| Some((None, Some(Period::parse_part(text)?)))) {
+        _ if lexicon.is_skipped(text) => Err(Some(Reason::Skipped)),
+        Some(time) => Ok(time),
+        None if text.is_empty() && role != Role::Period => Ok((None, None)),
+        None => Err(lexicon.is_total(text).then_some(Reason::Total)),
+    }
+}
+
+pub fn no_period(text: &str, cell: String) -> Problem {
+    let shown = quote(text);
+    if text.is_empty() {
+        return Problem::new(
+            "blank_key",
+            cell,
+            text!("这一行没有写明年份。请填写，或删去这一行。", "its row has no year. Fill it in, or delete the row."),
+        );
+    }
+    let cause = text!(
+        "`{shown}` 不是年、季度或月份。请改正，或用 `--time` 指定另一列。",
+        "`{shown}` is no year, quarter or month. Correct it, or name another column with `--time`."
+    );
+    Problem::new("bad_period", cell, cause).settled_by(flag("skip", text))
+}

@@ -1,0 +1,379 @@
+//! Joining series into columns: by metric, in one unit, with every disagreement named.
+
+use indexmap::{IndexMap, IndexSet};
+use lockgate_core::{Language, Prefer, Text, text};
+
+use super::Target;
+use crate::gather::{MOST_PROBLEMS, Series};
+use crate::numbers::{self, Cell, scaled};
+use crate::origin::Origin;
+use crate::problem::{flag, quote};
+use crate::units::Unit;
+use crate::words::{Lexicon, key};
+use crate::{Column, Panel, Problem, TextColumn};
+
+/// Codes for "missing" that some programs write as numbers.
+const SENTINELS: [f64; 4] = [-999.0, -9999.0, -99_999.0, -999_999.0];
+const YES_AND_NO: [(&str, f64); 6] =
+    [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0), ("是", 1.0), ("否", 0.0)];
+
+struct Joiner<'a> {
+    targets: &'a [Target],
+    lexicon: &'a Lexicon<'a>,
+    panel: &'a mut Panel,
+    /// Of the column that is being built.
+    problems: Vec<Problem>,
+}
+
+pub fn build(mut all: Vec<Series>, targets: &[Target], lexicon: &Lexicon, panel: &mut Panel) {
+    part_synonyms(&mut all, lexicon);
+    let mut by_metric: IndexMap<String, Vec<Series>> = IndexMap::new();
+    for mut series in all {
+        let names = [Some(&series.label.name), series.label.metric.as_ref()];
+        let given = lexicon.data.hints.units.iter().find(|(name, _)| {
+            names.iter().flatten().any(|own| key(own) == key(name) || lexicon.metric(name) == Some(own))
+        });
+        let given = given.map(|(_, unit)| lexicon.units.parse(unit).unwrap_or_else(|| Unit::opaque(unit)));
+        series.label.unit = series.label.unit.take().or(given);
+        by_metric
+            .entry(series.label.metric.clone().unwrap_or_else(|| series.label.name.clone()))
+            .or_default()
+            .push(series);
+    }
+    let mut joiner = Joiner { targets, lexicon, panel, problems: Vec::new() };
+    for (id, mut group) in by_metric {
+        let is_empty = |series: &Series| series.values.is_empty() && series.texts.is_empty();
+        if !group.iter().all(is_empty) {
+            group.retain(|series| !is_empty(series));
+        }
+        group.iter_mut().for_each(read_yes_and_no);
+        if holds_numbers(&group) { joiner.numbers(&id, group) } else { joiner.words(id, group) }
+    }
+}
+
+/// Two columns of one table are two things, though the vocabulary has both names for one metric.
+fn part_synonyms(all: &mut [Series], lexicon: &Lexicon) {
+    let known: Vec<usize> = (0..all.len()).filter(|&at| all[at].label.metric.is_some()).take(1000).collect();
+    let yields_to = |a: &Series, b: &Series| {
+        let is_synonym =
+            a.table == b.table && a.label.metric == b.label.metric && key(&a.label.name) != key(&b.label.name);
+        let differs = || a.values.iter().zip(&b.values).any(|(a, b)| a != b && !(a + b).is_nan());
+        is_synonym && lexicon.metric_rank(&a.label.name) >= lexicon.metric_rank(&b.label.name) && differs()
+    };
+    let parted: Vec<usize> =
+        known.iter().copied().filter(|&a| known.iter().any(|&b| yields_to(&all[a], &all[b]))).collect();
+    parted.into_iter().for_each(|at| all[at].label.metric = None);
+}
+
+fn read_yes_and_no(series: &mut Series) {
+    let value =
+        |word: &String| YES_AND_NO.iter().find(|(known, _)| word.eq_ignore_ascii_case(known)).map(|(_, value)| *value);
+    let is_plain = series.values.is_empty() && !series.is_words && series.label.metric.is_none();
+    if let Some(values) = series.words.iter().map(value).collect::<Option<Vec<f64>>>().filter(|_| is_plain) {
+        series.values = series
+            .texts
+            .drain(..)
+            .map(|word| word.checked_sub(1).map_or(f64::NAN, |word| values[word as usize]))
+            .collect();
+    }
+}
+
+fn holds_numbers(group: &[Series]) -> bool {
+    let texts: usize = group.iter().map(|series| series.texts.iter().filter(|word| **word != 0).count()).sum();
+    let numbers = || group.iter().flat_map(|series| &series.values).filter(|value| !value.is_nan()).count();
+    let is_declared = group.iter().any(|series| series.label.metric.is_some());
+    let is_doubted = || {
+        group
+            .iter()
+            .flat_map(|series| &series.words)
+            .all(|word| matches!(numbers::read(word), Cell::Number(number) if number.unit.is_none()))
+    };
+    !group.iter().any(|series| series.is_words) && (texts == 0 || is_declared || numbers() * 4 >= texts || is_doubted())
+}
+
+/// Whether two figures are the same, or one is the other rounded for a larger unit.
+fn agree(a: f64, b: f64, is_converted: bool) -> bool {
+    let (gap, size) = ((a - b).abs(), a.abs().max(b.abs()));
+    let rounds_to = |fine: f64, coarse: f64| format!("{fine:.*e}", digits(coarse) - 1) == format!("{coarse:e}");
+    gap <= 1e-12 * size || is_converted && gap < 1e-3 * size && (rounds_to(a, b) || rounds_to(b, a))
+}
+
+fn digits(value: f64) -> usize {
+    format!("{value:e}").bytes().take_while(|byte| *byte != b'e').filter(u8::is_ascii_digit).count()
+}
+
+impl Joiner<'_> {
+    fn words(&mut self, header: String, group: Vec<Series>) {
+        let (mut cells, mut words) = (vec![0; self.panel.rows.len()], IndexSet::new());
+        for series in &group {
+            for (record, target) in self.targets.iter().enumerate() {
+                let number = series.values.get(record).filter(|value| !value.is_nan()).map(f64::to_string);
+                let word = series
+                    .texts
+                    .get(record)
+                    .and_then(|word| word.checked_sub(1))
+                    .map(|word| &series.words[word as usize]);
+                if let Some(word) = word.or(number.as_ref()) {
+                    let word = words.get_index_of(word).unwrap_or_else(|| words.insert_full(word.clone()).0);
+                    cells[target.rows.start as usize..target.rows.end as usize].fill(word as u32 + 1);
+                }
+            }
+        }
+        self.panel.text_columns.push(TextColumn { header, cells, words: words.into_iter().collect() });
+    }
+
+    fn numbers(&mut self, id: &str, group: Vec<Series>) {
+        let own_kind = group[0].label.own_kind(self.lexicon).map(|unit| unit.base);
+        let flagged: usize = group.iter().map(|series| series.flagged).sum();
+        // One column for each kind of unit, each in the first unit of that kind.
+        let mut kinds: IndexMap<Option<String>, (Column, bool)> = IndexMap::new();
+        for series in group {
+            let (header, unit) = (series.label.name.clone(), series.label.unit.clone());
+            let empty = || Column {
+                id: id.to_owned(),
+                header,
+                unit,
+                values: vec![f64::NAN; self.panel.rows.len()],
+                ..Column::default()
+            };
+            let (column, is_converted) = kinds
+                .entry(series.label.unit.as_ref().map(|unit| unit.base.clone()))
+                .or_insert_with(|| (empty(), false));
+            self.add(series, column, is_converted);
+        }
+        kinds.sort_by_cached_key(|base, (column, _)| {
+            (*base != own_kind || base.is_none(), column.unit.as_ref().is_some_and(Unit::is_percent))
+        });
+        let mut kinds = kinds.into_values().map(|(column, _)| column);
+        let Some(mut column) = kinds.next() else { return };
+        let others: Vec<Column> = kinds.filter_map(|other| self.reconcile(&mut column, other)).collect();
+        self.check_sentinels(&column);
+        if flagged > 0 {
+            self.panel.notes.push(text!(
+                "{id}：有 {flagged} 个数值带有初步、估计或脚注之类的标记，已照数读入。",
+                "{id}: values with a flag or a footnote mark, which are read as they stand: {flagged}."
+            ));
+        }
+        self.problems.iter_mut().for_each(|problem| problem.metric = Some(id.to_owned()));
+        column.problem = self.problems.first().map(|problem| problem.message(Language::En));
+        self.panel.problems.append(&mut self.problems);
+        self.panel.columns.extend([column].into_iter().chain(others));
+    }
+
+    fn add(&mut self, series: Series, column: &mut Column, is_converted: &mut bool) {
+        let (name, units) = (&series.label.name, series.label.unit.as_ref().zip(column.unit.as_ref()));
+        let factor = units.and_then(|(own, wanted)| own.factor_to(wanted)).unwrap_or(1.0);
+        if let Some((Unit { name: own, .. }, Unit { name: wanted, .. })) = units.filter(|_| factor != 1.0) {
+            self.panel.notes.push(text!(
+                "{name}：以{own}计的数值已换算为{wanted}。",
+                "{name}: values in {own} were converted to {wanted}."
+            ));
+            *is_converted = true;
+        }
+        let origin = |record: usize| series.origins.get(record, self.targets[record].anchor);
+        let firsts = series
+            .values
+            .iter()
+            .enumerate()
+            .filter(|(_, value)| !value.is_nan())
+            .map(|(record, &value)| (record, value, origin(record)));
+        let mut undated = None;
+        for (record, value, origin) in firsts.chain(series.clashes.iter().copied()) {
+            let target = &self.targets[record];
+            undated = undated.or(target.is_undated.then_some(origin));
+            target
+                .rows
+                .clone()
+                .for_each(|row| self.put(column, row as usize, scaled(value, factor), origin, *is_converted));
+        }
+        for (record, word) in
+            series.texts.iter().enumerate().filter_map(|(record, word)| Some((record, word.checked_sub(1)?)))
+        {
+            let rows = self.targets[record].rows.clone();
+            rows.take(1).for_each(|row| {
+                self.refuse(row as usize, &[origin(record)], || no_number(name, &series.words[word as usize]))
+            });
+        }
+        match undated.map(|origin| self.panel.places.name(origin)) {
+            Some(cell) if series.label.metric.is_some() => {
+                let cause = text!(
+                    "`{name}` 没有写明时期，而其他数据有。请在它的表里加上年份。",
+                    "`{name}` has no period, and the other data has. Give its table the year."
+                );
+                self.problems
+                    .insert(0, Problem::new("undated_values", cell, cause).settled_by("--table-period PERIOD"));
+            }
+            Some(_) => self.panel.notes.push(text!(
+                "{name}：没有写明时期，视为各期相同。",
+                "{name} has no period, and is taken to hold in all of them."
+            )),
+            None => {}
+        }
+        if series.hides_percents
+            && column.unit.as_ref().is_some_and(Unit::is_percent)
+            && series.values.iter().all(|value| value.is_nan() || value.abs() <= 1.0)
+        {
+            self.panel.notes.push(text!(
+                "{name}：所有数值都不超过 1%。若工作簿把 0.05 显示为 5%，请另存为 xlsx 再读。",
+                "{name}: no value is above 1%. If the workbook shows 0.05 as 5%, save it as xlsx, which says so."
+            ));
+        }
+    }
+
+    fn put(&mut self, column: &mut Column, row: usize, value: f64, origin: Origin, is_converted: bool) {
+        let (held, anchor) = (column.values[row], self.panel.rows[row].anchor);
+        let earlier = column.origins.get(row, anchor);
+        let wins = match self.lexicon.data.hints.prefer {
+            _ if held.is_nan() => true,
+            _ if agree(held, value, is_converted) => digits(value) > digits(held),
+            Some(prefer) => (origin > earlier) == (prefer == Prefer::Last),
+            None => {
+                let conflict =
+                    self.conflict(&column.header, row, if earlier < origin { [held, value] } else { [value, held] });
+                self.refuse(row, &[earlier.min(origin), earlier.max(origin)], || conflict);
+                false
+            }
+        };
+        if wins {
+            column.values[row] = value;
+            column.origins.set(row, anchor, origin);
+        }
+    }
+
+    fn conflict(&self, name: &str, row: usize, [a, b]: [f64; 2]) -> (&'static str, Text, String) {
+        if self.problems.len() >= MOST_PROBLEMS {
+            return Default::default();
+        }
+        let (entity, period) = (&self.panel.entities[self.panel.rows[row].entity], self.panel.rows[row].period);
+        let who = entity.names().collect::<IndexSet<_>>().into_iter().take(2).collect::<Vec<_>>().join(" ");
+        let (when, [zh, en]) = (
+            period.map_or(String::new(), |period| format!(" ({period})")),
+            [Language::Zh, Language::En].map(|language| self.lexicon.vocabulary.entity_label(language)),
+        );
+        let fix = match (period, entity.has_code) {
+            (None, _) => text!(
+                "若它们属于不同时期，请用 `--time COLUMN` 指明那一列；若是两个同名的{zh}，请加上代码列。",
+                "If they are different periods, name that column with `--time COLUMN`; if they are two of one name, add a column of codes."
+            ),
+            (_, false) => text!(
+                "若是两个同名的{zh}，请加上代码列；否则请删去错误的一个。",
+                "If more than one {en} has that name, add a column of codes; otherwise delete the wrong one."
+            ),
+            _ => text!("请删去错误的一个。", "Delete the wrong one."),
+        };
+        let [zh, en] = crate::problem::both(&fix);
+        (
+            "conflict",
+            text!(
+                "都给出了 {who}{when} 的 `{name}`，一个是 {a}，一个是 {b}。{zh}",
+                "both give `{name}` of {who}{when}, as {a} and as {b}. {en}"
+            ),
+            "--prefer first|last".into(),
+        )
+    }
+
+    /// `said` gives the code, the cause and the flag.
+    fn refuse(&mut self, row: usize, origins: &[Origin], said: impl FnOnce() -> (&'static str, Text, String)) {
+        if self.problems.len() < MOST_PROBLEMS {
+            let ((code, cause, flag), row) = (said(), self.panel.rows[row]);
+            let (cells, entity) = (
+                origins.iter().map(|origin| self.panel.places.name(*origin)).collect(),
+                Some(self.panel.entities[row.entity].code.clone()),
+            );
+            self.problems.push(Problem {
+                code,
+                cells,
+                metric: None,
+                entity,
+                period: row.period,
+                cause,
+                flag: Some(flag),
+            });
+        }
+    }
+
+    fn origin(&self, column: &Column, row: usize) -> Origin {
+        column.origins.get(row, self.panel.rows[row].anchor)
+    }
+
+    /// Values of one metric whose units do not convert. They are given back if they are a metric of their own.
+    fn reconcile(&mut self, column: &mut Column, other: Column) -> Option<Column> {
+        let filled =
+            |column: &Column| (0..column.values.len()).filter(|&row| !column.values[row].is_nan()).collect::<Vec<_>>();
+        let (ours, theirs) = (filled(column), filled(&other));
+        let shared: Vec<usize> = theirs.iter().copied().filter(|&row| !column.values[row].is_nan()).collect();
+        let is_unsaid = column.unit.is_none() || other.unit.is_none();
+        let is_percent = [&column.unit, &other.unit].into_iter().flatten().any(Unit::is_percent);
+        if ours.is_empty()
+            || theirs.is_empty()
+            || is_unsaid
+                && !shared.is_empty()
+                && shared.iter().all(|&row| agree(column.values[row], other.values[row], false))
+        {
+            theirs.iter().for_each(|&row| self.put(column, row, other.values[row], self.origin(&other, row), false));
+            column.unit = if ours.is_empty() {
+                other.unit
+            } else {
+                column.unit.take().or(other.unit.filter(|_| !theirs.is_empty()))
+            };
+            return None;
+        } else if let Some(unit) = other.unit.as_ref().filter(|_| !shared.is_empty() && (!is_unsaid || is_percent)) {
+            let header = format!("{} ({})", other.header, unit.name);
+            return Some(Column { id: header.clone(), header, ..other });
+        }
+        let (name, origins) = (column.header.clone(), [self.origin(column, ours[0]), self.origin(&other, theirs[0])]);
+        let said = |language: Language| {
+            [&column.unit, &other.unit]
+                .map(|unit| unit.as_ref().map_or(language.pick("未写单位", "no unit"), |unit| &unit.name).to_owned())
+                .join(language.pick(" 和 ", " and "))
+        };
+        let (zh, en) = (said(Language::Zh), said(Language::En));
+        let cause = text!(
+            "`{name}` 的单位不一致：{zh}。请在表头写明单位，并使各单位可以换算。",
+            "`{name}` has values with {en}. State the unit in each header, and keep to units that convert."
+        );
+        self.refuse(theirs[0], &origins, || {
+            ("mixed_units", cause, if is_unsaid { flag("unit", &format!("{name}=UNIT")) } else { flag("skip", &name) })
+        });
+        None
+    }
+
+    fn check_sentinels(&mut self, column: &Column) {
+        let is_sentinel = |value: &f64| SENTINELS.contains(value);
+        let found = column
+            .values
+            .iter()
+            .position(is_sentinel)
+            .filter(|_| column.values.iter().all(|value| value.is_nan() || *value >= 0.0 || is_sentinel(value)));
+        if let Some(row) = found.filter(|&row| !self.lexicon.is_kept(&column.values[row].to_string())) {
+            let (name, value) = (&column.header, column.values[row]);
+            let cause = text!(
+                "`{name}` 的其他数值都不是负数，{value} 可能表示缺失。若它确是数值，请加上 `--keep={value}`。",
+                "{value} may stand for \"missing\", since no other value of `{name}` is negative. If it is a real value, add `--keep={value}`."
+            );
+            self.refuse(row, &[self.origin(column, row)], || ("sentinel", cause, flag("missing", &value.to_string())));
+        }
+    }
+}
+
+fn no_number(name: &str, word: &str) -> (&'static str, Text, String) {
+    let shown = quote(word);
+    match numbers::read(word) {
+        Cell::Number(number) if number.doubt.is_some() || number.shows == Some(lockgate_core::DecimalMark::Comma) => (
+            "unclear_decimal",
+            text!(
+                "`{name}` 中的 `{shown}`，看不出其中的符号是千位分隔符还是小数点。请去掉千位分隔符，并统一用小数点。",
+                "in `{shown}` under `{name}`, the mark may be for thousands or decimals. Save the numbers without thousands marks, and with a decimal point."
+            ),
+            "--decimal point|comma".into(),
+        ),
+        _ => (
+            "not_a_number",
+            text!(
+                "`{name}` 中的 `{shown}` 不是数字。请改正，或留空。",
+                "`{shown}` under `{name}` is not a number. Correct it, or leave the cell blank."
+            ),
+            flag("missing", word),
+        ),
+    }
+}

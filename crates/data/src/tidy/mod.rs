@@ -1,0 +1,148 @@
+//! Step four, normalising: one row for each entity and period, and one column in one unit for each metric.
+
+mod columns;
+mod entities;
+mod periods;
+mod totals;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use lockgate_core::{Language, text};
+
+use crate::gather::Gather;
+use crate::origin::Origin;
+use crate::panel::keep;
+use crate::problem::flag;
+use crate::when::When;
+use crate::words::{Lexicon, Role};
+use crate::{Panel, Problem, Reason, Row, SetAside, limits};
+
+/// Where a record's values go.
+struct Target {
+    /// Several, if it has no period in a table that has.
+    rows: Range<u32>,
+    anchor: Origin,
+    is_undated: bool,
+}
+
+pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
+    let Gather { places, entities, records, series, sources, set_aside, problems, notes, named, .. } = gather;
+    let file = lexicon.data.files.iter().map(|file| file.name.as_str()).collect::<Vec<_>>().join(", ");
+    let mut panel = Panel { file, sources, set_aside, problems, notes, places, ..Panel::default() };
+    check_flags(&named, lexicon, &mut panel);
+
+    let mut first_cells = vec![Origin::MAX; entities.len()];
+    records.iter().rev().for_each(|((entity, _), origin)| first_cells[*entity as usize] = *origin);
+    let entity_of = entities::resolve(&entities, &first_cells, lexicon, &mut panel);
+    let period_of = periods::resolve(&records, lexicon, &mut panel);
+    let key = |(entity, when): &(u32, Option<When>)| {
+        Some((entity_of[*entity as usize]?, when.map_or(Some(None), |when| period_of[&when].map(Some))?))
+    };
+    panel.rows = records
+        .iter()
+        .filter_map(|(record, &anchor)| key(record).map(|(entity, period)| Row { entity, period, anchor }))
+        .collect();
+    let is_dated = panel.rows.iter().any(|row| row.period.is_some());
+    panel.rows.retain(|row| row.period.is_some() == is_dated);
+    panel.rows.sort_unstable_by_key(|row| (row.entity, row.period, row.anchor));
+    panel.rows.dedup_by_key(|row| (row.entity, row.period));
+    let target = |(record, &anchor): (&(u32, _), &Origin)| {
+        let rows = match key(record) {
+            Some((entity, None)) if is_dated => panel.rows_of(entity),
+            found => found.and_then(|(entity, period)| panel.row(entity, period)).map_or(0..0, |row| row..row + 1),
+        };
+        Target { rows: rows.start as u32..rows.end as u32, anchor, is_undated: is_dated && record.1.is_none() }
+    };
+    let targets: Vec<Target> = records.iter().map(target).collect();
+    drop(records);
+    if panel.rows.len() as u64 * series.len() as u64 > limits::CELLS {
+        panel.problems.insert(0, Problem::new("unreadable", panel.file.clone(), limits::too_many_cells()));
+        panel.rows.clear();
+    } else {
+        columns::build(series, &targets, lexicon, &mut panel);
+    }
+
+    panel.periods = panel.rows.iter().filter_map(|row| row.period).collect::<BTreeSet<_>>().into_iter().collect();
+    let sums = totals::find(&mut panel, lexicon);
+    finish(&mut panel, &sums, lexicon);
+    panel
+}
+
+/// A flag that named nothing would otherwise pass for one that worked.
+fn check_flags(named: &[Role], lexicon: &Lexicon, panel: &mut Panel) {
+    let (data, is_sound) = (lexicon.data, panel.problems.is_empty());
+    let flags = [
+        ("--entity", &data.entity_column, &[Role::Code, Role::Name][..]),
+        ("--time", &data.time_column, &[Role::Period]),
+    ];
+    for (flag, given, roles) in flags.into_iter().filter(|_| is_sound) {
+        if let Some(given) = given.as_ref().filter(|_| !roles.iter().any(|role| named.contains(role))) {
+            let cause = match data.entity_column == data.time_column {
+                true => text!(
+                    "`--entity` 和 `--time` 指的是同一列。请给出两个不同的列。",
+                    "`--entity` and `--time` name the same column. Give two different ones."
+                ),
+                false => text!(
+                    "没有 `{flag}` 所指的列 `{given}`。请照表头原样写出。",
+                    "there is no column `{given}`, which `{flag}` names. Spell it as the header does."
+                ),
+            };
+            panel.problems.push(Problem::new("no_column", panel.file.clone(), cause));
+        }
+    }
+}
+
+/// Takes out the entities that are `sums`, and the empty periods at either end.
+fn finish(panel: &mut Panel, sums: &[usize], lexicon: &Lexicon) {
+    let has_value =
+        |row: usize| panel.columns.iter().any(|column| !column.values[row].is_nan() || column.problem.is_some());
+    let filled: BTreeSet<_> =
+        (0..panel.rows.len()).filter(|&row| has_value(row)).map(|row| panel.rows[row].period).collect();
+    let is_within = |period| {
+        filled.first().is_none_or(|first| *first <= period) && filled.last().is_none_or(|last| period <= *last)
+    };
+    let empty: Vec<String> =
+        panel.periods.iter().filter(|period| !is_within(Some(**period))).map(ToString::to_string).collect();
+    if !empty.is_empty() {
+        let [zh, en] = [Language::Zh, Language::En].map(|language| language.list(&empty));
+        panel.notes.push(text!(
+            "这些时期没有任何数值，已略去：{zh}。",
+            "These periods have no value at all, and are left out: {en}."
+        ));
+    }
+    let is_kept: Vec<bool> =
+        panel.rows.iter().map(|row| is_within(row.period) && !sums.contains(&row.entity)).collect();
+    let mut has_rows = vec![false; panel.entities.len()];
+    panel.rows.iter().zip(&is_kept).for_each(|(row, is_kept)| has_rows[row.entity] |= is_kept);
+    for (at, entity) in panel.entities.iter().enumerate() {
+        let (cell, name) = (panel.places.name(entity.origin), entity.label(Language::Zh));
+        if !has_rows[at] {
+            let reason = if sums.contains(&at) { Reason::Sum } else { Reason::NoValues };
+            panel.set_aside.push(SetAside { cell, text: name.to_owned(), reason });
+        } else if entity.lacks_code && !lexicon.is_kept(name) {
+            let keep = flag("keep", name);
+            let cause = text!(
+                "`{name}` 没有代码，而其他行都有，它可能是合计。若不是，请补上代码或加上 `{keep}`。",
+                "`{name}` has no code, and the other rows have, so it may be a total. If it is not, give it its code, or add `{keep}`."
+            );
+            panel.problems.push(Problem {
+                entity: Some(name.to_owned()),
+                ..Problem::new("no_code", cell, cause).settled_by(flag("skip", name))
+            });
+        }
+    }
+    if is_kept.contains(&false) {
+        keep(&mut panel.rows, &is_kept);
+        for column in &mut panel.columns {
+            keep(&mut column.values, &is_kept);
+            column.origins.keep(&is_kept);
+        }
+        panel.text_columns.iter_mut().for_each(|column| keep(&mut column.cells, &is_kept));
+        panel.periods.retain(|period| is_within(Some(*period)));
+    }
+    let places: Vec<usize> =
+        has_rows.iter().scan(0, |next, &stays| Some(std::mem::replace(next, *next + usize::from(stays)))).collect();
+    panel.rows.iter_mut().for_each(|row| row.entity = places[row.entity]);
+    keep(&mut panel.entities, &has_rows);
+}

@@ -1,0 +1,134 @@
+//! Units: a scale, such as 万 or "million", before one of the vocabulary's.
+
+use std::collections::HashMap;
+
+use lockgate_core::spec::Vocabulary;
+
+use crate::words::key;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    /// The vocabulary's id for it, or else as the file writes it.
+    pub name: String,
+    /// Units convert only if this is the same. It is empty for a bare scale.
+    pub(crate) base: String,
+    pub(crate) factor: f64,
+}
+
+/// As keys, with the longer of two that begin alike first.
+const SCALES: [(&str, f64); 22] = [
+    ("十", 1e1),
+    ("百", 1e2),
+    ("千", 1e3),
+    ("万", 1e4),
+    ("亿", 1e8),
+    ("thousands", 1e3),
+    ("thousand", 1e3),
+    ("millions", 1e6),
+    ("million", 1e6),
+    ("billions", 1e9),
+    ("billion", 1e9),
+    ("trillion", 1e12),
+    ("hundred", 1e2),
+    ("ten", 1e1),
+    ("mio", 1e6),
+    ("mn", 1e6),
+    ("bn", 1e9),
+    ("ths", 1e3),
+    ("10000", 1e4),
+    ("1000", 1e3),
+    ("100", 1e2),
+    ("000", 1e3),
+];
+const PERCENT: &str = "%";
+
+impl Unit {
+    /// One that the vocabulary does not know. It converts to nothing else.
+    pub(crate) fn opaque(written: &str) -> Unit {
+        Unit { name: written.to_owned(), base: key(written), factor: 1.0 }
+    }
+
+    pub fn is_percent(&self) -> bool {
+        self.base == PERCENT
+    }
+
+    /// What to multiply by to give a value in `other`, if the two measure the same thing.
+    pub fn factor_to(&self, other: &Unit) -> Option<f64> {
+        (self.base == other.base).then(|| self.factor / other.factor)
+    }
+
+    /// The unit of a ratio, and what to multiply the bare ratio by. Two units of one kind leave none.
+    pub fn per(&self, other: &Unit) -> (Option<Unit>, f64) {
+        let base = format!("{}/{}", self.base, other.base);
+        ((self.base != other.base).then(|| Unit { name: base.clone(), base, factor: 1.0 }), self.factor / other.factor)
+    }
+}
+
+pub struct Units {
+    known: HashMap<String, Unit>,
+    /// The vocabulary's own, in its order.
+    declared: Vec<Unit>,
+}
+
+impl Units {
+    pub fn of(vocabulary: &Vocabulary) -> Units {
+        let percent = |name: &str, factor| Unit { name: name.into(), base: PERCENT.into(), factor };
+        let mut known: HashMap<String, Unit> =
+            ["%", "percent", "pct", "百分比"].map(|word| (key(word), percent(PERCENT, 1.0))).into();
+        known.insert(key("‰"), percent("‰", 0.1));
+        let mut declared = Vec::new();
+        for (id, spec) in &vocabulary.units {
+            let (mut base, mut factor) = (id, 1.0);
+            // A bound, in case two units name each other.
+            for _ in 0..8 {
+                let Some((next, times)) =
+                    vocabulary.units.get(base).and_then(|unit| unit.base.as_ref().zip(unit.factor))
+                else {
+                    break;
+                };
+                (base, factor) = (next, factor * times);
+            }
+            let unit = Unit { name: id.clone(), base: base.clone(), factor };
+            let names = crate::problem::both(&spec.label).into_iter().chain(spec.aliases.iter()).chain([id.as_str()]);
+            known.extend(names.filter(|name| !name.is_empty()).map(|name| (key(name), unit.clone())));
+            declared.push(unit);
+        }
+        Units { known, declared }
+    }
+
+    pub fn parse(&self, written: &str) -> Option<Unit> {
+        let (base, factor) = (written.len() < 60).then(|| self.measure(&key(&written.replace(" per ", "/")), 4))??;
+        let builtin = self.known.values().filter(|unit| unit.is_percent());
+        let same = self.declared.iter().chain(builtin).find(|unit| unit.base == base && unit.factor == factor);
+        Some(same.cloned().unwrap_or_else(|| Unit { name: written.trim().to_owned(), base, factor }))
+    }
+
+    /// `scale` alone, such as the 亿 of `1.2亿`, in the kind of unit that its column has.
+    pub fn scaled_like(&self, scale: Unit, column: Option<&Unit>) -> Unit {
+        let based = column
+            .filter(|_| scale.base.is_empty())
+            .and_then(|column| self.parse(&format!("{}{}", scale.name, column.base)));
+        based.unwrap_or(scale)
+    }
+
+    /// `depth` bounds the number of scales and ratios.
+    fn measure(&self, key: &str, depth: usize) -> Option<(String, f64)> {
+        let depth = depth.checked_sub(1)?;
+        if let Some(unit) = self.known.get(key) {
+            return Some((unit.base.clone(), unit.factor));
+        } else if let Some((above, below)) = key.split_once('/') {
+            let ((above, times), (below, over)) = (self.measure(above, depth)?, self.measure(below, depth)?);
+            return Some((format!("{above}/{below}"), times / over));
+        }
+        let key = key.strip_prefix("in").or(key.strip_prefix("of")).unwrap_or(key);
+        let scaled = |(word, scale): &(&str, f64)| {
+            let is_word = !word.starts_with(|c: char| c.is_ascii_digit());
+            let rest = key.strip_prefix(word).or_else(|| key.strip_suffix(word).filter(|_| word.is_ascii()))?;
+            let (base, factor) =
+                if rest.is_empty() && is_word { (String::new(), 1.0) } else { self.measure(rest, depth)? };
+            Some((base, factor * scale))
+        };
+        let known = self.known.get(key).map(|unit| (unit.base.clone(), unit.factor));
+        known.or_else(|| SCALES.iter().find_map(scaled))
+    }
+}

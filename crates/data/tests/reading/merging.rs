@@ -1,0 +1,54 @@
+use serde_json::json;
+
+use crate::{read, read_all, rows};
+
+fn merged(first: &str, second: &str) -> String {
+    rows(&read_all(&[first.replace('|', "\n").as_bytes(), second.replace('|', "\n").as_bytes()], json!({})))
+}
+
+#[test]
+fn files_merge_on_entity_and_period_in_one_unit() {
+    let first = "code,name,year,sales (元)|00712,青岚店,2020,978402.1";
+    for (second, wanted) in [
+        ("code,year,销售额(万元)|712,2021,1.1", "sales (元)|00712,青岚店,2020,978402.1|00712,青岚店,2021,11000"),
+        ("name,year,staff|青岚,2020,3", "sales (元),staff|00712,青岚店,2020,978402.1,3"),
+        ("code,year,turnover (ten thousand yuan)|712,2020,97.84", "sales (元)|00712,青岚店,2020,978402.1"),
+        ("code,year,sales|712,2020,978402.1|712,2021,5", "sales (元)|00712,青岚店,2020,978402.1|00712,青岚店,2021,5"),
+        ("code,year,sales (EUR)|712,2020,9", "sales (元),sales (EUR)|00712,青岚店,2020,978402.1,9"),
+        ("code,floors|712,2", "sales (元),floors|00712,青岚店,2020,978402.1,2"),
+    ] {
+        assert_eq!(merged(first, second), wanted);
+    }
+}
+
+#[test]
+fn a_conflict_names_both_cells() {
+    let first = "code,name,year,sales (元)|7,Mill,2020,978402.1|8,Mill,2020,5";
+    for (second, said) in [
+        (
+            "year,code,sales (万元)|2020,7,97.9",
+            "a!D2 and b!C2: both give `sales` of 7 Mill (2020), as 978402.1 and as 979000",
+        ),
+        ("code,year,sales|7,2021,9", "a!D2 and b!C2: `sales` has values with 元 and no unit"),
+        ("code,year,sales (EUR)|7,2021,9", "a!D2 and b!C2: `sales` has values with 元 and EUR"),
+        ("name,year,staff|Mill,2020,3", "b!C2: more than one shop is called `Mill`"),
+        ("code,staff|7,3", "b!B2: `staff` has no period"),
+    ] {
+        assert!(merged(first, second).starts_with(said), "{}", merged(first, second));
+    }
+}
+
+#[test]
+fn a_ratio_converts_its_units() {
+    let panel = read("code,sales (亿元),rent (万元),staff (万人),floors\n1,3,600,0.5,1\n2,3,0,,1\n");
+    let ratio = |below: usize| {
+        panel.columns[0]
+            .ratio(&panel.columns[below])
+            .map(|(values, unit)| json!([values, unit.map(|unit| unit.name)]))
+            .ok()
+    };
+    assert_eq!(
+        [1, 2, 3].map(ratio),
+        [Some(json!([[50.0, null], null])), Some(json!([[60000.0, null], "元/人"])), None]
+    );
+}

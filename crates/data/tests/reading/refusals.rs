@@ -1,0 +1,115 @@
+use serde_json::json;
+
+use crate::{CLEAN, VOCABULARY, read, read_all, rows};
+
+#[test]
+fn an_ambiguous_file_is_refused_with_its_cell_and_the_flag_settles_it() {
+    for (table, said, hints, settled) in [
+        ("code;sales|7;1,234", "a!B2: in `1,234`|--decimal", json!({"decimal": "comma"}), "sales|7,,,1.234"),
+        ("code;sales|7;1.234", "a!B2: in `1.234`|--decimal", json!({"decimal": "comma"}), "sales|7,,,1234"),
+        (
+            "code,sales|7,1.5|8,\"2,5\"",
+            "a!B3: in `2,5`|--decimal",
+            json!({"decimal": "comma"}),
+            "sales|7,,,1.5|8,,,2.5",
+        ),
+        (
+            "code,sales|7,约35|8,1",
+            "a!B2: `约35` under `sales`|--missing 约35",
+            json!({"missing": ["约35"]}),
+            "sales|7,,,|8,,,1",
+        ),
+        ("code,sales|7,-999|8,1", "a!B2: -999 may|--missing=-999", json!({"keep": ["-999"]}), "sales|7,,,-999|8,,,1"),
+        (
+            "code,year,x|7,2020,1|7,2020,2",
+            "a!C2 and a!C3: both give `x` of 7 (2020)|--prefer",
+            json!({"prefer": "last"}),
+            "x|7,,2020,2",
+        ),
+        (
+            "code,sales|7,2万元|8,5",
+            "a!B2 and a!B3|--unit sales=UNIT",
+            json!({"units": {"销售额": "元"}}),
+            "sales (元)|7,,,20000|8,,,5",
+        ),
+        ("code,x|7,2%|8,0.5", "no unit|--unit x=UNIT", json!({"units": {"x": "%"}}), "x (%)|7,,,2|8,,,0.5"),
+        (
+            "code,year,x|7,2020,1|7,2020Q1,2",
+            "a!C2 and a!C3: 2020 and 2020Q1|--frequency",
+            json!({"frequency": "year"}),
+            "x|7,,2020,1",
+        ),
+        (
+            "code,time,x|7,2020.1,1|7,2020.2,2",
+            "a!C2|--frequency",
+            json!({"frequency": "quarter"}),
+            "x|7,,2020Q1,1|7,,2020Q2,2",
+        ),
+        ("code,year,x|7,2020,1|7,spring,2", "a!B3: `spring`|--skip spring", json!({"skip": ["spring"]}), "x|7,,2020,1"),
+        (
+            "code,name,x|,Chain,9|7,A,1",
+            "a!C2: `Chain` has no code|--skip Chain",
+            json!({"skip": ["Chain"]}),
+            "x|7,A,,1",
+        ),
+        (
+            "year,North,South|2020,1,2",
+            "--entities-across",
+            json!({"entities_across": true, "table_metric": "sales"}),
+            "sales|,North,2020,1|,South,2020,2",
+        ),
+        ("year,sales|2020,1", "--table-entity NAME", json!({"table_entity": "A"}), "sales|,A,2020,1"),
+        (
+            "code,sales,staff|1100,90,20|1101,9,1|1102,8,2|1103,7,3",
+            "a!B2: by its code|--keep 1100",
+            json!({"skip": ["1100"]}),
+            "sales,staff|1101,,,9,1|1102,,,8,2|1103,,,7,3",
+        ),
+    ] {
+        let table = table.replace('|', "\n");
+        let message = rows(&read(&table));
+        assert!(said.split('|').all(|part| message.contains(part)), "{table}\ngave {message}");
+        assert_eq!(rows(&read_all(&[table.as_bytes()], hints)), settled);
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_its_place_and_a_fix() {
+    for (text, said) in [
+        (String::new(), "the file is empty"),
+        ("PK\x03\x04".into(), "cannot be read as xlsx"),
+        ("<html><table>".into(), "this is HTML/XML"),
+        ("id,x\n1,2\n".into(), "`--entity COLUMN`. The columns are: id, x"),
+        ("1,2,3\n4,5,6\n".into(), "no header"),
+        (CLEAN.replace("1234.5", "1,234.5"), "a!F2: line 2 has 6 cells under 5 headers"),
+        (CLEAN.replace("0.25", "1,000.25"), "line 4 has 6 cells"),
+        (CLEAN.replace("10345,霁渚店,2020", ",,2020"), "a!A4: the cell is blank"),
+        (CLEAN.replace("staff", "sales"), "a!D2 and a!E2: both give"),
+        (CLEAN.replacen("青岚", "\"青岚", 1), "a quotation mark on line 2 is never closed"),
+        (CLEAN.replace("2000", "#DIV/0!"), "a!D3: `#DIV/0!`"),
+        ("name,year,x\nA,2020,1\nA,2020,2\n".into(), "add a column of codes"),
+        ("code,wave,x\n7,1,1\n7,2,2\n".into(), "`--time COLUMN`"),
+        (format!("code,x\n{}", ",".repeat(30_000)), "past the limit of 20000 columns"),
+    ] {
+        let message = rows(&read(&text));
+        assert!(message.contains(said), "{text}\ngave {message}");
+    }
+    let bomb = [&b"\x1F\x8B\x08"[..], &[0; 20], &[0xFF; 4]].concat();
+    assert!(rows(&read(bomb)).contains("past the limit of 512 MB unzipped"));
+}
+
+#[test]
+fn a_bad_cell_stops_only_those_who_use_its_column_and_every_problem_is_data() {
+    let panel = read(CLEAN.replace("2000", "2000 approx").replace(",7,", ",?,"));
+    let values = |name| panel.column(name, &VOCABULARY).unwrap().values().map(<[f64]>::len).ok();
+    assert_eq!((panel.usable().is_ok(), values("staff"), values("sales")), (true, Some(4), None));
+    let listed: Vec<_> =
+        panel.problems.iter().map(|one| json!([one.code, one.cells, one.metric, one.entity, one.period])).collect();
+    assert_eq!(
+        listed,
+        [
+            json!(["not_a_number", ["a!D3"], "sales", "00712", 2021]),
+            json!(["not_a_number", ["a!D5"], "sales", "10345", 2021])
+        ]
+    );
+}
