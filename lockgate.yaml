@@ -54,16 +54,17 @@ vocabulary:
   # Headers that need no --entity or --time.
   columns:
     code: [county_code, 行政区划代码, 县级行政区划代码, 区划代码, 区县代码, 县代码, 县域代码, 地区代码, 行政代码, 行政区划码, 代码, 编码,
-           fips, fips code, county fips, geofips, geoid, adcode, code]
-    name: [county_name, 区县名称, 县域名称, 县名称, 县名, 区县, 县域, 县（市）, 县（区）, 县（市、区）, 县（区、市）, 县市区, 县市, 县区, 旗县,
-           旗县区, 地区名称, 地区, 县, 行政区划, 行政区, county, geoname, geo, geographic area, country, 名称, name]
+           fips, fips code, county fips, geofips, geoid, adcode, pac, code]
+    name: [county_name, 区县名称, 县域名称, 县名称, 县名, 区县, 县域, 县（市）, 县（区）, "县（市、区）", "县（区、市）", 县市区, 县市, 县区, 旗县,
+           旗县区, 地区名称, 地区, 县, 行政区划, 行政区, county, ctyname, geoname, geo, geographic area, country, 名称, name]
     english_name: [county_name_en, english_name]
     period: [period, year, 年份, 年度, 年, 时间]
-    parent: [地级市, 所属地市, 所属城市, 所属市, 地市, 市州, 城市, 市, 省份, 所属省份, 省, 区域, prefecture, city, province, state]
+    parent: [地级市, 所属地市, 所属城市, 所属市, 地市, 市州, 城市, 市, 省份, 所属省份, 省, 区域, prefecture, city, province, state, stname]
     groups: [主要指标, 主要经济指标, 经济指标, 综合, 综合经济, 国民经济, 经济, 财政, 财政收支, 财政金融, 人口与就业, 人民生活,
              main indicators, indicators, economy, economic indicators, finance, public finance, fiscal, demographics]
-  totals: [全市, 全省, 全国, 全州, 全区, 全盟, 全地区, 全自治区, 各县, all counties, whole city, whole province, nationwide, national,
-           statewide, united states]
+    qualifiers: [人均, 农村, 城镇, 乡村, per capita, per head, rural, urban]
+  totals: [东部地区, 中部地区, 西部地区, 东北地区, 全市, 全省, 全国, 全州, 全区, 全盟, 全地区, 全自治区, 各县,
+           all counties, whole city, whole province, nationwide, national, statewide, united states]
 
   # A unit comes only from a file. Scales such as 万, 百万 and "thousand" are understood before any of these.
   units:
@@ -88,13 +89,15 @@ vocabulary:
   metrics:
     gdp:
       label: {zh: 地区生产总值, en: GDP}
-      aliases: [生产总值, 国内生产总值, 经济总量, gross domestic product, gross regional product, 地区GDP]
+      aliases: [生产总值, 国内生产总值, 经济总量, gross domestic product, gross regional product, 地区GDP,
+                current-dollar GDP, gross domestic product at market prices]
       additive: true
       nominal: true
       measured_in: 元
     population:
       label: {zh: 常住人口, en: Population}
-      aliases: [人口, 年末常住人口, 常住人口数, 年末常住人口数, resident population, "population, total", total population]
+      aliases: [人口, 年末常住人口, 常住人口数, 年末常住人口数, resident population, "population, total",
+                total population, population estimate]
       measured_in: 人
       additive: true
     fiscal_revenue:

@@ -10,7 +10,7 @@ fn bad_input_gets_one_message_with_the_nearest_name_and_writes_nothing() {
     for (words, said) in [
         ("run --data panle.csv", "Did you mean `panel.csv`?"),
         ("run --data .", "cannot read `.`"),
-        ("run --data noise.csv", "Save the table as CSV"),
+        ("run --data noise.csv", "Save it as CSV"),
         ("run --data typo.csv", "cell C3 (line 3, column `gdp`) holds `l2`"),
         ("run --data panel.csv --time yaer", "Did you mean `year`?"),
         ("run --workflow model_analysys", "Did you mean `model_analysis`?"),

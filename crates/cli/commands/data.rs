@@ -53,6 +53,12 @@ pub fn data(Arguments { files, export, with_units, all, reading }: Arguments, op
     }
     let (vocabulary, language) = (engine.catalog().vocabulary(), options.language());
     let panel = lockgate_data::read(&reading.of(&files)?, vocabulary);
+    if panel.rows.is_empty() && panel.problems.is_empty() {
+        return Err(Error::usage(format!(
+            "{} has a header and no row of values. Add some, or check what was set aside by a flag.",
+            panel.file
+        )));
+    }
     let description = lockgate_runner::describe(&panel, engine.catalog(), language);
     if let Some(out) = export.filter(|_| panel.problems.is_empty()) {
         write(&panel, vocabulary, with_units, &out).or_else(|error| match error.kind() {

@@ -193,7 +193,20 @@ impl<'a> Body<'a> {
                 && after.split('.').next().is_some_and(|group| group.len() == 3 && is_numeric(group))
         };
         let (line, cells) = (row.number, row.len());
-        if cells < width && !std::mem::replace(&mut self.has_short_rows, true) {
+        // Some programs leave out the blanks at the end of a row. A value that fits only the next column has moved.
+        let fits = |measure: &Measure, size: f64| measure.usual.0 / 2.0 <= size && size <= measure.usual.1 * 2.0;
+        let has_moved = |pair: &[Measure]| {
+            row.written(pair[0].column)
+                .parse()
+                .is_ok_and(|value: f64| !fits(&pair[0], value.abs()) && fits(&pair[1], value.abs()))
+        };
+        if cells < width && self.layout.measures.windows(2).any(has_moved) {
+            let cause = text!(
+                "第 {line} 行只有 {cells} 个单元格，表头有 {width} 个，数值似乎错了位。请给缺少的值留出空单元格。",
+                "line {line} has only {cells} cells under {width} headers, and its values seem to have moved. Leave an empty cell for the one that it lacks."
+            );
+            return Err(Stop::Refused(Problem::new("ragged_row", gather.places.cell(line, cells), cause).into()));
+        } else if cells < width && !std::mem::replace(&mut self.has_short_rows, true) {
             let cell = gather.places.cell(line, cells);
             gather.notes.push(text!("{cell}：这一行（可能还有其后的行）比表头短，缺少的单元格按空白处理。", "{cell}: this row, and maybe later ones, end before the header does. The cells that they lack count as blank."));
         }
@@ -301,9 +314,9 @@ impl<'a> Body<'a> {
     /// Makes sure that `self.series` has the row's series, and gives their key.
     fn series_key(&mut self, row: &Row, gather: &mut Gather) -> Result<String, Text> {
         let lexicon = self.lexicon;
-        let [name, code, unit] =
-            [Role::Indicator, Role::IndicatorCode, Role::Unit].map(|role| self.stub.text(row, role).into_owned());
-        let mut key = [&*name, &*code, &*unit].join("\0");
+        let [name, code, unit, qualifier] = [Role::Indicator, Role::IndicatorCode, Role::Unit, Role::Qualifier]
+            .map(|role| self.stub.text(row, role).into_owned());
+        let mut key = [&*name, &*code, &*unit, &*qualifier].join("\0");
         let is_part = !self.series.contains_key(&key)
             && (of_which(&name).is_some() || is_qualifier(&name))
             && Label::of([&*name], lexicon).metric.is_none();
@@ -318,6 +331,9 @@ impl<'a> Body<'a> {
         let mut of_row =
             Label::of([if is_part { &*self.whole } else { "" }, if name.is_empty() { &code } else { &name }], lexicon);
         of_row.metric = of_row.metric.or_else(|| lexicon.metric(&code).map(str::to_owned));
+        if is_qualifier(&qualifier) {
+            of_row = of_row.joined(&Label::of([&*qualifier], lexicon), lexicon);
+        }
         let is_unit = numbers::read(&unit) == Cell::Text && !crate::labels::is_neutral(&unit);
         let known = lexicon.units.parse(unit.trim_matches(['(', ')', '（', '）']));
         let own_unit = known.clone().or_else(|| is_unit.then(|| Unit::opaque(&clean(&unit))));
@@ -332,6 +348,24 @@ impl<'a> Body<'a> {
                 }
                 _ => label.clone().with_one_of(known.as_slice(), lexicon),
             };
+            if let Some((own, stated)) = label
+                .unit
+                .as_ref()
+                .zip(known.as_ref())
+                .filter(|(own, stated)| own.factor_to(stated).is_some_and(|factor| factor != 1.0))
+            {
+                let (name, own, stated) = (&label.name, &own.name, &stated.name);
+                let cause = text!(
+                    "`{name}` 的表头写的是{own}，这一行却是{stated}。请改正其一。",
+                    "the header of `{name}` says {own}, and this row says {stated}. Correct one."
+                );
+                gather.refuse(Problem::new(
+                    "two_units",
+                    gather.places.cell(row.number, self.stub.column(Role::Unit).unwrap_or(0)),
+                    cause,
+                ));
+            }
+            let label = self.layout.qualifier.iter().fold(label, |label, word| label.qualified(word, lexicon));
             let is_skipped =
                 lexicon.is_skipped(&label.name) || label.metric.as_ref().is_some_and(|id| lexicon.is_skipped(id));
             let series = (!is_skipped)

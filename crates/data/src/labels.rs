@@ -2,7 +2,7 @@
 
 use crate::names::clean;
 use crate::units::Unit;
-use crate::words::{Lexicon, Role, has_qualifier, key, of_which};
+use crate::words::{Lexicon, Role, has_han, has_qualifier, key, of_which};
 
 /// What a header may say beside its unit that changes nothing.
 const NEUTRAL: [&str; 7] = ["当年价格", "当年价", "现价", "按当年价格计算", "currentprices", "没有单位", "无单位"];
@@ -21,7 +21,7 @@ impl Label {
     pub fn of<'a>(pieces: impl IntoIterator<Item = &'a str>, lexicon: &Lexicon) -> Label {
         let (mut names, mut unit): (Vec<String>, _) = (Vec::new(), None);
         for piece in pieces.into_iter().map(clean).filter(|piece| !piece.is_empty()) {
-            let piece = without_numbering(of_which(&piece).unwrap_or(&piece));
+            let piece = without_pivot(without_numbering(of_which(&piece).unwrap_or(&piece)));
             let bare =
                 || lexicon.units.parse(piece).filter(|_| !names.is_empty()).map(|unit| (String::new(), Some(unit)));
             let (name, own) = bare().unwrap_or_else(|| split_unit(piece, lexicon));
@@ -40,9 +40,13 @@ impl Label {
                 || lexicon.is_group(name)
                 || lexicon.roles(name).iter().any(|(role, _)| *role == Role::Value)
         };
+        // Databases put a variable's name above its Chinese label.
+        let is_variable =
+            |name: &String, label: &str| has_han(label) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         // Under any other heading, such as "Rural", a metric is no longer that metric.
-        let last =
-            names.split_last().filter(|(last, above)| above.iter().all(is_heading) && lexicon.metric(last).is_some());
+        let last = names.split_last().filter(|(last, above)| {
+            above.iter().all(|name| is_heading(name) || is_variable(name, last)) && lexicon.metric(last).is_some()
+        });
         let name = last.map_or_else(|| clean(&names.join(" ")), |(last, _)| last.clone());
         let name = if last.is_none() && lexicon.metric(&name).is_none() { names.join(" ") } else { name };
         Label { metric: lexicon.metric(&name).map(str::to_owned), name, unit: None }.with_unit(unit, lexicon)
@@ -50,7 +54,11 @@ impl Label {
 
     pub fn with_unit(self, unit: Option<Unit>, lexicon: &Lexicon) -> Label {
         let Some(unit) = unit else { return self };
-        match unit.is_percent() && self.own_kind(lexicon).is_some_and(|own| !own.is_percent()) {
+        // A sum that is given in percent, or for each of something, is no longer that sum.
+        let is_sum = self.metric.as_ref().is_some_and(|id| lexicon.vocabulary.metrics[id].additive);
+        match is_sum && unit.base.contains('/')
+            || unit.is_percent() && self.own_kind(lexicon).is_some_and(|own| !own.is_percent())
+        {
             true => Label { name: format!("{} ({})", self.name, unit.name), metric: None, unit: Some(unit) },
             false => Label { unit: Some(unit), ..self },
         }
@@ -64,16 +72,28 @@ impl Label {
         let kinds = || {
             lexicon.vocabulary.metrics.values().filter_map(|metric| lexicon.units.parse(metric.measured_in.as_ref()?))
         };
-        let is_ratio = has_qualifier(&self.name)
-            || ["率", "比", "人均", "rate", "ratio", "per "].iter().any(|word| self.name.to_lowercase().contains(word));
+        let is_other_kind = has_qualifier(&self.name)
+            || ["率", "比", "人均", "个数", "数量", "面积", "number", "rate", "ratio", "per "]
+                .iter()
+                .any(|word| self.name.to_lowercase().contains(word));
         let unit = match (listed, &of_its_kind[..]) {
             _ if self.unit.is_some() => None,
             (_, [only]) => Some(*only),
             ([only], []) if own.is_some() => Some(only).filter(|unit| !kinds().any(|kind| kind.base == unit.base)),
-            ([only], []) => Some(only).filter(|unit| unit.is_percent() || !is_ratio),
+            ([only], []) => Some(only).filter(|unit| unit.is_percent() || !is_other_kind),
             _ => None,
         };
         self.with_unit(unit.cloned(), lexicon)
+    }
+
+    /// Under a title that says "growth" or "per head". One with a unit of its own is no growth rate.
+    pub fn qualified(self, word: &str, lexicon: &Lexicon) -> Label {
+        let is_level = has_qualifier(word) && self.unit.as_ref().is_some_and(|unit| !unit.is_percent());
+        if self.metric.is_none() || is_level || key(&self.name).contains(&key(word)) {
+            return self;
+        }
+        let pieces = if has_qualifier(word) || !has_han(word) { [&*self.name, word] } else { [word, &*self.name] };
+        Label::of([&*pieces.join(" ")], lexicon).with_unit(self.unit, lexicon)
     }
 
     pub fn own_kind(&self, lexicon: &Lexicon) -> Option<Unit> {
@@ -91,6 +111,18 @@ impl Label {
 
 pub fn is_neutral(text: &str) -> bool {
     NEUTRAL.contains(&&*key(text))
+}
+
+/// Takes off what a pivot table puts before a metric's name, and the series code that a database puts after it.
+pub fn without_pivot(text: &str) -> &str {
+    let text = ["求和项:", "求和项：", "Sum of "].iter().find_map(|opening| text.strip_prefix(opening)).unwrap_or(text);
+    let is_code = |code: &str| {
+        code.contains('.') && code.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '.')
+    };
+    text.strip_suffix(']')
+        .and_then(|rest| rest.rsplit_once(" ["))
+        .filter(|(_, code)| is_code(code))
+        .map_or(text, |(name, _)| name)
 }
 
 /// Takes off `一、`, `1. ` and `（二）`.

@@ -18,7 +18,8 @@ pub struct Written {
 
 impl Written {
     pub fn new(code: &str, name: &str) -> Written {
-        let (code, name) = (clean_code(code), clean(name));
+        // The US Census Bureau indents with a dot.
+        let (code, name) = (clean_code(code), clean(name.strip_prefix('.').unwrap_or(name)));
         // One cell may hold both, as in `010121 Name` or `Name (010121)`.
         let both = if name.is_empty() { &code } else { &name };
         let is_code = |part: &str| part.len() >= 4 && is_numeric(part);
@@ -34,6 +35,13 @@ impl Written {
         let (code, name) = match split.filter(|_| code.is_empty() || name.is_empty()) {
             Some((code, name)) => (code.to_owned(), name.trim_matches([' ', '-', '_']).to_owned()),
             None if code.is_empty() && is_numeric(&clean_code(&name)) => (clean_code(&name), String::new()),
+            // `DE111`
+            None if code.is_empty()
+                && name.contains(|c: char| c.is_ascii_digit())
+                && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()) =>
+            {
+                (name, String::new())
+            }
             None => (code, name),
         };
         Written { code, name, ..Written::default() }
@@ -108,7 +116,13 @@ fn unguarded(cell: &str) -> &str {
 
 /// Takes off `*`, `①`, `1/` and `[2]`.
 fn without_footnote(text: &str) -> &str {
-    let text = text.trim_end_matches(|c: char| matches!(c, '*' | '＊' | '†' | '①'..='⑳') || c.is_whitespace());
+    // Stars on both sides are part of the text.
+    let is_mark = |c: char| {
+        matches!(c, '＊' | '†' | '①'..='⑳')
+            || c.is_whitespace()
+            || c == '*' && !text.trim_end_matches('*').contains('*')
+    };
+    let text = text.trim_end_matches(is_mark);
     let slashed = text.strip_suffix('/').and_then(|rest| rest.rsplit_once(' '));
     let marked = slashed.or_else(|| text.strip_suffix(']')?.rsplit_once(" ["));
     marked.filter(|(_, mark)| mark.len() <= 2 && is_numeric(mark)).map_or(text, |(name, _)| name)

@@ -55,9 +55,17 @@ impl Places {
 
     /// `file.csv!E31`, `file.xlsx[2023]!E31`, or in a file of records `file.dta#31:sales`.
     pub fn name(&self, origin: Origin) -> String {
-        let table = &self.tables[self.tables.partition_point(|table| table.start <= origin) - 1];
+        let table = self.table_of(origin);
         let offset = origin - table.start;
         self.cell_of(table.sheet, table.first_row + offset / table.width, (offset % table.width) as usize)
+    }
+
+    pub fn file(&self, origin: Origin) -> &str {
+        &self.sheets[self.table_of(origin).sheet].0
+    }
+
+    fn table_of(&self, origin: Origin) -> &Table {
+        &self.tables[self.tables.partition_point(|table| table.start <= origin) - 1]
     }
 
     /// A cell of the latest sheet.

@@ -24,6 +24,7 @@ type Time = (Option<When>, Option<Part>);
 
 pub struct Stub<'a> {
     lexicon: &'a Lexicon<'a>,
+    has_years: bool,
     /// By role, the column and whether it is merged downwards.
     columns: [Option<(usize, bool)>; ROLES],
     /// By role, the latest text in a merged column.
@@ -45,7 +46,7 @@ impl<'a> Stub<'a> {
             .iter()
             .for_each(|(role, &column)| columns[*role as usize] = Some((column, layout.merged.contains(role))));
         let (above, entities, latest, times) = Default::default();
-        Stub { lexicon, columns, above, entities, latest, times }
+        Stub { lexicon, has_years: layout.has_years, columns, above, entities, latest, times }
     }
 
     pub fn column(&self, role: Role) -> Option<usize> {
@@ -139,7 +140,8 @@ impl<'a> Stub<'a> {
         let mut time: Time = (None, None);
         for (role, column) in OF_TIME.into_iter().filter_map(|role| Some((role, self.columns[role as usize]?.0))) {
             let key = (role, self.text(row, role).into_owned());
-            let read = self.times.get(&key).copied().unwrap_or_else(|| read_time(role, &key.1, self.lexicon));
+            let read =
+                self.times.get(&key).copied().unwrap_or_else(|| read_time(role, &key.1, self.has_years, self.lexicon));
             match read {
                 Ok((when, part)) => time = (time.0.filter(|_| when.is_none()).or(when), part.or(time.1)),
                 Err(Some(reason)) => return Err(Stop::Aside(reason)),
@@ -153,12 +155,13 @@ impl<'a> Stub<'a> {
     }
 }
 
-fn read_time(role: Role, text: &str, lexicon: &Lexicon) -> Result<Time, Option<Reason>> {
+fn read_time(role: Role, text: &str, has_years: bool, lexicon: &Lexicon) -> Result<Time, Option<Reason>> {
     let frequency = if role == Role::Quarter { Frequency::Quarter } else { Frequency::Month };
     let numbered = |when: When| match when {
         When::Period(number) if role != Role::Period && !number.is_dated() => {
             (1..=frequency.per_year()).contains(&number.index).then_some((None, Some((frequency, number.index))))
         }
+        When::Period(number) if has_years && !number.is_dated() => None,
         when => Some((Some(when), None)),
     };
     match When::read(text).and_then(numbered).or_else(|| Some((None, Some(Period::parse_part(text)?)))) {

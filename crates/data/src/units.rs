@@ -16,7 +16,7 @@ pub struct Unit {
 }
 
 /// As keys, with the longer of two that begin alike first.
-const SCALES: [(&str, f64); 22] = [
+const SCALES: [(&str, f64); 25] = [
     ("十", 1e1),
     ("百", 1e2),
     ("千", 1e3),
@@ -38,7 +38,10 @@ const SCALES: [(&str, f64); 22] = [
     ("10000", 1e4),
     ("1000", 1e3),
     ("100", 1e2),
+    ("000s", 1e3),
     ("000", 1e3),
+    ("m", 1e6),
+    ("k", 1e3),
 ];
 const PERCENT: &str = "%";
 
@@ -122,7 +125,7 @@ impl Units {
         }
         let key = key.strip_prefix("in").or(key.strip_prefix("of")).unwrap_or(key);
         let scaled = |(word, scale): &(&str, f64)| {
-            let is_word = !word.starts_with(|c: char| c.is_ascii_digit());
+            let is_word = word.len() > 1 && !word.ends_with(|c: char| c.is_ascii_digit());
             let rest = key.strip_prefix(word).or_else(|| key.strip_suffix(word).filter(|_| word.is_ascii()))?;
             let (base, factor) =
                 if rest.is_empty() && is_word { (String::new(), 1.0) } else { self.measure(rest, depth)? };

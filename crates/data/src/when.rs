@@ -17,6 +17,9 @@ pub enum When {
 /// A quarter or a month without its year.
 pub type Part = (Frequency, i32);
 
+/// What may follow a year whose figures are not final, or have been revised.
+const REMARKS: [&str; 10] = ["初步", "快报", "修订", "预计", "核算", "估计", "est", "prov", "prelim", "revised"];
+
 impl When {
     pub fn read(cell: &str) -> Option<When> {
         if cell.len() > 60 {
@@ -31,7 +34,12 @@ impl When {
                 .trim_end_matches(['(', '['])
                 .trim_start_matches(['X', 'Y', '_'])
         };
-        let dated = || Period::parse(bare()).filter(|period| period.is_dated());
+        let remarked = || {
+            let (year, remark) =
+                (cell.get(..4)?, crate::words::key(cell.get(4..)?.trim_start_matches(['年', ' ', '(', '（'])));
+            REMARKS.iter().any(|word| remark.starts_with(word)).then(|| Period::parse(year))?
+        };
+        let dated = || Period::parse(bare()).or_else(remarked).filter(|period| period.is_dated());
         Period::parse(cell).or_else(dated).map(When::Period).or_else(|| {
             let (year, part) = cell.split_once('.')?;
             Some(When::Dotted(
@@ -68,6 +76,10 @@ fn is_year(year: i16) -> bool {
 fn day(cell: &str) -> Option<When> {
     if cell.len() < 8 {
         return None;
+    }
+    // pandas writes a day to JSON as its milliseconds since 1970.
+    if let Some(milliseconds) = cell.parse::<i64>().ok().filter(|count| cell.len() > 10 && count % 86_400_000 == 0) {
+        return day(&crate::sheet::day_after(1970, milliseconds / 86_400_000));
     }
     let plain: String = cell.nfkc().collect();
     // Any time of day is left off.

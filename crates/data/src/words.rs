@@ -22,6 +22,8 @@ pub enum Role {
     Month,
     Unit,
     Value,
+    /// Whether a row gives a level, a growth rate or the like.
+    Qualifier,
     /// Row numbers and remarks.
     Aside,
 }
@@ -37,18 +39,18 @@ const ROLES: [(Role, &str); 8] = [
         Role::Indicator,
         "指标名称|指标|指标名|主要指标|项目|变量|indicator name|indicator|series name|metric|variable|measure|description|item|series|indic|na item",
     ),
-    (Role::IndicatorCode, "indicator code|series code|indicator id|metric id|指标代码|指标编码"),
+    (Role::IndicatorCode, "indicator code|series code|indicator id|metric id|指标代码|指标编码|指标id"),
     (Role::Unit, "unit|units|unit of measure|unit measure|单位|计量单位|指标单位"),
     (
         Role::Value,
-        "value|obs value|data value|values|amount|level|数值|值|指标值|指标数值|数据|绝对值|绝对数|绝对额|总量|数量|金额",
+        "value|obs value|data value|values|amount|level|数值|值|指标值|指标数值|数据|绝对值|绝对数|绝对额|总量|数量|金额|本年|本期|当年",
     ),
     (
         Role::Aside,
-        "序号|编号|行号|no|row|unnamed 0|index level 0|备注|说明|note|notes|remark|remarks|comment|comments|footnote|footnotes|flag|flags|obs flag|source|来源|数据来源",
+        "序号|编号|行号|no|row|unnamed 0|index level 0|备注|说明|note|notes|remark|remarks|comment|comments|footnote|footnotes|flag|flags|obs flag|source|来源|数据来源|频率|更新时间|frequency",
     ),
 ];
-const TOTALS: &str = "total|totals|sum|subtotal|grand total|all|average|mean|合计|总计|小计|共计|总和|汇总|平均|平均值|均值|年均|全年|full year|annual";
+const TOTALS: &str = "total|totals|sum|subtotal|grand total|all|average|mean|合计|总计|小计|共计|总和|汇总|平均|平均值|均值|年均|全年|full year|annual|最大值|最小值|中位数|标准差|median|maximum|minimum";
 const TOTAL_ENDINGS: [&str; 7] = ["合计", "小计", "总计", "汇总", "平均", "total", "average"];
 /// With one of these, a name is about a metric and is not that metric.
 const QUALIFIERS: &str = "增长|增速|增幅|增减|同比|环比|比上年|比去年|比重|占比|占|构成|位次|排名|排位|名次|指数|变化|growth|change|share|rank|index|yoy";
@@ -83,6 +85,15 @@ pub fn has_qualifier(text: &str) -> bool {
 pub fn is_qualifier(text: &str) -> bool {
     let key = key(text);
     QUALIFIERS.split('|').any(|word| key.starts_with(word))
+}
+
+/// The word at the end of a title that says how all of its metrics are shown.
+pub fn closing_qualifier(title: &str) -> Option<&'static str> {
+    let key = key(title.split(['(', '（']).next().unwrap_or(title));
+    let bare = ["表", "情况", "速度", "率", "rates", "rate"]
+        .iter()
+        .fold(&*key, |rest, ending| rest.strip_suffix(ending).unwrap_or(rest));
+    QUALIFIERS.split('|').find(|word| bare.ends_with(word))
 }
 
 /// Whether it opens as a footnote or a source line does.
@@ -145,6 +156,7 @@ impl<'a> Lexicon<'a> {
         for (ending, role) in [
             ("code", Role::Code),
             ("id", Role::Code),
+            ("fips", Role::Code),
             ("代码", Role::Code),
             ("编码", Role::Code),
             ("name", Role::Name),
@@ -219,6 +231,7 @@ impl<'a> Lexicon<'a> {
     pub fn is_total(&self, text: &str) -> bool {
         let key = key(bilingual(text).map_or(text, |(chinese, _)| chinese));
         let opens = ["合计(", "总计(", "小计(", "total("].iter().any(|opening| key.starts_with(opening));
+        let opens = opens || has_han(text) && key.starts_with('占') && key.contains('比');
         self.totals.contains(&key) || opens || TOTAL_ENDINGS.iter().any(|ending| key.ends_with(ending))
     }
 

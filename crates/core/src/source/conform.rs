@@ -195,7 +195,9 @@ impl<'a> Walk<'a> {
     /// One item of a list of names or phrases, which may really be several.
     fn names(&mut self, item: &str, list_at: &At) -> Vec<Json> {
         let at = || list_at.item_named(item);
-        let separator = item.chars().find(|c| SEPARATORS[..3].contains(c));
+        // One in brackets is part of a name.
+        let separator =
+            item.split(['（', '(']).next().and_then(|opening| opening.chars().find(|c| SEPARATORS[..3].contains(c)));
         let parts: Vec<&str> = match separator {
             Some(_) => item.split(SEPARATORS).map(str::trim).filter(|part| !part.is_empty()).collect(),
             None => vec![item],

@@ -52,6 +52,8 @@ pub struct Columns {
     pub parent: Names,
     /// Headings that group metrics without changing what they measure.
     pub groups: Names,
+    /// Words in a title that make every metric under it another, as "per head" does.
+    pub qualifiers: Names,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

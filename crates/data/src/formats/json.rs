@@ -56,7 +56,15 @@ fn table(raw: Raw, depth: usize, sink: Sink) -> Result<bool, Text> {
         } else if let Some(cells) = as_columns(&fields) {
             return columns(&fields, &cells, sink).map(|()| true);
         }
-        fields.into_values().collect()
+        let parts: Vec<Raw> = fields.values().copied().collect();
+        // Records by their row numbers.
+        if !parts.is_empty()
+            && fields.keys().all(|key| key.parse::<u64>().is_ok())
+            && parts.iter().all(|part| part.get().starts_with('{'))
+        {
+            return items("JSON", &parts, sink).map(|()| true);
+        }
+        parts
     } else {
         let parts = list(raw).unwrap_or_default();
         let opens = |raw: &Raw| raw.get().chars().next();

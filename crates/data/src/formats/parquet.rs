@@ -1,4 +1,4 @@
-use lockgate_core::Text;
+use lockgate_core::{Frequency, Period, Text};
 use parquet::basic::{LogicalType, TimeUnit};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
@@ -23,10 +23,31 @@ pub fn read(bytes: bytes::Bytes, sink: Sink) -> Result<(), Text> {
         fields.iter().map(|field| field.get_basic_info().logical_type_ref().is_some_and(is_nanos)).collect();
     begin_records("Parquet", fields.iter().map(|field| (field.name().to_owned(), String::new())).collect(), sink)?;
 
+    // pandas counts its periods from 1970, and says so only in a note of its own.
+    let note = about
+        .key_value_metadata()
+        .into_iter()
+        .flatten()
+        .find(|pair| pair.key == "pandas")
+        .and_then(|pair| pair.value.as_deref());
+    let note: serde_json::Value = serde_json::from_str(note.unwrap_or("")).unwrap_or_default();
+    let frequency = |name: &str| {
+        let column = note["columns"].as_array()?.iter().find(|column| column["field_name"] == name)?;
+        let letter = column["numpy_type"].as_str()?.strip_prefix("period[")?.chars().next()?;
+        [("YA", Frequency::Year), ("Q", Frequency::Quarter), ("M", Frequency::Month)]
+            .iter()
+            .find(|(letters, _)| letters.contains(letter))
+            .map(|found| found.1)
+    };
+    let firsts: Vec<Option<Period>> =
+        fields.iter().map(|field| Period::within(1970, frequency(field.name())?, 1)).collect();
+
     let mut row = Row::default();
     for (number, record) in (1..).zip(file.get_row_iter(None).map_err(unreadable)?) {
         row.start(number);
-        for ((_, field), &in_nanos) in record.map_err(unreadable)?.get_column_iter().zip(&in_nanos) {
+        for (((_, field), &in_nanos), first) in
+            record.map_err(unreadable)?.get_column_iter().zip(&in_nanos).zip(&firsts)
+        {
             // To the nearest day, since local midnight is stored as some hours before or after it.
             let day =
                 |ticks: i64, per_second: f64| day_after(1970, (ticks as f64 / per_second / 86_400.0).round() as i64);
@@ -36,6 +57,7 @@ pub fn read(bytes: bytes::Bytes, sink: Sink) -> Result<(), Text> {
                 Field::Double(number) => row.push_number(number),
                 Field::Float(number) => row.push_single(number),
                 Field::Int(number) => row.push_number(number.into()),
+                Field::Long(count) if let Some(first) = first => row.push(&first.plus(count as i32).to_string()),
                 Field::Long(ticks) if in_nanos => row.push(&day(ticks, 1e9)),
                 Field::Long(number) if number.unsigned_abs() < 1 << 53 => row.push_number(number as f64),
                 Field::TimestampMillis(ticks) => row.push(&day(ticks, 1e3)),

@@ -54,6 +54,9 @@ fn begin(about: &calamine::Sheet, format: &str, hints: &Hints, sink: Sink) -> Re
     let passed = match hints.sheets.iter().any(|name| name.trim() == about.name.trim()) {
         _ if about.typ != SheetType::WorkSheet => Some(Reason::NoTable),
         false if !hints.sheets.is_empty() => Some(Reason::Skipped),
+        false if ["目录", "索引", "contents", "tableofcontents"].contains(&&*crate::words::key(&about.name)) => {
+            Some(Reason::NoTable)
+        }
         false if about.visible != SheetVisible::Visible => Some(Reason::Hidden),
         _ => None,
     };
@@ -136,7 +139,6 @@ fn push(value: &Data, row: &mut Row) {
     match value {
         Data::Float(number) => row.push_number(*number),
         Data::Int(number) => row.push_number(*number as f64),
-        Data::Bool(flag) => row.push_number(u8::from(*flag).into()),
         Data::String(text) => row.push(text),
         Data::DateTime(time) if time.is_datetime() => {
             let (year, month, day, ..) = time.to_ymd_hms_milli();

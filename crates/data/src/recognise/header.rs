@@ -81,8 +81,27 @@ pub fn locate(rows: &[Row], lexicon: &Lexicon) -> Option<Header> {
     {
         end += 1;
     }
-    let levels: Vec<&Row> = rows[top..end].iter().filter(|row| !numbers_columns(row)).collect();
-    Some(Header { rows: top..end, columns: spread(&levels, lexicon) })
+    let is_about_columns =
+        |row: &Row| row.number > rows[anchor].number && opens_as(row, &[Role::Aside, Role::IndicatorCode], lexicon);
+    let levels: Vec<&Row> =
+        rows[top..end].iter().filter(|row| !numbers_columns(row) && !is_about_columns(row)).collect();
+    let mut columns = spread(&levels, lexicon);
+    // R writes no header over its row numbers.
+    if rows.len() > end
+        && (1..).zip(&rows[end..]).all(|(number, row)| {
+            row.len() == columns.len() + 1
+                && row.len() > rows[anchor].len()
+                && !row.is_blank(columns.len())
+                && row.written(0) == format!("{number}")
+        })
+    {
+        columns.insert(0, vec![String::new(); levels.len()]);
+    }
+    Some(Header { rows: top..end, columns })
+}
+
+fn opens_as(row: &Row, wanted: &[Role], lexicon: &Lexicon) -> bool {
+    lexicon.roles(row.written(0)).iter().any(|(role, _)| wanted.contains(role))
 }
 
 fn is_upper_level(row: &Row, anchor: &Row, lexicon: &Lexicon) -> bool {
@@ -142,6 +161,11 @@ fn spread(levels: &[&Row], lexicon: &Lexicon) -> Vec<Vec<String>> {
         let mut pieces: Vec<String> = levels.iter().map(|row| row.text(column).into_owned()).collect();
         // pandas names the blanks of a merged cell.
         pieces.iter_mut().filter(|piece| piece.starts_with("Unnamed:")).for_each(String::clear);
+        for (piece, _) in
+            pieces.iter_mut().zip(levels).skip(1).filter(|(_, row)| column > 0 && opens_as(row, &[Role::Unit], lexicon))
+        {
+            *piece = if lexicon.units.parse(piece).is_some() { format!("({piece})") } else { String::new() };
+        }
         let own = pieces.iter().position(|piece| !piece.is_empty()).unwrap_or(0);
         if let Some(left) = columns.last().filter(|_| own > 0) {
             let is_key = left.iter().any(|piece| !lexicon.roles(piece).is_empty())

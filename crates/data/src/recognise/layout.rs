@@ -8,12 +8,12 @@ use super::measures::{Kinds, Measure};
 use super::roles::{Roles, Sample};
 use super::{Header, Titles, is_measured, period_in};
 use crate::labels::Label;
-use crate::names::Written;
+use crate::names::{Written, looks_like_entity};
 use crate::problem::quote;
 use crate::sheet::{Row, Sheet};
 use crate::units::Unit;
 use crate::when::When;
-use crate::words::{Lexicon, Role, is_qualifier, key};
+use crate::words::{Lexicon, Role, has_qualifier, is_qualifier, key};
 use crate::{Problem, Reason};
 
 pub struct Layout {
@@ -28,9 +28,13 @@ pub struct Layout {
     pub units: Vec<Unit>,
     /// Its first row is a heading, so any later one names an entity or a metric too.
     pub has_headings: bool,
+    /// Its column of periods holds times of the calendar, so that a `202` among them is a slip.
+    pub has_years: bool,
     pub left_out: Vec<(usize, String, Reason)>,
     pub named: Vec<Role>,
     pub parent_header: String,
+    /// The word of its title that makes each metric another.
+    pub qualifier: Option<String>,
 }
 
 pub struct Surroundings<'a> {
@@ -52,13 +56,13 @@ pub fn layouts(
     for (pieces, (name, label)) in
         headers.iter_mut().zip(&around.sheet.fields).filter(|(_, (_, label))| !label.is_empty())
     {
-        // A Stata variable goes by its name, unless only its label is known.
+        // A Stata variable goes by its name, unless its label says more.
         let (by_name, by_label) = (Label::of([&**name], lexicon), Label::of([&**label], lexicon));
         let is_known = |text: &str, label: &Label| label.metric.is_some() || lexicon.is_key_header(text);
-        if !is_known(name, &by_name)
-            && is_known(label, &by_label)
+        let is_other_metric =
+            by_name.metric.is_some() && by_label.metric.is_some() && by_name.metric != by_label.metric;
+        if (!is_known(name, &by_name) && is_known(label, &by_label) || is_other_metric)
             && Period::find(name).is_empty()
-            && !lexicon.vocabulary.metrics.contains_key(name)
             && around.sheet.fields.iter().filter(|other| other.1 == *label).count() == 1
         {
             *pieces = vec![label.clone()];
@@ -66,6 +70,7 @@ pub fn layouts(
             pieces[0] = format!("{name} ({})", unit.name);
         }
     }
+    split_at_colons(&mut headers, lexicon);
     let first_key = headers.iter().position(|pieces| pieces.iter().any(|piece| lexicon.is_key_header(piece)));
     let repeats =
         |column: &usize| first_key.is_some_and(|first| *column > first + 1 && headers[*column] == headers[first]);
@@ -84,6 +89,21 @@ pub fn layouts(
         )
     };
     starts.windows(2).map(one).collect()
+}
+
+/// `Place:Sales`, as financial terminals write it, is two rows of a header.
+fn split_at_colons(headers: &mut [Vec<String>], lexicon: &Lexicon) {
+    let split = |text: &str| {
+        let (entity, others): (Vec<&str>, Vec<&str>) =
+            text.split([':', '：']).partition(|part| looks_like_entity(part, lexicon));
+        entity.last().filter(|_| !others.is_empty()).map(|entity| ((*entity).to_owned(), others.join(" ")))
+    };
+    if headers.iter().filter(|pieces| split(&pieces[0]).is_some()).count() * 2 >= headers.len() {
+        for pieces in headers {
+            let (entity, rest) = split(&pieces[0]).unwrap_or_else(|| (pieces[0].clone(), String::new()));
+            pieces.splice(..1, [entity, rest]);
+        }
+    }
 }
 
 fn layout(sample: &Sample, has_headings: bool, around: &Surroundings) -> Result<Layout, Box<Problem>> {
@@ -162,6 +182,7 @@ fn layout(sample: &Sample, has_headings: bool, around: &Surroundings) -> Result<
         );
         return Err(Problem::new("no_metric", around.place.clone(), cause).into());
     }
+    let is_qualified = measures.iter().any(|one| has_qualifier(&one.label.name));
     let needs_metric = !has_indicator && measures.iter().any(|one| one.label.name.is_empty());
     let unknown_metric = || {
         Label::of(
@@ -181,6 +202,10 @@ fn layout(sample: &Sample, has_headings: bool, around: &Surroundings) -> Result<
         true => hints.table_period.filter(|_| !is_dated_by_row),
         false => period(sheet, &names, around, lexicon)?,
     };
+    let has_years = roles
+        .keys
+        .get(&Role::Period)
+        .is_some_and(|&column| sample.mostly(column, 70, |text| When::dated(text).is_some()));
     let Roles { mut keys, named, .. } = roles;
     keys.remove(&Role::Value);
     let parent_header = keys
@@ -197,9 +222,11 @@ fn layout(sample: &Sample, has_headings: bool, around: &Surroundings) -> Result<
         metric,
         units: around.titles.units.clone(),
         has_headings,
+        has_years,
         left_out,
         named,
         parent_header,
+        qualifier: around.titles.qualifier(lexicon).filter(|_| !needs_metric && !is_qualified),
     })
 }
 

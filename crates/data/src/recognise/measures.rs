@@ -19,6 +19,8 @@ pub struct Measure {
     pub part: Option<Part>,
     pub label: Label,
     pub is_words: bool,
+    /// The least and greatest size among its first values.
+    pub usual: (f64, f64),
 }
 
 impl Measure {
@@ -124,6 +126,11 @@ impl Sample<'_> {
             ..measure
         };
         let mut measures: Vec<Measure> = read.into_iter().map(label).collect();
+        for measure in &mut measures {
+            let whole = self.rows.iter().filter(|row| row.len() >= self.columns.end);
+            let sizes = whole.filter_map(|row| row.text(measure.column).parse().ok()).map(f64::abs);
+            measure.usual = sizes.fold((f64::INFINITY, 0.0), |(least, most), size| (size.min(least), size.max(most)));
+        }
         self.attach_qualifiers(&mut measures);
         measures
     }

@@ -162,6 +162,12 @@ impl Sample<'_> {
             };
             claims.extend(role.map(|(role, rank)| (rank, role, column)));
         }
+        // A column called "name" that holds numbers holds codes.
+        if claims.iter().all(|claim| claim.1 != Role::Code) {
+            let numbered =
+                claims.iter_mut().find(|claim| claim.1 == Role::Name && self.mostly(claim.2, 90, is_numeric));
+            numbered.into_iter().for_each(|claim| claim.1 = Role::Code);
+        }
         claims.sort_by_key(|&(rank, _, column)| (rank, column));
         let mut roles = Roles {
             named: claims.iter().filter(|claim| claim.0 == 0).map(|claim| claim.1).collect(),
@@ -180,6 +186,16 @@ impl Sample<'_> {
             }
         }
         self.by_content(&mut roles);
+        let is_counter = |&column: &usize| {
+            let numbers: Vec<Option<u64>> = self.cells(column).map(|text| text.parse().ok()).collect();
+            let counts = numbers.len() > 2
+                && numbers.windows(2).all(|pair| pair[0].is_some() && pair[1] == pair[0].map(|number| number + 1));
+            counts
+                && ["id", "index"].contains(&&*crate::words::key(&self.headers[column].concat()))
+                && roles.keys.values().all(|key| *key != column)
+        };
+        let counters: Vec<usize> = self.columns.clone().filter(is_counter).collect();
+        roles.asides.extend(counters);
         roles
     }
 
@@ -198,6 +214,16 @@ impl Sample<'_> {
         };
         if !roles.keys.contains_key(&Role::IndicatorCode) {
             claim(roles, Role::Indicator, &|&column| self.holds_metrics(column));
+        }
+        if let Some(&indicator) = roles.keys.get(&Role::Indicator) {
+            let qualifies = |&column: &usize| {
+                column != indicator
+                    && is_words(&column)
+                    && self.cells(column).any(|text| crate::words::is_qualifier(&text) && text.len() < 20)
+            };
+            let column =
+                self.columns.clone().filter(|column| roles.keys.values().all(|key| key != column)).find(qualifies);
+            roles.keys.extend(column.map(|column| (Role::Qualifier, column)));
         }
         // A bare 2023 could be a value, and needs its header.
         let is_spelt = |text: &str| text.parse::<f64>().is_err() && matches!(When::dated(text), Some(When::Period(_)));

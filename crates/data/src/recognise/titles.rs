@@ -2,11 +2,11 @@
 
 use lockgate_core::{Language, Period};
 
-use crate::labels::{Label, split_unit, stated_unit};
+use crate::labels::{Label, split_unit, stated_unit, without_pivot};
 use crate::names::{Written, clean, looks_like_entity};
 use crate::sheet::Row;
 use crate::units::Unit;
-use crate::words::{Lexicon, Role, has_qualifier, is_continuation, is_han, is_note, key};
+use crate::words::{Lexicon, Role, closing_qualifier, has_qualifier, is_continuation, is_han, is_note, key};
 
 /// A year beside one of these is not the data's. A yearbook's is the year after.
 const OTHER_YEARS: [&str; 13] = [
@@ -41,7 +41,9 @@ pub struct Titles {
 
 /// The one period that a text names, if it is that of the data.
 pub fn period_in(text: &str) -> Option<Period> {
-    let (found, lower) = (Period::find(text), text.to_lowercase());
+    let text =
+        &["1-12月", "1—12月", "1～12月"].iter().fold(text.to_owned(), |text, whole_year| text.replace(whole_year, ""));
+    let (found, lower) = (Period::find(text), text.to_lowercase().replace("上年=", "").replace("year=", ""));
     let [(span, period)] = &found[..] else { return None };
     let (rest, after) = (format!("{}{}", &text[..span.start], &text[span.end..]).to_lowercase(), &text[span.end..]);
     let is_day_or_range =
@@ -55,9 +57,13 @@ impl Titles {
     pub fn of(rows: &[Row], lexicon: &Lexicon) -> Titles {
         let mut titles = Titles::default();
         // The footnotes of one table end before the title of the next.
-        let is_footnote = |row: &Row| row.texts().next().is_some_and(|text| is_note(&text) || text.ends_with('。'));
+        let is_footnote = |row: &Row| {
+            row.texts().next().is_some_and(|text| is_note(&text) || text.ends_with('。') && row.filled().count() == 1)
+        };
         for row in rows.iter().filter(|row| !is_footnote(row)) {
-            let mut cells: Vec<String> = row.texts().map(|text| text.into_owned()).collect();
+            let is_said = |text: &str| !text.ends_with('。') && !["列标签", "Column Labels"].contains(&text);
+            let mut cells: Vec<String> =
+                row.texts().filter(|text| is_said(text)).map(|text| without_pivot(&text).to_owned()).collect();
             if cells.len() == 2
                 && (cells[0].ends_with([':', '：'])
                     || !lexicon.roles(&cells[0]).is_empty()
@@ -84,7 +90,9 @@ impl Titles {
         self.units.extend(listed.into_iter().map(str::trim).filter(|text| !text.is_empty()).map(unit));
         match line.split_once([':', '：']).map(|(name, value)| (lexicon.roles(name), name, value.trim())) {
             Some((roles, _, value)) if roles.len() == 1 => self.stated.push((roles[0].0, value.to_owned())),
-            Some((_, name, _)) if !name.contains(char::is_numeric) && lexicon.metric(name).is_none() => {}
+            Some((_, name, _))
+                if (!name.contains(char::is_numeric) || name.contains("extracted"))
+                    && lexicon.metric(name).is_none() => {}
             _ if line.is_empty() => {}
             _ => {
                 let (name, unit) = split_unit(line, lexicon);
@@ -130,6 +138,20 @@ impl Titles {
         let is_qualified = self.lines.iter().any(|line| has_qualifier(line));
         let mut texts = self.lines.iter().map(String::as_str).chain(names.iter().copied().filter(|_| !is_qualified));
         stated.or_else(|| texts.find_map(|text| metric_in(text, lexicon)))
+    }
+
+    /// The word that makes every metric of the table another. "Sales and their growth" has both, and so none.
+    pub fn qualifier(&self, lexicon: &Lexicon) -> Option<String> {
+        let title = self.lines.iter().find(|line| {
+            !["及", "和", "与", " and "].iter().any(|word| line.contains(word)) && Period::parse(line).is_none()
+        })?;
+        let (text, groups) = (key(title), &lexicon.vocabulary.columns.groups);
+        let is_general = |word: &&str| {
+            text.ends_with(&key(word)) || groups.iter().any(|group| text.contains(&(key(word) + &key(group))))
+        };
+        closing_qualifier(title)
+            .or_else(|| lexicon.vocabulary.columns.qualifiers.iter().find(is_general))
+            .map(str::to_owned)
     }
 
     pub fn first_line(&self) -> Option<&str> {

@@ -252,8 +252,8 @@ impl Joiner<'_> {
         );
         let fix = match (period, entity.has_code) {
             (None, _) => text!(
-                "若它们属于不同时期，请用 `--time COLUMN` 指明那一列；若是两个同名的{zh}，请加上代码列。",
-                "If they are different periods, name that column with `--time COLUMN`; if they are two of one name, add a column of codes."
+                "若它们属于不同时期，请用 `--time COLUMN` 指明那一列，或在各表的标题里写明年份；若是两个同名的{zh}，请加上代码列。",
+                "If they are different periods, name that column with `--time COLUMN` or put the year in each title; if they are two of one name, add a column of codes."
             ),
             (_, false) => text!(
                 "若是两个同名的{zh}，请加上代码列；否则请删去错误的一个。",

@@ -1,6 +1,6 @@
 //! Which of the ways that the tables write their entities are the same entity.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexSet;
 use lockgate_core::{Language, text};
@@ -10,17 +10,30 @@ use crate::origin::Origin;
 use crate::words::{Lexicon, key};
 use crate::{Entity, Panel, Problem};
 
+const FILLING: &str = "000000";
+
 /// Fills `panel.entities`, and gives the place there of each written one.
-pub fn resolve(
-    written: &IndexSet<Written>,
+pub fn resolve<'a>(
+    written: &'a IndexSet<Written>,
     first_cells: &[Origin],
     lexicon: &Lexicon,
     panel: &mut Panel,
 ) -> Vec<Option<usize>> {
     let used = || written.iter().zip(first_cells).enumerate().filter(|(_, (_, origin))| **origin != Origin::MAX);
-    let padded = padding(used().map(|(_, (one, _))| one.code.as_str()));
-    let mut codes: Vec<Option<String>> =
-        written.iter().map(|one| (!one.code.is_empty()).then(|| padded(&one.code))).collect();
+    // Twelve digits may be six that are filled out with zeros.
+    let all: HashSet<&str> = written.iter().map(|one| one.code.as_str()).collect();
+    let is_filled =
+        all.iter().any(|code| code.strip_suffix(FILLING).is_some_and(|short| short.len() == 6 && all.contains(short)));
+    let shortened_code =
+        |code| str::strip_suffix(code, FILLING).filter(|short| is_filled && short.len() == 6).unwrap_or(code);
+    let padded = padding(used().map(|(_, (one, _))| shortened_code(&one.code)));
+    let is_local = are_local(written);
+    let code = |one: &'a Written| match is_local && is_numeric(&one.parent) {
+        true => format!("{:0>2}{:0>3}", one.parent, one.code),
+        false if is_local => format!("{} {}", one.parent, one.code),
+        false => padded(shortened_code(&one.code)),
+    };
+    let mut codes: Vec<Option<String>> = written.iter().map(|one| (!one.code.is_empty()).then(|| code(one))).collect();
 
     // For each spelling of a name, the codes that have it and what they lie in.
     let mut coded: HashMap<String, BTreeSet<(String, &str)>> = HashMap::new();
@@ -39,6 +52,15 @@ pub fn resolve(
     }
     let (mut spelt, mut unmatched): (HashMap<String, &str>, Vec<&str>) = Default::default();
     let mut has_code = vec![true; written.len()];
+    // For each name without its ending, the whole names and their files.
+    let mut stems: HashMap<String, Vec<(&str, &str)>> = HashMap::new();
+    for (_, (one, &origin)) in used().filter(|(_, (one, _))| one.code.is_empty()) {
+        lexicon
+            .stem(&one.name)
+            .into_iter()
+            .for_each(|stem| stems.entry(stem).or_default().push((&one.name, panel.places.file(origin))));
+    }
+    let mut problems = Vec::new();
     for (at, (one, &origin)) in used().filter(|(_, (one, _))| one.code.is_empty()) {
         let name = key(&one.name);
         let fitting = coded.get(&name).or_else(|| coded.get(&format!("{name}…"))).into_iter().flatten();
@@ -52,7 +74,9 @@ pub fn resolve(
             [] if !is_shared || !one.parent.is_empty() => {
                 unmatched.extend((!coded.is_empty() && !one.lacks_code).then_some(&*one.name));
                 has_code[at] = false;
-                let name = *spelt.entry(name).or_insert(&one.name);
+                let whole =
+                    stems.get(&name).filter(|whole| whole.len() == 1 && whole[0].1 != panel.places.file(origin));
+                let name = whole.map_or_else(|| *spelt.entry(name).or_insert(&one.name), |whole| whole[0].0);
                 Some(if is_shared { format!("{} {name}", one.parent) } else { name.to_owned() })
             }
             _ => {
@@ -64,11 +88,12 @@ pub fn resolve(
                 );
                 let problem = Problem::new("shared_name", panel.places.name(origin), cause)
                     .settled_by(crate::problem::flag("skip", name));
-                panel.problems.push(Problem { entity: Some(name.clone()), ..problem });
+                problems.push(Problem { entity: Some(name.clone()), ..problem });
                 None
             }
         };
     }
+    panel.problems.extend(problems);
     if !unmatched.is_empty() {
         let (count, some) = (unmatched.len(), unmatched[..unmatched.len().min(10)].join(", "));
         panel.notes.push(text!(
@@ -90,7 +115,7 @@ pub fn resolve(
             origin,
         });
         // A name that was matched to a code is not that entity's own spelling.
-        let is_own = !one.code.is_empty() || !has_code;
+        let is_own = !one.code.is_empty() || !has_code && code.ends_with(&one.name);
         for (held, name) in [(&mut entity.name, &one.name), (&mut entity.english_name, &one.english_name)] {
             if !name.is_empty() && (is_own || held.is_none()) {
                 *held = Some(name.clone());
@@ -101,6 +126,14 @@ pub fn resolve(
     let found = codes.iter().map(|code| places.get(code.as_deref()?).copied()).collect();
     panel.entities = entities.into_values().collect();
     found
+}
+
+/// Whether the codes are short ones that start again under each parent.
+fn are_local(written: &IndexSet<Written>) -> bool {
+    let mut parents = HashMap::new();
+    let coded = || written.iter().filter(|one| !one.code.is_empty());
+    coded().all(|one| one.code.len() <= 3 && is_numeric(&one.code) && !one.parent.is_empty())
+        && coded().any(|one| *parents.entry(&one.code).or_insert(&one.parent) != &one.parent)
 }
 
 /// Gives back the zeros that a spreadsheet has taken from codes. Serial numbers, which start at 1, never had any.

@@ -54,8 +54,21 @@ pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
         };
         Target { rows: rows.start as u32..rows.end as u32, anchor, is_undated: is_dated && record.1.is_none() }
     };
+    let mut apart = None;
+    if lexicon.data.files.len() > 1 {
+        let mut files = vec![None; panel.entities.len()];
+        let keyed = records.iter().filter_map(|(record, &origin)| Some((key(record)?.0, panel.places.file(origin))));
+        let is_shared = keyed.into_iter().any(|(entity, file)| *files[entity].get_or_insert(file) != file);
+        let [zh, en] = [Language::Zh, Language::En].map(|language| lexicon.vocabulary.entity_label(language));
+        let note = text!(
+            "这些文件没有一个共同的{zh}。若本应有，请核对名称或代码的写法。",
+            "The files have no {en} in common. If they should, check how they write names and codes."
+        );
+        apart = (!is_shared).then_some(note);
+    }
     let targets: Vec<Target> = records.iter().map(target).collect();
     drop(records);
+    panel.notes.extend(apart);
     if panel.rows.len() as u64 * series.len() as u64 > limits::CELLS {
         panel.problems.insert(0, Problem::new("unreadable", panel.file.clone(), limits::too_many_cells()));
         panel.rows.clear();

@@ -22,7 +22,7 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
 vocabulary:
   entity: shop
   entity_label: {zh: 店, en: shop}
-  columns: {code: [code, 代码], name: [name, 门店], parent: [town], groups: [经营]}
+  columns: {code: [code, 代码], name: [name, 门店], parent: [town], groups: [经营], qualifiers: [线上]}
   totals: [全部门店]
   units: {元: {aliases: yuan}, 万元: {base: 元, factor: 10000}, 人: {}, EUR: {}}
   metrics:

@@ -19,6 +19,8 @@ fn files_merge_on_entity_and_period_in_one_unit() {
     ] {
         assert_eq!(merged(first, second), wanted);
     }
+    assert_eq!(merged("name,x|青岚,1", "name,y|青岚店,2"), "x,y|,青岚店,,1,2");
+    assert_eq!(merged("code,x|320102000000,1", "code,y|320102,2"), "x,y|320102,,,1,2");
 }
 
 #[test]
