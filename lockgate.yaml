@@ -5,6 +5,7 @@ default_model_family: regression
 
 sample_data:
   file: data/counties.csv
+  files: {neighbors: data/neighbors.csv}
   notice:
     zh: 所用数据是合成的示例数据（synthetic）：县名和数字均为虚构，不可引用。
     en: The data is synthetic. Its counties and figures are invented, and must not be quoted.
@@ -48,6 +49,12 @@ vocabulary:
     post_period_count: {zh: 个实施后时期, en: period under the policy, plural: periods under the policy}
     cohort_count: {zh: 个实施批次, en: cohort}
     smallest_cohort_count: {zh: 个县在最小的批次里, en: county in the smallest cohort, plural: counties in the smallest cohort}
+    varying_metric_count: {zh: 项有差别的指标, en: metric that varies, plural: metrics that vary}
+    rows_per_metric: {zh: 个县对应每项指标, en: county for each metric, plural: counties for each metric}
+    rows_beyond_metrics: {zh: 个县（多于指标数的部分）, en: county more than there are metrics, plural: counties more than there are metrics}
+    rows_per_cluster: {zh: 个不同的县对应每个类别, en: distinct county for each cluster, plural: distinct counties for each cluster}
+    periods_per_step: {zh: 期历史数据对应每个预测期, en: period of history for each one forecast, plural: periods of history for each one forecast}
+    periods_beyond_order: {zh: 期（扣除模型阶数后）, en: period beyond the model's order, plural: periods beyond the model's order}
     residual_df: {zh: 个剩余自由度, en: residual degree of freedom, plural: residual degrees of freedom}
     rows_per_coefficient: {zh: 行对应每个系数, en: row for each coefficient, plural: rows for each coefficient}
 

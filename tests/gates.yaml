@@ -21,3 +21,13 @@ cases:
       shape: {county_count: 5, period_count: 2, metric_count: 2, residual_df: 5}
       given: [target_metric, feature_metrics]
     expect: {passed: true}
+  - name: four counties are too few to cluster
+    gate: {family: clustering, shape: {county_count: 4, period_count: 1, metric_count: 2}, given: [feature_metrics]}
+    expect: {missing.county_count: {need: 5, have: 4}}
+  - name: two counties can be scored with given weights
+    gate:
+      family: composite_evaluation
+      method: weighted
+      shape: {county_count: 2, period_count: 1, metric_count: 1, varying_metric_count: 1}
+      given: [feature_metrics]
+    expect: {passed: true}

@@ -18,3 +18,13 @@ cases:
     expect: {workflow_id: general_monitoring, ignored.0.inside: 乡贤回归}
   - route: Skip the regression and list the key indicators
     expect: {workflow_id: general_monitoring, reason: trigger_match}
+  - route: 用熵权法给各县做综合评价
+    expect: {model_family.model_family_id: composite_evaluation}
+  - route: Cluster the counties with Ward's method
+    expect: {model_family.model_family_id: clustering, model_family.model_method: ward}
+  - route: 用灰色预测推算明年的GDP
+    expect: {model_family.model_family_id: forecasting, model_family.model_method: gm11}
+  - route: Which counties are outliers in debt?
+    expect: {model_family.model_family_id: anomaly_detection}
+  - route: Run a spatial regression of income on investment
+    expect: {model_family.model_family_id: spatial}

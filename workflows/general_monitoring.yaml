@@ -32,8 +32,8 @@ steps:
       require:
         - that: input.horizon is none
           message:
-            zh: 问题问的是未来 {{ input.horizon }} 年，而本工作流只报告已发生的情况，不做预测
-            en: the question looks {{ input.horizon }} year(s) ahead, and this workflow reports only what has been observed
+            zh: 问题问的是未来 {{ input.horizon }} 年，而本工作流只报告已发生的情况；要预测，请在问题里写明“预测”
+            en: the question looks {{ input.horizon }} year(s) ahead, and this workflow reports only what has been observed; ask for a forecast
 
   - {id: figures, node: monitor, with: {gate: "{{ checked }}", base_period: "{{ input.base_period }}"}}
 

@@ -6,6 +6,7 @@ mod data;
 mod docs;
 mod durable;
 mod main_job;
+mod models;
 mod monitoring;
 mod questions;
 mod review;
@@ -92,6 +93,11 @@ fn text(value: &Json) -> &str {
 fn artifact(run: &Json, output: &str) -> String {
     assert!(run["outputs"][output].is_string(), "no {output} in {run}");
     fs::read_to_string(text(&run["outputs"][output])).unwrap()
+}
+
+#[track_caller]
+fn result(run: &Json) -> Json {
+    serde_json::from_str(&artifact(run, "model_analysis_result_path")).unwrap()
 }
 
 #[track_caller]

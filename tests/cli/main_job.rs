@@ -2,13 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::{Desk, artifact, first_counties, has, text};
+use crate::{Desk, artifact, first_counties, has, result, text};
 
 const QUESTION: &str = "帮我用因果推断评估这项补贴政策的效果";
-
-fn result(run: &Json) -> Json {
-    serde_json::from_str(&artifact(run, "model_analysis_result_path")).unwrap()
-}
 
 #[test]
 fn each_causal_method_recovers_the_samples_true_effect() {
@@ -55,10 +51,9 @@ fn three_counties_are_five_short_and_give_no_conclusion() {
         (said.code, &run["missing"]["county_count"], &run["outputs"]),
         (3, &json!({"need": 8, "have": 3}), &json!({}))
     );
-    assert_eq!(
-        run["supported_methods"],
-        json!([{"model_family_id": "regression", "model_method": "ols", "needs": ["feature_metrics"]}])
-    );
+    let supported: Vec<&str> =
+        run["supported_methods"].as_array().unwrap().iter().map(|one| text(&one["model_method"])).collect();
+    assert_eq!(supported.join(" "), "entropy_topsis entropy critic weighted auto drift theta ets arima gm11 ols iv");
     assert_eq!(desk.step(&run, "checked")["outcome"], "blocked");
     assert!(!desk.path(".lockgate/runs").exists());
 }
@@ -109,10 +104,10 @@ fn absent_inputs_are_named_and_a_lacking_method_is_never_swapped() {
         desk.json("run 做个因果推断")["missing_inputs"],
         json!(["target_metric", "treatment_field", "policy_time"])
     );
-    let run = desk.json("run 用合成控制法评估补贴");
+    let run = desk.json("run 用断点回归评估补贴");
     assert_eq!(
         (text(&run["status"]), &run["candidates"]["model_method"]),
-        ("needs_data", &json!(["did", "event_study", "staggered_did"]))
+        ("needs_data", &json!(["did", "event_study", "staggered_did", "synthetic_did", "synthetic_control"]))
     );
 }
 

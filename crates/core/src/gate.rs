@@ -21,6 +21,7 @@ pub struct Contract {
     pub optional_fields: Vec<String>,
     pub minimum_shape: Shape,
     pub warn_below: Shape,
+    family: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -68,7 +69,8 @@ impl GateVerdict {
         self.reasons.push(reason.into());
     }
 
-    pub(crate) fn lacks_input(&mut self, name: &str, label: &str, language: Language) {
+    /// Closes the gate for want of an input, which `label` describes.
+    pub fn lacks_input(&mut self, name: &str, label: &str, language: Language) {
         let about = if label.is_empty() {
             String::new()
         } else {
@@ -93,6 +95,7 @@ impl Catalog {
             shape
         };
         Ok(Contract {
+            family: Some(family.model_family_id.to_string()),
             required_fields: family
                 .required_request_fields
                 .iter()
@@ -139,7 +142,8 @@ impl Catalog {
             }
         }
         for name in absent {
-            verdict.lacks_input(name, self.field(name, self.model_families().next()).label.get(language), language);
+            let family = contract.family.as_ref().and_then(|id| self.model_family(id).ok());
+            verdict.lacks_input(name, self.field(name, family).label.get(language), language);
         }
         for (dimension, &level) in &contract.warn_below {
             if let Some(&have) = verdict.shape.get(dimension).filter(|&&have| verdict.passed && have < level) {

@@ -136,6 +136,15 @@ impl State {
         &self.shared.job.data
     }
 
+    /// The file that an input of the type `file` stands for. Its path changes with its content.
+    pub fn file(&self, path: &str) -> Option<crate::DataFile> {
+        let job = &self.shared.job;
+        job.files
+            .iter()
+            .find(|(name, _)| job.inputs.get(*name).is_some_and(|own| own.as_str() == Some(path)))
+            .map(|(_, file)| file.clone())
+    }
+
     /// What the program that started the run offers its nodes.
     pub fn service<T: Any + Send + Sync>(&self) -> Result<Arc<T>> {
         let found = self.shared.services.iter().find_map(|service| service.clone().downcast().ok());

@@ -57,6 +57,7 @@ impl<'a> Body<'a> {
     ) -> Body<'a> {
         layout.left_out.iter().for_each(|(column, text, reason)| gather.leave_out(header_row, *column, text, *reason));
         gather.named.extend(&layout.named);
+        gather.headers.clone_from(&layout.headers);
         let entities =
             layout.measures.iter().map(|measure| Some(gather.entity(measure.entity.clone()?.without_mark()))).collect();
         let stub = Stub::new(&layout, lexicon);

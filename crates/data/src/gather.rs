@@ -34,6 +34,8 @@ pub struct Gather {
     pub notes: Vec<Text>,
     /// The roles whose flags have named a column.
     pub named: Vec<Role>,
+    /// Of the last table, for a flag that has named none.
+    pub headers: Vec<String>,
 }
 
 /// The values under one name and unit, by record.

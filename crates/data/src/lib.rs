@@ -10,6 +10,7 @@ mod formats;
 mod gather;
 mod labels;
 mod limits;
+mod links;
 mod marks;
 mod names;
 mod numbers;
@@ -30,6 +31,7 @@ use lockgate_core::spec::Vocabulary;
 
 pub use formats::encoding::decode;
 pub use limits::MOST_BYTES;
+pub use links::Links;
 pub use panel::{Column, Entity, Panel, Row, Source, TextColumn};
 pub use problem::{Problem, Reason, SetAside};
 pub use units::Unit;

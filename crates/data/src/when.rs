@@ -39,7 +39,8 @@ impl When {
                 (cell.get(..4)?, crate::words::key(cell.get(4..)?.trim_start_matches(['年', ' ', '(', '（'])));
             REMARKS.iter().any(|word| remark.starts_with(word)).then(|| Period::parse(year))?
         };
-        let dated = || Period::parse(bare()).or_else(remarked).filter(|period| period.is_dated());
+        let dated =
+            || Period::parse(bare()).or_else(remarked).or_else(|| grouped(cell)).filter(|period| period.is_dated());
         Period::parse(cell).or_else(dated).map(When::Period).or_else(|| {
             let (year, part) = cell.split_once('.')?;
             Some(When::Dotted(
@@ -53,7 +54,7 @@ impl When {
     pub fn dated(cell: &str) -> Option<When> {
         let is_decimal = cell.split_once('.').is_some_and(|(_, decimals)| decimals.len() != 2 && decimals != "0")
             && cell.parse::<f64>().is_ok();
-        (!is_decimal)
+        (!is_decimal && grouped(cell).is_none())
             .then(|| When::read(cell))?
             .filter(|when| !matches!(when, When::Period(period) if !period.is_dated()))
     }
@@ -67,6 +68,12 @@ impl When {
             _ => Some(self),
         }
     }
+}
+
+/// `2,020`: a number format with thousands marks was applied to the years too.
+fn grouped(cell: &str) -> Option<Period> {
+    let (thousands, rest) = cell.split_once([',', '.', ' ', '\u{a0}', '\u{202f}', '\''])?;
+    (thousands.len() == 1 && rest.len() == 3).then(|| format!("{thousands}{rest}").parse().ok().map(Period::year))?
 }
 
 fn is_year(year: i16) -> bool {

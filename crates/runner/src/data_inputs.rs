@@ -25,8 +25,16 @@ pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel, names: &Names) -> 
             FieldType::Metrics if words == [EVERY_METRIC] => {
                 every_metric(name, panel, vocabulary, job.language, &mut job.caveats)?
             }
-            FieldType::Metrics => columns(&words, panel, vocabulary).map_err(in_input)?.into_iter().collect(),
-            FieldType::Metric | FieldType::Column => columns(&words, panel, vocabulary).map_err(in_input)?.remove(0),
+            FieldType::Metrics | FieldType::Columns => {
+                columns(&words, panel, vocabulary).map_err(in_input)?.into_iter().collect()
+            }
+            FieldType::Column | FieldType::Grouping if panel.column(&words[0], vocabulary).is_err() => {
+                crate::model::values_of(&words[0], field.kind, panel, &job.data, vocabulary).map_err(in_input)?;
+                continue;
+            }
+            FieldType::Metric | FieldType::Column | FieldType::Grouping => {
+                columns(&words, panel, vocabulary).map_err(in_input)?.remove(0)
+            }
             _ => continue,
         };
         let origin = job.origins.get(name).cloned().unwrap_or(Origin::Default);

@@ -5,7 +5,7 @@ use lockgate_data::{Column, Panel};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::nodes::supported_methods;
+use crate::model::{Asked, supported_methods};
 
 /// For each metric.
 const LISTED_GAPS: usize = 1000;
@@ -108,6 +108,8 @@ pub fn describe(panel: &Panel, catalog: &Catalog, language: Language) -> Descrip
         period: one.period,
         flag: one.flag.clone(),
     };
+    let asked =
+        Asked { catalog, panel, data: Default::default(), inputs: Values::new(), focus: None, neighbours: None };
     Description {
         file: panel.file.clone(),
         tables: panel.sources.iter().map(table).collect(),
@@ -120,10 +122,7 @@ pub fn describe(panel: &Panel, catalog: &Catalog, language: Language) -> Descrip
         set_aside: panel.set_aside.iter().map(left_out).collect(),
         notes: panel.notes.iter().map(|note| note.get(language).to_owned()).collect(),
         problems: panel.problems.iter().map(problem).collect(),
-        supported_methods: panel
-            .usable()
-            .map(|()| supported_methods(catalog, panel, &Values::new()))
-            .unwrap_or_default(),
+        supported_methods: panel.usable().map(|()| supported_methods(&asked)).unwrap_or_default(),
     }
 }
 

@@ -187,7 +187,19 @@ impl Intake {
         let catalog = self.engine.catalog();
         for name in catalog.input_names(catalog.workflow(&job.route.workflow_id)?) {
             let field = catalog.field(name, catalog.family_of(&job.route));
-            let path = job.inputs.get(name).or(field.default.as_ref()).and_then(|path| path.as_str());
+            let is_taken =
+                catalog.family_of(&job.route).is_none_or(|family| family.request_fields().any(|field| field == name));
+            let sample = catalog
+                .settings()
+                .sample_data
+                .as_ref()
+                .filter(|_| is_taken && job.data.files.iter().any(|file| file.sample));
+            let of_sample = sample.and_then(|sample| sample.files.get(name)).filter(|_| !job.inputs.contains_key(name));
+            let path = of_sample.map(String::as_str).or(job
+                .inputs
+                .get(name)
+                .or(field.default.as_ref())
+                .and_then(|path| path.as_str()));
             let Some(path) = path.filter(|_| field.kind == FieldType::File) else { continue };
             let file = match (kept.swap_remove(name), job.inputs.contains_key(name)) {
                 (Some(file), _) => Ok(file),

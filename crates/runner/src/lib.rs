@@ -10,6 +10,7 @@ mod description;
 mod drive;
 mod files;
 mod intake;
+mod model;
 mod nodes;
 mod process;
 mod prune;

@@ -37,15 +37,12 @@ pub struct Absorber {
     smaller: Option<(Grouping, Mat<f64>)>,
     /// How many parameters the effects stand for.
     pub absorbed: usize,
-    /// How many of those do not lie inside an entity, with one for the intercept.
-    pub outside_entities: usize,
 }
 
 impl Absorber {
     pub fn new(sample: &Sample, effects: Effects) -> Result<Absorber, Refusal> {
         let [entities, periods] =
             [groups(&sample.entity), groups(&sample.period)].map(|(of_row, count)| Grouping { of_row, count });
-        let entity_count = entities.count;
         let (larger, smaller) = match effects {
             Effects::Entity => (entities, None),
             Effects::TwoWay if periods.count > entities.count => (periods, Some(entities)),
@@ -68,7 +65,21 @@ impl Absorber {
             Ok((smaller, inverse))
         });
         let (smaller, sizes) = (smaller.transpose()?, members.iter().map(|rows| rows.len() as f64).collect());
-        Ok(Absorber { larger, sizes, smaller, absorbed, outside_entities: absorbed + 1 - entity_count })
+        Ok(Absorber { larger, sizes, smaller, absorbed })
+    }
+
+    /// How many of its parameters do not lie inside the clusters, with one for the intercept.
+    pub fn outside(&self, clusters: &[usize]) -> usize {
+        let is_nested = |grouping: &&Grouping| {
+            let mut of_group = vec![None; grouping.count];
+            grouping
+                .of_row
+                .iter()
+                .zip(clusters)
+                .all(|(&group, cluster)| *of_group[group].get_or_insert(cluster) == cluster)
+        };
+        let groupings = [&self.larger].into_iter().chain(self.smaller.iter().map(|(smaller, _)| smaller));
+        self.absorbed.saturating_sub(groupings.filter(is_nested).map(|grouping| grouping.count - 1).sum()).max(1)
     }
 
     /// What is left of `column` once the effects are removed.

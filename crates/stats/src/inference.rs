@@ -46,7 +46,7 @@ impl Estimate {
             ("_ci_high", Some(self.ci_high)),
         ];
         parts.into_iter().filter_map(move |(part, value)| {
-            Some(Figure { column: column.map(str::to_owned), measure: format!("{measure}{part}"), value: value? })
+            Some(Figure { column: column.map(str::to_owned), ..Figure::new(&format!("{measure}{part}"), value?) })
         })
     }
 }
@@ -63,7 +63,7 @@ pub fn estimates_table(title: Words, subject: Words, rows: impl IntoIterator<Ite
         let numbers = [one.estimate, one.std_error, one.ci_low, one.ci_high].map(Cell::Number);
         [label].into_iter().chain(numbers).chain([Cell::Probability(one.p_value)]).collect()
     };
-    let columns = [subject].into_iter().chain(headings.map(|(zh, en)| words(zh, en))).collect();
+    let columns = [subject].into_iter().chain(headings.map(|(zh, en)| words(zh, en))).map(Cell::Words).collect();
     Table { title, columns, rows: rows.into_iter().map(row).collect() }
 }
 
@@ -78,7 +78,12 @@ pub struct JointTest {
 /// The Wald test, as F with `freedom` denominator degrees or else as chi-squared. A singular covariance has none.
 pub fn wald(estimates: &[f64], covariance: &Mat<f64>, freedom: Option<usize>) -> Option<JointTest> {
     let df = estimates.len();
-    let (inverse, _) = pseudo_inverse(covariance).ok().filter(|(_, rank)| *rank == df && df > 0)?;
+    // On the scale of their errors, so that the rank does not depend on units.
+    let errors: Vec<f64> = (0..df).map(|i| covariance[(i, i)].sqrt()).collect();
+    let estimates: Vec<f64> = estimates.iter().zip(&errors).map(|(estimate, error)| estimate / error).collect();
+    let correlation = Some(Mat::from_fn(df, df, |i, j| covariance[(i, j)] / (errors[i] * errors[j])))
+        .filter(|matrix| matrix.is_all_finite())?;
+    let (inverse, _) = pseudo_inverse(&correlation).ok().filter(|(_, rank)| *rank == df && df > 0)?;
     let wald: f64 = (0..df)
         .flat_map(|i| (0..df).map(move |j| (i, j)))
         .map(|(i, j)| estimates[i] * inverse[(i, j)] * estimates[j])
@@ -93,13 +98,20 @@ pub fn wald(estimates: &[f64], covariance: &Mat<f64>, freedom: Option<usize>) ->
 /// The pseudo-inverse and the rank of a symmetric matrix with no negative eigenvalue.
 pub fn pseudo_inverse(matrix: &Mat<f64>) -> Result<(Mat<f64>, usize), Refusal> {
     let size = matrix.nrows();
+    if size == 0 {
+        return Ok((Mat::new(), 0));
+    }
     let eigen = matrix.self_adjoint_eigen(Side::Lower).map_err(|_| overflow())?;
     let (values, vectors) = (eigen.S().column_vector(), eigen.U());
     let largest = values.iter().copied().fold(0.0, f64::max);
     let kept: Vec<usize> = (0..size).filter(|&k| values[k] > 1e-11 * largest).collect();
-    let inverse =
-        Mat::from_fn(size, size, |i, j| kept.iter().map(|&k| vectors[(i, k)] * vectors[(j, k)] / values[k]).sum());
-    Ok((inverse, kept.len()))
+    let half = Mat::from_fn(size, kept.len(), |i, k| vectors[(i, kept[k])] / values[kept[k]].sqrt());
+    Ok((&half * half.transpose(), kept.len()))
+}
+
+/// The two-sided p-value of a standard normal statistic.
+pub fn normal_p_value(z: f64) -> f64 {
+    2.0 * Normal::standard().sf(z.abs())
 }
 
 pub fn overflow() -> Refusal {

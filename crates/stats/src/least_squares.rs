@@ -2,15 +2,57 @@
 
 use faer::Mat;
 
+use crate::describe::dot;
 use crate::effects::Absorber;
-use crate::inference::{Estimate, overflow};
+use crate::inference::{Estimate, JointTest, overflow, wald};
 use crate::sample::groups;
-use crate::{Effects, Refusal, Sample, StdErrors, message};
+use crate::{Refusal, Request, Sample, StdErrors, message};
 
 /// With columns of unit length, a pivot under this means that a column repeats the earlier ones.
 const PIVOT: f64 = 1e-10;
 /// What is left of a column, relative to its length, when fixed effects have absorbed it.
 const VANISHED: f64 = 1e-12;
+
+/// How standard errors are computed.
+pub enum Errors {
+    Classical,
+    Hc1,
+    /// Each row's cluster, and how many there are.
+    Clustered(Vec<usize>, usize),
+}
+
+impl Errors {
+    /// Naming a column to cluster by is asking for clustered errors.
+    pub fn of(sample: &Sample, request: &Request, default: StdErrors) -> Result<Errors, Refusal> {
+        let by_column = request.cluster_field.as_ref().map(|name| sample.column(name)).transpose()?;
+        let (of_row, count) = match (by_column, request.std_errors.unwrap_or(default)) {
+            (Some(values), _) => groups(&values.iter().map(|value| (value + 0.0).to_bits()).collect::<Vec<_>>()),
+            (None, StdErrors::Cluster) => groups(&sample.entity),
+            (None, StdErrors::Hc1) => return Ok(Errors::Hc1),
+            (None, StdErrors::Classical) => return Ok(Errors::Classical),
+        };
+        match count {
+            0 | 1 => Err(message!(
+                "one_cluster",
+                "只有一个聚类，无法计算聚类标准误。请改用 std_errors=hc1。",
+                "Errors cannot be clustered on one group. Use std_errors=hc1."
+            )),
+            _ => Ok(Errors::Clustered(of_row, count)),
+        }
+    }
+
+    pub fn clusters(&self) -> Option<usize> {
+        if let Errors::Clustered(_, count) = self { Some(*count) } else { None }
+    }
+}
+
+/// Without an absorber, the regressors bring their own intercept.
+pub struct Design<'a> {
+    pub outcome: &'a [f64],
+    pub regressors: Vec<&'a [f64]>,
+    pub absorber: Option<&'a Absorber>,
+    pub errors: &'a Errors,
+}
 
 pub struct Regression {
     /// The regressors that got a coefficient, by their index in the design.
@@ -21,8 +63,9 @@ pub struct Regression {
     pub collinear: Vec<usize>,
     pub coefficients: Vec<f64>,
     pub covariance: Mat<f64>,
-    /// The degrees of freedom of its t tests.
-    pub freedom: usize,
+    pub residuals: Vec<f64>,
+    /// The degrees of freedom of its t tests. With none, they are normal.
+    pub freedom: Option<usize>,
     pub r_squared: f64,
     pub is_exact: bool,
 }
@@ -30,111 +73,112 @@ pub struct Regression {
 impl Regression {
     /// The estimate of the `n`th kept regressor.
     pub fn estimate(&self, n: usize) -> Estimate {
-        Estimate::new(self.coefficients[n], self.covariance[(n, n)], Some(self.freedom))
+        Estimate::new(self.coefficients[n], self.covariance[(n, n)], self.freedom)
+    }
+
+    /// The F test that these kept regressors all have no effect.
+    pub fn test(&self, kept: std::ops::Range<usize>) -> Option<JointTest> {
+        let covariance = self.covariance.submatrix(kept.start, kept.start, kept.len(), kept.len()).to_owned();
+        wald(&self.coefficients[kept], &covariance, self.freedom)
     }
 }
 
 fn length(column: &[f64]) -> f64 {
-    column.iter().map(|value| value * value).sum::<f64>().sqrt()
+    dot(column, column).sqrt()
 }
 
-/// Regresses `outcome` on `design`. Without `effects`, the design brings its own intercept.
-pub fn regress(
-    sample: &Sample,
-    outcome: &[f64],
-    design: &[&[f64]],
-    effects: Option<Effects>,
-    errors: StdErrors,
-) -> Result<Regression, Refusal> {
-    if design.iter().chain([&outcome]).any(|column| !length(column).is_finite()) {
-        return Err(overflow());
-    }
-    let absorber = effects.map(|effects| Absorber::new(sample, effects)).transpose()?;
-    let within =
-        |column: &[f64]| absorber.as_ref().map_or_else(|| column.to_vec(), |absorber| absorber.residual(column));
-    let (y, x): (Vec<f64>, Vec<Vec<f64>>) = (within(outcome), design.iter().map(|column| within(column)).collect());
-    let mean = if absorber.is_some() { 0.0 } else { y.iter().sum::<f64>() / y.len() as f64 };
-    let total: f64 = y.iter().map(|value| (value - mean).powi(2)).sum();
-    if total.sqrt() <= VANISHED * length(outcome) {
-        return Err(message!(
-            "constant_outcome",
-            "结果变量（扣除固定效应后）没有任何变化，没有可解释的内容。请换一个结果变量。",
-            "The outcome does not vary, once any fixed effects are removed, so there is nothing to explain. Choose another."
-        ));
+impl Design<'_> {
+    pub fn within(&self, column: &[f64]) -> Vec<f64> {
+        self.absorber.map_or_else(|| column.to_vec(), |absorber| absorber.residual(column))
     }
 
-    let (mut kept, absorbed): (Vec<usize>, Vec<usize>) =
-        (0..x.len()).partition(|&j| length(&x[j]) > VANISHED * length(design[j]));
-    let mut collinear = Vec::new();
-    let (n, parameters) = (y.len(), absorber.as_ref().map_or(0, |absorber| absorber.absorbed));
-    if n <= kept.len() + parameters {
-        return Err(message!(
-            "too_few_rows",
-            "行数不多于参数个数，无法估计误差。请增加数据或减少变量。",
-            "There are no more rows than parameters, so no error can be estimated. Add data, or use fewer metrics."
-        ));
+    pub fn fit(&self) -> Result<Regression, Refusal> {
+        self.fit_through(|_| None)
     }
-    let (coefficients, bread) = loop {
-        match solve(&kept.iter().map(|&j| &x[j][..]).collect::<Vec<_>>(), &y) {
-            Ok(solution) => break solution,
-            Err(dependent) => collinear.push(kept.remove(dependent)),
-        }
-    };
 
-    let k = kept.len();
-    let mut residuals = y;
-    for (&j, coefficient) in kept.iter().zip(&coefficients) {
-        residuals.iter_mut().zip(&x[j]).for_each(|(residual, value)| *residual -= coefficient * value);
-    }
-    let unexplained = length(&residuals).powi(2);
-    let is_exact = unexplained <= 1e-26 * total;
-    let residual_freedom = n - k - parameters;
-    let sandwich = |(of_row, count): (Vec<usize>, usize)| {
-        let mut scores = Mat::<f64>::zeros(count, k);
-        for (column, &j) in kept.iter().enumerate() {
-            let sums = scores.col_as_slice_mut(column);
-            (0..n).for_each(|row| sums[of_row[row]] += x[j][row] * residuals[row]);
+    /// `stand_in` gives a regressor's first-stage fit, if it has one. The residuals still come from the regressor itself.
+    pub fn fit_through(&self, stand_in: impl Fn(usize) -> Option<Vec<f64>>) -> Result<Regression, Refusal> {
+        let (y, own): (Vec<f64>, Vec<Vec<f64>>) =
+            (self.within(self.outcome), self.regressors.iter().map(|column| self.within(column)).collect());
+        let fitted: Vec<Option<Vec<f64>>> = (0..own.len()).map(stand_in).collect();
+        let x: Vec<&[f64]> = own.iter().zip(&fitted).map(|(own, fitted)| &fitted.as_ref().unwrap_or(own)[..]).collect();
+        let mean = if self.absorber.is_some() { 0.0 } else { crate::describe::mean(&y) };
+        let total: f64 = y.iter().map(|value| (value - mean).powi(2)).sum();
+        if total.sqrt() <= VANISHED * length(self.outcome) {
+            return Err(message!(
+                "constant_outcome",
+                "结果变量（扣除固定效应后）没有任何变化，没有可解释的内容。请换一个结果变量。",
+                "The outcome does not vary, once any fixed effects are removed, so there is nothing to explain. Choose another."
+            ));
         }
-        let influence = scores * &bread;
-        influence.transpose() * &influence
-    };
-    let (shape, factor, freedom) = match errors {
-        StdErrors::Classical => (bread.clone(), unexplained / residual_freedom as f64, residual_freedom),
-        StdErrors::Hc1 => (sandwich(((0..n).collect(), n)), n as f64 / residual_freedom as f64, residual_freedom),
-        StdErrors::Cluster => {
-            let clusters = groups(&sample.entity);
-            if clusters.1 < 2 {
-                return Err(message!(
-                    "one_cluster",
-                    "只有一个主体，无法计算聚类标准误。请改用 std_errors=hc1。",
-                    "Errors cannot be clustered on one entity. Use std_errors=hc1."
-                ));
+        let (mut kept, absorbed): (Vec<usize>, Vec<usize>) =
+            (0..x.len()).partition(|&j| length(x[j]) > VANISHED * length(self.regressors[j]));
+        let (n, parameters, mut collinear) =
+            (y.len(), self.absorber.map_or(0, |absorber| absorber.absorbed), Vec::new());
+        if n <= kept.len() + parameters {
+            return Err(message!(
+                "too_few_rows",
+                "行数不多于参数个数，无法估计误差。请增加数据或减少变量。",
+                "There are no more rows than parameters, so no error can be estimated. Add data, or use fewer metrics."
+            ));
+        }
+        let (coefficients, bread) = loop {
+            match solve(&kept.iter().map(|&j| x[j]).collect::<Vec<_>>(), &y) {
+                Ok(solution) => break solution,
+                Err(dependent) => collinear.push(kept.remove(dependent)),
             }
-            // Entity effects lie inside the clusters, and are not counted.
-            let (count, counted) = (clusters.1, k + absorber.as_ref().map_or(0, |absorber| absorber.outside_entities));
-            (sandwich(clusters), count as f64 / (count - 1) as f64 * (n - 1) as f64 / (n - counted) as f64, count - 1)
+        };
+        let mut residuals = y;
+        for (&j, coefficient) in kept.iter().zip(&coefficients) {
+            residuals.iter_mut().zip(&own[j]).for_each(|(residual, value)| *residual -= coefficient * value);
         }
-    };
-    let covariance = Mat::from_fn(k, k, |i, j| if is_exact { 0.0 } else { shape[(i, j)] * factor });
-    if !coefficients.iter().all(|value| value.is_finite()) || !covariance.is_all_finite() {
-        return Err(overflow());
+        let unexplained = dot(&residuals, &residuals);
+        let is_exact = unexplained <= 1e-26 * total;
+        let (covariance, freedom) =
+            self.covariance(&kept.iter().map(|&j| x[j]).collect::<Vec<_>>(), &residuals, &bread);
+        let covariance = covariance * faer::Scale(f64::from(!is_exact));
+        if !coefficients.iter().all(|value| value.is_finite()) || !covariance.is_all_finite() {
+            return Err(overflow());
+        }
+        let (freedom, r_squared) = (Some(freedom), 1.0 - unexplained / total);
+        Ok(Regression { kept, absorbed, collinear, coefficients, covariance, residuals, freedom, r_squared, is_exact })
     }
-    Ok(Regression {
-        kept,
-        absorbed,
-        collinear,
-        coefficients,
-        covariance,
-        freedom,
-        r_squared: 1.0 - unexplained / total,
-        is_exact,
-    })
+
+    fn covariance(&self, x: &[&[f64]], residuals: &[f64], bread: &Mat<f64>) -> (Mat<f64>, usize) {
+        let (n, k) = (residuals.len(), x.len());
+        let freedom = n - k - self.absorber.map_or(0, |absorber| absorber.absorbed);
+        let sandwich = |group_of: &dyn Fn(usize) -> usize, count: usize| {
+            let mut scores = Mat::<f64>::zeros(count, k);
+            for (column, values) in x.iter().enumerate() {
+                let sums = scores.col_as_slice_mut(column);
+                (0..n).for_each(|row| sums[group_of(row)] += values[row] * residuals[row]);
+            }
+            let influence = scores * bread;
+            influence.transpose() * &influence
+        };
+        let (shape, factor, freedom) = match self.errors {
+            Errors::Classical => (bread.clone(), dot(residuals, residuals) / freedom as f64, freedom),
+            Errors::Hc1 => (sandwich(&|row| row, n), n as f64 / freedom as f64, freedom),
+            &Errors::Clustered(ref of_row, count) => {
+                let counted = k + self.absorber.map_or(0, |absorber| absorber.outside(of_row));
+                (
+                    sandwich(&|row| of_row[row], count),
+                    count as f64 / (count - 1) as f64 * (n - 1) as f64 / (n - counted) as f64,
+                    count - 1,
+                )
+            }
+        };
+        (shape * faer::Scale(factor), freedom)
+    }
 }
 
 /// The coefficients and the inverse of X'X, or else the first column that earlier ones determine.
-fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Mat<f64>), usize> {
+pub fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Mat<f64>), usize> {
     let k = x.len();
-    let scales: Vec<f64> = x.iter().map(|column| length(column)).collect();
+    if k > y.len() {
+        return Err(y.len());
+    }
+    let scales: Vec<f64> = x.iter().map(|column| length(column).max(f64::MIN_POSITIVE)).collect();
     // With y as a last column, R also holds Q'y.
     let qr = Mat::from_fn(y.len(), k + 1, |row, j| if j < k { x[j][row] / scales[j] } else { y[row] }).qr();
     let r = qr.thin_R();
@@ -144,5 +188,29 @@ fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Mat<f64>), usize> {
     let mut solved = Mat::from_fn(k, k + 1, |i, j| if j == k { r[(i, k)] } else { f64::from(i == j) });
     r.submatrix(0, 0, k, k).solve_upper_triangular_in_place(solved.as_mut());
     let inverse = Mat::from_fn(k, k, |i, j| solved[(i, j)] / scales[i]);
-    Ok(((0..k).map(|i| solved[(i, k)] / scales[i]).collect(), &inverse * inverse.transpose()))
+    Ok(((0..k).map(|j| solved[(j, k)] / scales[j]).collect(), &inverse * inverse.transpose()))
+}
+
+/// An orthonormal basis of the columns, and those that it does without because earlier ones determine them.
+pub fn independent(columns: &[Vec<f64>]) -> (Mat<f64>, Vec<usize>) {
+    let (mut basis, mut dependent): (Vec<Vec<f64>>, _) = (Vec::new(), Vec::new());
+    for (index, column) in columns.iter().enumerate() {
+        let mut left = column.clone();
+        // Gram-Schmidt is as exact as QR when it is done twice.
+        for earlier in basis.iter().chain(&basis) {
+            let share = dot(&left, earlier);
+            left.iter_mut().zip(earlier).for_each(|(value, along)| *value -= share * along);
+        }
+        match length(&left) {
+            rest if rest > PIVOT * length(column) => basis.push(left.iter().map(|value| value / rest).collect()),
+            _ => dependent.push(index),
+        }
+    }
+    (Mat::from_fn(columns.first().map_or(0, Vec::len), basis.len(), |row, j| basis[j][row]), dependent)
+}
+
+/// What is left of `y` when it is regressed on an orthonormal basis.
+pub fn unexplained(basis: &Mat<f64>, y: &[f64]) -> Vec<f64> {
+    let y = faer::ColRef::from_slice(y);
+    (y - basis * (basis.transpose() * y)).iter().copied().collect()
 }

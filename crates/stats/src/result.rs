@@ -8,6 +8,7 @@ pub struct Fit {
     /// The method's own fields, for the top level of a result file.
     pub fields: Map<String, Json>,
     pub tables: Vec<Table>,
+    pub charts: Vec<Chart>,
     /// The figures that prose may state.
     pub figures: Vec<Figure>,
     pub warnings: Vec<Message>,
@@ -33,7 +34,7 @@ pub struct Message {
 #[derive(Clone, Debug)]
 pub struct Table {
     pub title: Words,
-    pub columns: Vec<Words>,
+    pub columns: Vec<Cell>,
     pub rows: Vec<Vec<Cell>>,
 }
 
@@ -42,28 +43,132 @@ pub enum Cell {
     Words(Words),
     /// The name of a column of the sample, which the caller may know a label for.
     Column(String),
-    /// A period or another whole number that takes no thousands mark.
+    /// The number of an entity of the sample.
+    Entity(usize),
+    Period(i64),
+    /// A rank or another whole number that takes no thousands mark.
     Label(i64),
     Number(f64),
     Probability(Option<f64>),
+    Blank,
 }
 
 #[derive(Clone, Debug)]
+pub struct Chart {
+    pub title: Words,
+    pub kind: ChartKind,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChartKind {
+    Line,
+    Bar,
+    Scatter,
+}
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub name: Cell,
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub x: Cell,
+    pub y: f64,
+    /// The ends of its 95% interval.
+    pub interval: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Figure {
     /// The column that it is about, if not the target.
     pub column: Option<String>,
+    pub entity: Option<usize>,
+    pub period: Option<i64>,
     pub measure: String,
     pub value: f64,
 }
 
+pub(crate) fn said(zh: &str, en: &str) -> Cell {
+    Cell::Words(words(zh, en))
+}
+
+impl Figure {
+    pub(crate) fn new(measure: &str, value: f64) -> Figure {
+        Figure { measure: measure.to_owned(), value, ..Figure::default() }
+    }
+
+    pub(crate) fn of_column(self, column: &str) -> Figure {
+        Figure { column: Some(column.to_owned()), ..self }
+    }
+
+    pub(crate) fn of_entity(self, entity: usize) -> Figure {
+        Figure { entity: Some(entity), ..self }
+    }
+}
+
+impl Series {
+    pub(crate) fn new(name: Cell, points: impl IntoIterator<Item = (Cell, f64)>) -> Series {
+        Series { name, points: points.into_iter().map(|(x, y)| Point { x, y, interval: None }).collect() }
+    }
+}
+
 impl Fit {
+    /// A field with a dot in its name, such as `placebo.p_value`, is a field of another.
     pub(crate) fn set(&mut self, field: &str, value: impl serde::Serialize) {
-        self.fields.insert(field.to_owned(), serde_json::to_value(value).unwrap_or_default());
+        let value = serde_json::to_value(value).unwrap_or_default();
+        match field.split_once('.') {
+            Some((outer, inner)) => self.fields.entry(outer).or_insert(Json::Null)[inner] = value,
+            None => drop(self.fields.insert(field.to_owned(), value)),
+        }
+    }
+
+    pub(crate) fn set_map<K: ToString, V: serde::Serialize>(
+        &mut self,
+        field: &str,
+        entries: impl IntoIterator<Item = (K, V)>,
+    ) {
+        let entries = entries.into_iter().map(|(key, value)| (key.to_string(), serde_json::json!(value)));
+        self.fields.insert(field.to_owned(), entries.collect());
     }
 
     /// A field that is one figure.
     pub(crate) fn figure(&mut self, field: &str, value: f64) {
         self.set(field, value);
-        self.figures.push(Figure { column: None, measure: field.to_owned(), value });
+        self.figures.push(Figure::new(&field.replace('.', "_"), value));
+    }
+
+    pub(crate) fn count(&mut self, field: &str, count: usize) {
+        self.figure(field, count as f64);
+        self.set(field, count);
+    }
+
+    /// The title and the headings are each in Chinese and English.
+    pub(crate) fn table(
+        &mut self,
+        title: (&str, &str),
+        headings: &[(&str, &str)],
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) {
+        let columns = headings.iter().map(|(zh, en)| said(zh, en)).collect();
+        self.tables.push(Table { title: words(title.0, title.1), columns, rows: rows.into_iter().collect() });
+    }
+
+    pub(crate) fn chart(&mut self, title: (&str, &str), kind: ChartKind, series: impl IntoIterator<Item = Series>) {
+        self.charts.push(Chart { title: words(title.0, title.1), kind, series: series.into_iter().collect() });
+    }
+
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = f64> {
+        let cells = self.tables.iter().flat_map(|table| table.rows.iter().flatten());
+        let in_tables = cells.filter_map(|cell| {
+            if let Cell::Number(value) | Cell::Probability(Some(value)) = cell { Some(*value) } else { None }
+        });
+        let in_charts =
+            self.charts.iter().flat_map(|chart| &chart.series).flat_map(|series| &series.points).map(|point| point.y);
+        self.figures.iter().map(|figure| figure.value).chain(in_tables).chain(in_charts)
     }
 }

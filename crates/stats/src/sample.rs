@@ -1,8 +1,9 @@
 //! The rows that a method is offered, and those that it keeps.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-use crate::{Message, Refusal, Request, Scale, message};
+use crate::{Message, Refusal, Request, Scale, Scope, message, required};
 
 /// Columns of equal length, with at most one row for each entity and period. NaN is a missing value.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,14 @@ pub struct Sample {
     pub period: Vec<i64>,
     /// Only the columns that the request names.
     pub columns: Vec<(String, Vec<f64>)>,
+    /// By number, what results call each entity. Without one it goes by its number.
+    pub codes: Arc<[String]>,
+    /// How results write a period, if not as its number.
+    pub period_name: Option<fn(i64) -> String>,
+    /// The entity that results single out, and whose series is forecast.
+    pub focus: Option<usize>,
+    /// Each entity with one of its neighbours.
+    pub links: Option<Arc<[(usize, usize)]>>,
 }
 
 /// Rows that were left out for one reason.
@@ -23,7 +32,7 @@ pub struct Dropped {
     pub rows: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Selection {
     pub sample: Sample,
@@ -32,6 +41,13 @@ pub struct Selection {
     pub counts: Vec<(&'static str, usize)>,
     /// Why no amount of this data would do.
     pub refusal: Option<Message>,
+    pub warnings: Vec<Message>,
+    /// Request fields that the data makes unnecessary.
+    pub supplied: Vec<&'static str>,
+    /// The first treated period, where the data itself gives it.
+    pub policy_time: Option<i64>,
+    /// It works on one entity, and none is in focus.
+    pub needs_focus: bool,
 }
 
 impl Sample {
@@ -44,23 +60,77 @@ impl Sample {
     }
 
     pub fn entity_count(&self) -> usize {
-        self.entity.iter().collect::<BTreeSet<_>>().len()
+        distinct(&self.entity).len()
     }
 
     /// The distinct periods, in order.
     pub fn periods(&self) -> Vec<i64> {
-        self.period.iter().copied().collect::<BTreeSet<_>>().into_iter().collect()
+        distinct(&self.period)
     }
 
     pub(crate) fn column(&self, name: &str) -> Result<&[f64], Refusal> {
         let column = self.columns.iter().find(|(known, _)| known == name).map(|(_, values)| &values[..]);
         column.ok_or_else(|| message!("missing_column", "数据里没有 {name} 这一列。", "The data has no column {name}."))
     }
+
+    pub(crate) fn target(&self, request: &Request) -> Result<&[f64], Refusal> {
+        self.column(required(&request.target_metric, "target_metric")?)
+    }
+
+    pub(crate) fn columns_named(&self, names: &[String]) -> Result<Vec<&[f64]>, Refusal> {
+        names.iter().map(|name| self.column(name)).collect()
+    }
+
+    pub(crate) fn code(&self, entity: usize) -> String {
+        self.codes.get(entity).cloned().unwrap_or_else(|| entity.to_string())
+    }
+
+    pub(crate) fn name_of(&self, period: i64) -> String {
+        self.period_name.map_or_else(|| period.to_string(), |name| name(period))
+    }
+
+    /// The rows that a table shows: the first of `order`, and that of the entity in focus.
+    pub(crate) fn shown(&self, order: &[usize], most: usize) -> Vec<usize> {
+        let is_shown = |(place, row): &(usize, &usize)| *place < most || Some(self.entity[**row]) == self.focus;
+        order.iter().enumerate().filter(is_shown).map(|(_, row)| *row).collect()
+    }
+
+    /// The rows of a scope, by entity and period. A cross-section is the latest period that has a complete row.
+    pub(crate) fn within(self, scope: Scope) -> Sample {
+        let is_complete = |row: &usize| self.columns.iter().all(|(_, values)| values[*row].is_finite());
+        let latest = (scope == Scope::CrossSection)
+            .then(|| (0..self.len()).filter(is_complete).map(|row| self.period[row]).max())
+            .flatten();
+        let focus = self.focus.filter(|_| scope == Scope::Series);
+        let is_within = |row: &usize| {
+            latest.is_none_or(|latest| self.period[*row] == latest)
+                && focus.is_none_or(|focus| self.entity[*row] == focus)
+        };
+        let mut rows: Vec<usize> = (0..self.len()).filter(is_within).collect();
+        rows.sort_by_key(|&row| (self.entity[row], self.period[row]));
+        if rows.iter().copied().eq(0..self.len()) { self } else { self.only(&rows) }
+    }
+
+    pub(crate) fn only(&self, rows: &[usize]) -> Sample {
+        fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
+            rows.iter().map(|&row| values[row]).collect()
+        }
+        let columns = self.columns.iter().map(|(name, values)| (name.clone(), pick(values, rows))).collect();
+        let (codes, links) = (self.codes.clone(), self.links.clone());
+        Sample { entity: pick(&self.entity, rows), period: pick(&self.period, rows), columns, codes, links, ..*self }
+    }
+}
+
+/// In order.
+fn distinct<T: Copy + Ord>(keys: &[T]) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    seen.extend(keys.chunk_by(|a, b| a == b).map(|run| run[0]));
+    seen.into_iter().collect()
 }
 
 /// Each row's group, numbered from 0 without gaps, and how many groups there are.
 pub(crate) fn groups<T: Copy + Ord>(keys: &[T]) -> (Vec<usize>, usize) {
-    let distinct: Vec<T> = keys.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
+    let distinct = distinct(keys);
     (keys.iter().map(|key| distinct.partition_point(|other| other < key)).collect(), distinct.len())
 }
 
@@ -73,7 +143,7 @@ pub(crate) fn sizes<T: Copy + Eq + std::hash::Hash>(keys: &[T]) -> HashMap<T, us
 impl Selection {
     /// The rows that have every column, with the target on the scale asked for.
     pub fn complete(sample: Sample, request: &Request) -> Selection {
-        let mut selection = Selection { sample, dropped: Vec::new(), counts: Vec::new(), refusal: None };
+        let mut selection = Selection { sample, ..Selection::default() };
         let blank = message!("incomplete_rows", "所用的列有空值", "a column that is used is blank");
         selection.keep(blank, |sample, row| sample.columns.iter().all(|(_, values)| values[row].is_finite()));
         let target = selection.sample.columns.iter().position(|(name, _)| Some(name) == request.target_metric.as_ref());
@@ -96,12 +166,7 @@ impl Selection {
         if rows == 0 {
             return false;
         }
-        fn pick<T: Copy>(values: &[T], kept: &[usize]) -> Vec<T> {
-            kept.iter().map(|&row| values[row]).collect()
-        }
-        let Sample { entity, period, columns } = &self.sample;
-        let columns = columns.iter().map(|(name, values)| (name.clone(), pick(values, &kept))).collect();
-        self.sample = Sample { entity: pick(entity, &kept), period: pick(period, &kept), columns };
+        self.sample = self.sample.only(&kept);
         match self.dropped.iter_mut().find(|dropped| dropped.reason == reason) {
             Some(dropped) => dropped.rows += rows,
             None => self.dropped.push(Dropped { reason, rows }),

@@ -1,8 +1,10 @@
+use indexmap::IndexMap;
+
 use super::{Rule, Subject};
 use crate::diagnostic::Diagnostics;
-use crate::expr::{Argument, Form, compile_template};
+use crate::expr::{Argument, Form, compile_expression, compile_template};
 use crate::source::At;
-use crate::spec::{Field, ModelFamily};
+use crate::spec::{Field, ModelFamily, ResultCheck};
 use crate::suggest::suggestion;
 use crate::{Catalog, Nodes, Severity, Text, Value, text};
 
@@ -39,10 +41,12 @@ pub fn fields(catalog: &Catalog, found: &mut Diagnostics) {
                 help,
             );
         }
-        parses(&family.finding, &family.at, found);
+        parses(&family.finding, &family.at.field("finding"), found);
+        diagnostics(&family.diagnostics, &family.at, found);
         for (id, method) in &family.methods {
             let at = family.at.field("methods").field(id);
-            parses(&method.finding, &at, found);
+            parses(&method.finding, &at.field("finding"), found);
+            diagnostics(&method.diagnostics, &at, found);
             for (name, value) in &method.defaults {
                 if !family.request_fields().any(|field| field == name) {
                     let message =
@@ -71,9 +75,19 @@ fn fits(name: &str, field: &Field, default: Option<&Value>, at: &At, found: &mut
     }
 }
 
-fn parses(finding: &Text, owner: &At, found: &mut Diagnostics) {
-    for (language, template) in [("zh", finding.zh()), ("en", finding.en())] {
-        compile_template(template, Form::Document, &owner.field("finding").field(language), found);
+fn parses(text: &Text, at: &At, found: &mut Diagnostics) {
+    for (language, template) in [("zh", text.zh()), ("en", text.en())] {
+        compile_template(template, Form::Document, &at.field(language), found);
+    }
+}
+
+fn diagnostics(checks: &IndexMap<String, ResultCheck>, owner: &At, found: &mut Diagnostics) {
+    for (check, at) in checks.iter().map(|(id, check)| (check, owner.field("diagnostics").field(id))) {
+        for (key, condition) in check.conditions() {
+            compile_expression(condition, Form::Condition, &at.field(key), found);
+        }
+        parses(&check.measured, &at.field("measured"), found);
+        parses(&check.message, &at.field("message"), found);
     }
 }
 
@@ -95,6 +109,9 @@ pub fn methods(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) {
             for (key, shape) in [("minimum_shape", &method.minimum_shape), ("warn_below", &method.warn_below)] {
                 dimensions(shape.keys().map(String::as_str), &countable, &at.field(key), found);
             }
+            let bounds =
+                method.choose_when.iter().flat_map(|occasion| occasion.at_least.keys().chain(occasion.at_most.keys()));
+            dimensions(bounds.map(String::as_str), &countable, &at.field("choose_when"), found);
             of_family(family, &countable, found);
         }
         if !family.methods.keys().any(|id| nodes.methods.contains_key(id)) {

@@ -64,6 +64,11 @@ pub fn fill(template: &str, values: Values) -> Result<String> {
     Ok(Program::compile(template, Form::Document)?.print(&Arc::new(scope), None)?)
 }
 
+pub fn holds(condition: &str, values: Values) -> Result<bool> {
+    let scope = Scope(values.into_iter().map(|(name, value)| (name.into(), value)).collect());
+    Ok(Program::compile(condition, Form::Condition)?.holds(&Arc::new(scope))?)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     /// A bare expression.

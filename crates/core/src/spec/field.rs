@@ -50,23 +50,30 @@ pub enum FieldType {
     Metrics,
     /// A column of the data that describes the design, such as who was treated.
     Column,
+    /// Several of those.
+    Columns,
+    /// A column that sorts rows into groups. It may hold text, or be the entity or the period.
+    Grouping,
 }
 
 impl FieldType {
     pub fn names_columns(self) -> bool {
-        matches!(self, FieldType::Metric | FieldType::Metrics | FieldType::Column)
+        matches!(
+            self,
+            FieldType::Metric | FieldType::Metrics | FieldType::Column | FieldType::Columns | FieldType::Grouping
+        )
     }
 }
 
 impl Field {
     /// Reads a value that was typed as `NAME=TEXT`.
     pub(crate) fn read(&self, typed: &str) -> Result<Value, String> {
-        use FieldType::{Any, List, Metrics, Object};
+        use FieldType::{Any, Columns, List, Metrics, Object};
         // `2023.10` and `12e45` are codes, though JSON could read them as numbers.
         let is_code = crate::source::is_code_or_period(typed) || typed.contains(['e', 'E']);
         let keeps_spelling = |json: &serde_json::Value| !json.is_number() || !is_code;
         let json = serde_json::from_str(typed).ok().filter(keeps_spelling);
-        match json.filter(|_| matches!(self.kind, Any | List | Metrics | Object)) {
+        match json.filter(|_| matches!(self.kind, Any | List | Metrics | Columns | Object)) {
             _ if typed.trim().is_empty() => Ok(Value::none()),
             Some(json) => self.accept(&Value::of(json)),
             None => self.accept(&typed.into()),
@@ -103,7 +110,7 @@ impl Field {
             Any => (Some(value.clone()), ""),
             Text if value.as_str().is_some() => (Some(value.clone()), ""),
             File => (word(value).map(Value::from), "the path of a file"),
-            Text | Entity | Metric | Column => (word(value).map(Value::from), "one name or piece of text"),
+            Text | Entity | Metric | Column | Grouping => (word(value).map(Value::from), "one name or piece of text"),
             Number => (whole().map(Value::from).or_else(|| number().map(Value::from)), "a number"),
             Integer => (whole().map(Value::from), "a whole number"),
             Period => (
@@ -115,7 +122,7 @@ impl Field {
                 (value.0.to_string().trim().to_lowercase().parse::<bool>().ok().map(Value::from), "true or false")
             }
             List => (list().map(Value::from_iter), "a list"),
-            Metrics => (
+            Metrics | Columns => (
                 list().and_then(|items| items.iter().map(|item| word(item).map(Value::from)).collect()),
                 "a list of names, such as a,b",
             ),

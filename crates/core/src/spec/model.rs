@@ -2,9 +2,9 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Field, Name, Names};
+use super::{Condition, Field, Name, Names};
 use crate::source::At;
-use crate::{Shape, Text, Values};
+use crate::{Shape, Text, Value, Values};
 
 /// A file in `model_specs/`: what a family of methods needs before it may run.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -49,6 +49,9 @@ pub struct ModelFamily {
     /// A template that states a result in a few sentences. It reads `result`.
     #[serde(default)]
     pub finding: Text,
+    /// By id, the tests that every result must face.
+    #[serde(default)]
+    pub diagnostics: IndexMap<String, ResultCheck>,
     /// What no result of this family shows.
     #[serde(default)]
     pub limits: Vec<Text>,
@@ -72,9 +75,74 @@ pub struct Method {
     pub defaults: Values,
     pub minimum_shape: Shape,
     pub warn_below: Shape,
+    /// When no method is named and the data fits any of these, this one takes the place of the default.
+    pub choose_when: Vec<Occasion>,
+    /// Beside the family's, or in place of one with the same id.
+    pub diagnostics: IndexMap<String, ResultCheck>,
     /// Replaces the family's `finding`.
     pub finding: Text,
     pub limits: Vec<Text>,
+}
+
+/// Data whose counts lie within these bounds.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Occasion {
+    pub at_least: Shape,
+    pub at_most: Shape,
+    /// Why the method suits such data, for the trace and the report.
+    pub because: Text,
+}
+
+/// A test of a model's result. Its expressions and templates read `result`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ResultCheck {
+    #[serde(default)]
+    pub name: Text,
+    /// Unless this holds, it counts as not tested.
+    when: Option<Condition>,
+    that: Condition,
+    /// A template that says what was measured, and what is asked of it.
+    #[serde(default)]
+    pub measured: Text,
+    /// A template that says what a failure means.
+    #[serde(default)]
+    pub message: Text,
+    #[serde(default)]
+    pub otherwise: OnFailure,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OnFailure {
+    /// An issue is raised, and the result gets no formal conclusion.
+    #[default]
+    Review,
+    Warn,
+}
+
+impl Occasion {
+    pub fn fits(&self, shape: &Shape) -> bool {
+        self.at_least.iter().all(|(dimension, least)| shape.get(dimension).is_some_and(|count| count >= least))
+            && self.at_most.iter().all(|(dimension, most)| shape.get(dimension).is_some_and(|count| count <= most))
+    }
+}
+
+impl ResultCheck {
+    /// Nothing, if it does not apply to this result.
+    pub fn passes(&self, result: &Value) -> crate::Result<Option<bool>> {
+        let holds =
+            |condition: &Condition| crate::expr::holds(&condition.0, [("result".to_owned(), result.clone())].into());
+        self.when.as_ref().map_or(Ok(true), holds)?.then(|| holds(&self.that)).transpose()
+    }
+
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.when.iter().map(|when| ("when", &*when.0)).chain([("that", &*self.that.0)])
+    }
 }
 
 impl ModelFamily {

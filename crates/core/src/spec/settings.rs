@@ -33,6 +33,9 @@ pub struct Settings {
 pub struct SampleData {
     /// Its path inside the catalogue.
     pub file: String,
+    /// By input of the type `file`, the catalogue's file that goes with it, such as its list of neighbours.
+    #[serde(default)]
+    pub files: IndexMap<String, String>,
     /// What every report on it says at the top.
     pub notice: Text,
 }

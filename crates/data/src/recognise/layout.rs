@@ -32,6 +32,7 @@ pub struct Layout {
     pub has_years: bool,
     pub left_out: Vec<(usize, String, Reason)>,
     pub named: Vec<Role>,
+    pub headers: Vec<String>,
     pub parent_header: String,
     /// The word of its title that makes each metric another.
     pub qualifier: Option<String>,
@@ -224,6 +225,7 @@ fn layout(sample: &Sample, has_headings: bool, around: &Surroundings) -> Result<
         has_headings,
         has_years,
         left_out,
+        headers: sample.headers.iter().map(|pieces| pieces.join(" ").trim().to_owned()).collect(),
         named,
         parent_header,
         qualifier: around.titles.qualifier(lexicon).filter(|_| !needs_metric && !is_qualified),

@@ -27,10 +27,10 @@ struct Target {
 }
 
 pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
-    let Gather { places, entities, records, series, sources, set_aside, problems, notes, named, .. } = gather;
+    let Gather { places, entities, records, series, sources, set_aside, problems, notes, named, headers, .. } = gather;
     let file = lexicon.data.files.iter().map(|file| file.name.as_str()).collect::<Vec<_>>().join(", ");
     let mut panel = Panel { file, sources, set_aside, problems, notes, places, ..Panel::default() };
-    check_flags(&named, lexicon, &mut panel);
+    check_flags(&named, &headers, lexicon, &mut panel);
 
     let mut first_cells = vec![Origin::MAX; entities.len()];
     records.iter().rev().for_each(|((entity, _), origin)| first_cells[*entity as usize] = *origin);
@@ -83,7 +83,7 @@ pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
 }
 
 /// A flag that named nothing would otherwise pass for one that worked.
-fn check_flags(named: &[Role], lexicon: &Lexicon, panel: &mut Panel) {
+fn check_flags(named: &[Role], headers: &[String], lexicon: &Lexicon, panel: &mut Panel) {
     let (data, is_sound) = (lexicon.data, panel.problems.is_empty());
     let flags = [
         ("--entity", &data.entity_column, &[Role::Code, Role::Name][..]),
@@ -91,14 +91,16 @@ fn check_flags(named: &[Role], lexicon: &Lexicon, panel: &mut Panel) {
     ];
     for (flag, given, roles) in flags.into_iter().filter(|_| is_sound) {
         if let Some(given) = given.as_ref().filter(|_| !roles.iter().any(|role| named.contains(role))) {
+            let nearest = lockgate_core::suggestion(given, headers.iter().map(String::as_str));
+            let (zh, en) = (nearest.get(Language::Zh), nearest.get(Language::En));
             let cause = match data.entity_column == data.time_column {
                 true => text!(
                     "`--entity` 和 `--time` 指的是同一列。请给出两个不同的列。",
                     "`--entity` and `--time` name the same column. Give two different ones."
                 ),
                 false => text!(
-                    "没有 `{flag}` 所指的列 `{given}`。请照表头原样写出。",
-                    "there is no column `{given}`, which `{flag}` names. Spell it as the header does."
+                    "没有 `{flag}` 所指的列 `{given}`。{zh}",
+                    "there is no column `{given}`, which `{flag}` names. {en}"
                 ),
             };
             panel.problems.push(Problem::new("no_column", panel.file.clone(), cause));

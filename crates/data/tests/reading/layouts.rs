@@ -21,6 +21,14 @@ fn a_table_may_be_continued_stacked_or_set_side_by_side() {
 }
 
 #[test]
+fn years_may_have_been_given_thousands_marks() {
+    each_reads_as(&[
+        ("name,year,sales,staff|青岚店,\"2,020\",11,3|青岚店,\"2,021\",12,4", BOTH),
+        ("name;year;sales;staff|青岚店;2.020;11;3|青岚店;2 021;12;4", BOTH),
+    ]);
+}
+
+#[test]
 fn a_header_may_take_many_forms() {
     each_reads_as(&[
         ("name,sales2020,sales2021,staff_2020,staff_2021|青岚店,11,12,3,4", BOTH),

@@ -2,7 +2,6 @@
 
 mod inspect_dataset;
 mod load_dataset;
-mod model_rows;
 mod monitor;
 mod quality_gate;
 mod render;
@@ -12,10 +11,7 @@ mod tool;
 
 use lockgate_core::{Nodes, ROW_COUNT};
 
-pub use model_rows::supported_methods;
-
-const PERIOD_COUNT: &str = "period_count";
-const METRIC_COUNT: &str = "metric_count";
+use crate::model::{METRIC_COUNT, PERIOD_COUNT};
 
 /// Every built-in node kind and model method. A program adds its own with [`Nodes::with`].
 pub fn nodes() -> Nodes {
@@ -31,5 +27,5 @@ pub fn nodes() -> Nodes {
     ];
     let nodes =
         kinds.into_iter().fold(Nodes::default().counting(&[ROW_COUNT, PERIOD_COUNT, METRIC_COUNT]), Nodes::with);
-    lockgate_stats::METHODS.iter().fold(nodes, |nodes, method| nodes.with_method(method.name, method.dimensions))
+    lockgate_stats::METHODS.iter().fold(nodes, |nodes, method| nodes.with_method(method.name, method.rows.dimensions))
 }

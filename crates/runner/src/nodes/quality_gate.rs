@@ -9,8 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::load_dataset::{self, Dataset};
-use super::model_rows::{ModelCall, said, supported_methods};
-use super::{METRIC_COUNT, PERIOD_COUNT};
+use crate::model::{Asked, METRIC_COUNT, PERIOD_COUNT, Trial, chosen, said, supported_methods};
 use crate::tables;
 
 pub const NAME: &str = "quality_gate";
@@ -43,6 +42,9 @@ pub struct Checked {
     pub shape: Shape,
     pub model_family_id: Option<String>,
     pub model_method: Option<String>,
+    /// Why that method was chosen.
+    #[serde(default)]
+    pub method_reason: String,
     /// The method's request, with its defaults.
     pub request: Values,
     pub metrics: Vec<String>,
@@ -90,6 +92,7 @@ fn quality_gate(mut state: State) -> Result<State> {
         shape,
         model_family_id: None,
         model_method: None,
+        method_reason: String::new(),
         request,
         metrics,
         entity,
@@ -98,15 +101,15 @@ fn quality_gate(mut state: State) -> Result<State> {
         warnings,
     };
 
-    let (mut verdict, selection, inputs) = match &parameters.family {
+    let inputs = parameters.family.as_ref().and_then(|_| state.get("input")?.fields()).unwrap_or_default();
+    let asked = Asked::in_step(&mut state, &catalog, &panel, inputs, parameters.entity.clone());
+    let (mut verdict, selection) = match &parameters.family {
         Some(family) => {
-            let inputs = state.get("input").and_then(|inputs| inputs.fields()).unwrap_or_default();
-            let route = family_route(family, &inputs, &mut state)?;
-            let (verdict, selection) =
-                of_family(&catalog, &panel, &route, &inputs, &parameters, &mut checked, language)?;
-            (verdict, Some(selection), inputs)
+            let route = family_route(family, &asked.inputs, &mut state)?;
+            let (verdict, selection) = of_family(&asked, &route, &parameters, &mut checked, &mut state)?;
+            (verdict, Some(selection))
         }
-        None => (of_its_own(&catalog, &panel, &parameters, &mut checked, language)?, None, Values::new()),
+        None => (of_its_own(&catalog, &panel, &parameters, &mut checked, language)?, None),
     };
     let counts = language.list(
         verdict
@@ -125,7 +128,7 @@ fn quality_gate(mut state: State) -> Result<State> {
         verdict.reasons.extend(left_out.map(|DroppedRows { reason, rows, .. }| {
             text!("有 {rows} 行未计入：{reason}", "{rows} of the rows do not count: {reason}").get(language).to_owned()
         }));
-        verdict.supported_methods = supported_methods(&catalog, &panel, &inputs);
+        verdict.supported_methods = supported_methods(&asked);
     }
     (checked.shape, checked.warnings) = (verdict.shape.clone(), verdict.warnings.clone());
     state.judge(verdict);
@@ -141,29 +144,31 @@ fn family_route(family: &Value, inputs: &Values, state: &mut State) -> Result<Fa
 }
 
 fn of_family(
-    catalog: &Catalog,
-    panel: &Panel,
+    asked: &Asked,
     route: &FamilyRoute,
-    inputs: &Values,
     parameters: &Parameters,
     checked: &mut Checked,
-    language: Language,
+    state: &mut State,
 ) -> Result<(GateVerdict, lockgate_stats::Selection)> {
-    let family = catalog.model_family(&route.model_family_id)?;
-    let mut call = ModelCall::new(catalog, family, route.model_method.as_deref(), inputs)?;
-    let (selection, shape) = call.select(panel)?;
-    for (dimension, &least) in parameters.minimum_shape.iter().flatten() {
-        call.contract
-            .minimum_shape
-            .entry(dimension.clone())
-            .and_modify(|other| *other = least.max(*other))
-            .or_insert(least);
+    let (Asked { catalog, panel, .. }, language) = (asked, state.language());
+    let (trial, because) = chosen(asked, route, &parameters.minimum_shape.clone().unwrap_or_default(), language)?;
+    let Trial { call, selection, mut verdict } = trial;
+    let (family, method) = (call.family, call.method.unwrap_or(&route.model_family_id));
+    checked.method_reason = route.explain(language).pop().unwrap_or_default();
+    if let Some(because) = because.map(|because| because.get(language)) {
+        checked.method_reason =
+            text!("方法 {method}：根据数据选定，{because}", "Method {method}: chosen by the data, since {because}")
+                .get(language)
+                .to_owned();
+        state.note(checked.method_reason.as_str());
+        state.decide(serde_json::json!({"model_method": method, "reason": "data", "because": because}));
     }
-    if selection.refusal.is_some() {
-        // The method gave up before it had counted these, and says why.
-        call.contract.minimum_shape.retain(|dimension, _| shape.contains_key(dimension));
+    if let Some(start) = selection.policy_time.zip(selection.sample.period_name).map(|(start, name)| name(start)) {
+        state.note(text!(
+            "数据本身给出了开始实施的时间：{start}",
+            "The data itself gives the start of the policy: {start}"
+        ));
     }
-    let mut verdict = catalog.quality_gate(&call.contract, shape, &call.given(), language);
     if !route.unavailable.is_empty() {
         let (asked, known) = (language.list(&route.unavailable), language.list(family.methods.keys()));
         verdict = GateVerdict::open();
@@ -179,14 +184,10 @@ fn of_family(
     } else if let Some(reason) = absent_period(panel, call.period()) {
         verdict.reasons.clear();
         verdict.close(reason.get(language));
-    } else if let Some(refusal) = &selection.refusal {
-        verdict.close(said(&refusal.words, language));
     }
     let of_any_family: BTreeSet<&str> = catalog.model_families().flat_map(|family| family.request_fields()).collect();
-    let method = call.method.unwrap_or(&route.model_family_id);
-    for name in of_any_family
-        .into_iter()
-        .filter(|name| inputs.get(*name).is_some_and(|value| !value.is_none()) && !call.request.contains_key(*name))
+    for name in
+        of_any_family.into_iter().filter(|name| asked.gives(name).is_some() && !call.request.contains_key(*name))
     {
         verdict.warnings.push(Issue::new(
             "unused_input",
@@ -202,7 +203,8 @@ fn of_family(
             rows: one.rows,
         })
         .collect();
-    (checked.model_family_id, checked.model_method) = (Some(route.model_family_id.clone()), route.model_method.clone());
+    (checked.model_family_id, checked.model_method) =
+        (Some(route.model_family_id.clone()), call.method.map(str::to_owned));
     (checked.period, checked.request) = (call.period(), call.request);
     Ok((verdict, selection))
 }

@@ -1,13 +1,16 @@
+use std::collections::BTreeSet;
+
+use lockgate_core::spec::FieldType;
 use lockgate_core::{
-    Error, Fact, GateVerdict, Issue, Language, Node, Result, Shape, State, Text, Value, Values, fill, number, text,
+    Error, Fact, GateVerdict, Issue, Node, Period, Result, Shape, State, Text, Value, Values, fill, text,
 };
-use lockgate_stats::{Cell, Scale};
+use lockgate_stats::{Cell, Figure, Fit, Selection};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::load_dataset::Dataset;
-use super::model_rows::{ModelCall, said};
-use super::quality_gate::{self, DroppedRows};
+use super::quality_gate::{self, Checked, DroppedRows};
+use crate::model::{Asked, Diagnosis, Labels, ModelCall, ShownChart, ShownTable, diagnose, said, without_conclusion};
 use crate::tables;
 
 #[derive(JsonSchema)]
@@ -27,31 +30,35 @@ struct ModelResult {
     #[serde(flatten)]
     fields: Values,
     n_obs: usize,
+    /// False if a decisive diagnostic has failed. `summary` then says why, and states no finding.
+    conclusive: bool,
     summary: String,
+    diagnostics: Vec<Diagnosis>,
     warnings: Vec<Issue>,
     family_name: String,
     method_name: String,
     method_description: String,
+    method_reason: String,
     limits: Vec<String>,
     request: Values,
     /// What to call each column that was used.
     labels: Values,
     /// The unit of each column that was used, where the data gives one.
     units: Values,
+    /// By code, what to call the entities that its tables and facts name.
+    names: Values,
+    /// The code of the entity in focus, if it was used.
+    focus: Option<String>,
+    /// The first treated period, where the data itself gave it.
+    policy_time: Option<Period>,
     data: Dataset,
     shape: Shape,
     /// The first and last period used.
     span: Option<String>,
     dropped: Vec<DroppedRows>,
     tables: Vec<ShownTable>,
+    charts: Vec<ShownChart>,
     facts: Vec<Fact>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct ShownTable {
-    title: String,
-    columns: Vec<String>,
-    rows: Vec<Vec<String>>,
 }
 
 pub fn node() -> Node {
@@ -69,115 +76,164 @@ fn run_model(mut state: State) -> Result<State> {
     let (handle, checked) = quality_gate::checked(&gate)?;
     let no_method =
         || Error::step("the gate named no model method; give the `quality_gate` step a `family` that has `methods`");
-    let (family_id, method_id) = checked.model_family_id.zip(checked.model_method).ok_or_else(no_method)?;
-    let (family, vocabulary) = (catalog.model_family(&family_id)?, catalog.vocabulary());
-    let (spec, call) =
-        (family.method(&method_id)?, ModelCall::new(&catalog, family, Some(&method_id), &checked.request)?);
-    let (selection, request) = (handle.content(|| Ok(call.select(&panel)?.0))?, call.typed_request()?);
+    let (family_id, method_id) =
+        checked.model_family_id.clone().zip(checked.model_method.clone()).ok_or_else(no_method)?;
+    let (family, asked) = (
+        catalog.model_family(&family_id)?,
+        Asked::in_step(&mut state, &catalog, &panel, checked.request.clone(), checked.entity.clone()),
+    );
+    let (spec, call) = (family.method(&method_id)?, ModelCall::new(&asked, family, Some(&method_id))?);
+    let (selection, request) = (handle.content(|| Ok(call.select()?.0))?, call.typed_request()?);
     let fit = match lockgate_stats::method(&method_id).ok_or_else(no_method)?.fit(&selection, &request) {
         Ok(fit) => fit,
         Err(refusal) => {
             let mut verdict = GateVerdict::open();
             verdict.close(said(&refusal.words, language));
+            state.decide(serde_json::json!({"refusal": refusal.code}));
             state.judge(verdict);
             return Ok(state);
         }
     };
+    let labels = Labels { panel: &panel, vocabulary: catalog.vocabulary(), request: &request, language };
+    let mut result = ModelResult::new(&fit, &selection, checked, &call, &labels, state.path())?;
 
-    let column = |name: &str| panel.column(name, vocabulary).ok();
-    let label = |name: &str| column(name).map_or(name, |column| column.label(vocabulary, language)).to_owned();
-    let is_logged = |name: &str| request.target_scale == Scale::Log && request.target_metric.as_deref() == Some(name);
-    let unit = |name: &str| {
-        Some(vocabulary.unit_label(&column(name)?.unit.as_ref()?.name, language)).filter(|_| !is_logged(name))
-    };
-    let used = || selection.sample.columns.iter().map(|(name, _)| name.as_str());
-    let fact = |figure: &lockgate_stats::Figure| {
-        let mut fact = Fact::new(
-            figure.column.as_ref().or(request.target_metric.as_ref()).map_or("", String::as_str),
-            &figure.measure,
-            figure.value,
-        );
-        fact.step = Some(state.path().to_owned());
-        fact
-    };
-    let counts = checked.shape.iter().map(|(dimension, &count)| lockgate_stats::Figure {
-        column: None,
-        measure: dimension.clone(),
-        value: count as f64,
-    });
-    let indexes = selection.sample.periods();
-    let periods: Vec<_> = panel.periods.iter().filter(|period| indexes.contains(&period.index.into())).collect();
-    let mut result = ModelResult {
-        fields: fit.fields.iter().map(|(name, value)| (name.clone(), Value::of(value))).collect(),
-        n_obs: selection.sample.len(),
-        summary: String::new(),
-        warnings: fit
-            .warnings
-            .iter()
-            .map(|warning| Issue::new(warning.code, said(&warning.words, language)))
-            .chain(checked.warnings)
-            .collect(),
-        family_name: family.name.or(language, &family_id).to_owned(),
-        method_name: spec.name.or(language, &method_id).to_owned(),
-        method_description: spec.description.get(language).to_owned(),
-        limits: spec.limits.iter().chain(&family.limits).map(|limit| limit.get(language).to_owned()).collect(),
-        labels: used().map(|name| (name.to_owned(), label(name).into())).collect(),
-        units: used().map(|name| (name.to_owned(), Value::of(unit(name)))).collect(),
-        span: periods
-            .first()
-            .zip(periods.last())
-            .map(|(first, last)| if first == last { first.to_string() } else { format!("{first}–{last}") }),
-        tables: fit.tables.iter().map(|table| shown(table, &label, language)).collect(),
-        facts: fit.figures.iter().cloned().chain(counts).map(|figure| fact(&figure)).collect(),
-        request: checked.request,
-        data: checked.data,
-        shape: checked.shape,
-        dropped: checked.dropped,
-        model_family_id: family_id.clone(),
-        model_method: method_id.clone(),
-    };
+    let estimates = Value::of(&result);
+    result.diagnostics = diagnose(family, spec, &estimates, language)?;
+    for Diagnosis { id, decisive, message, .. } in &result.diagnostics {
+        result.warnings.extend(message.iter().map(|message| Issue::new(id, message)));
+        message.iter().filter(|_| *decisive).for_each(|message| state.raise(id, message.as_str()));
+    }
     let finding: &Text = if spec.finding.is_empty() { &family.finding } else { &spec.finding };
     let in_spec = |error| Error::step(format!("the `finding` of the model family `{family_id}`: {error}"));
-    result.summary = fill(finding.get(language), [("result".to_owned(), Value::of(&result))].into())
-        .map_err(in_spec)?
-        .trim()
-        .to_owned();
+    (result.conclusive, result.summary) = match without_conclusion(&result.diagnostics, language) {
+        Some(why) => (false, why),
+        None => (
+            true,
+            fill(finding.get(language), [("result".to_owned(), estimates)].into()).map_err(in_spec)?.trim().to_owned(),
+        ),
+    };
 
     let (name, rows) = (&result.method_name, result.n_obs);
     state.note(text!("{name}（{method_id}），{rows} 行", "{name} ({method_id}) on {rows} rows"));
-    result.warnings.iter().for_each(|warning| state.note(warning.message.as_str()));
-    if let Some(focus) = checked.entity.and_then(|code| panel.entity(&code)) {
-        let (name, noun) = (panel.entities[focus].label(language), vocabulary.entity_label(language));
-        let whole = vocabulary.counted(selection.sample.entity_count() as u64, &vocabulary.entity_count(), language);
-        state.disclose(
-            match selection.sample.entity.contains(&focus) {
-                true => text!(
-                    "以下估计使用包括{name}在内的全部 {whole}，是平均结果，不是该{noun}单独的结果。",
-                    "The estimate uses all {whole}, {name} among them. It is an average, not that {noun}'s own result."
-                ),
-                false => text!(
-                    "{name}没有可用的行，以下估计不包含该{noun}。",
-                    "{name} has no usable row, so the estimate does not include it."
-                ),
-            },
-            true,
-        );
-    }
+    let is_raised = |warning: &&Issue| result.diagnostics.iter().any(|one| one.decisive && one.id == warning.code);
+    result
+        .warnings
+        .iter()
+        .filter(|warning| !is_raised(warning))
+        .for_each(|warning| state.note(warning.message.as_str()));
+    about_focus(&fit, &selection, &labels).into_iter().for_each(|notice| state.disclose(notice, true));
     Ok(state.write(result))
 }
 
-fn shown(table: &lockgate_stats::Table, label: &impl Fn(&str) -> String, language: Language) -> ShownTable {
-    let cell = |cell: &Cell| match cell {
-        Cell::Words(words) => said(words, language).to_owned(),
-        Cell::Column(name) => label(name),
-        Cell::Label(label) => label.to_string(),
-        Cell::Number(value) => number(*value, None),
-        Cell::Probability(Some(p)) if *p < 0.001 => "< 0.001".into(),
-        Cell::Probability(p) => p.map_or("—".into(), |p| number(p, Some(3))),
-    };
-    ShownTable {
-        title: said(&table.title, language).to_owned(),
-        columns: table.columns.iter().map(|heading| said(heading, language).to_owned()).collect(),
-        rows: table.rows.iter().map(|row| row.iter().map(cell).collect()).collect(),
+impl ModelResult {
+    /// All but what its diagnostics decide.
+    fn new(
+        fit: &Fit,
+        selection: &Selection,
+        checked: Checked,
+        call: &ModelCall,
+        labels: &Labels,
+        step: &str,
+    ) -> Result<ModelResult> {
+        let (Labels { panel, language, .. }, sample, family) = (labels, &selection.sample, call.family);
+        let (model_family_id, model_method) =
+            (family.model_family_id.to_string(), call.method.unwrap_or_default().to_owned());
+        let (spec, periods) = (family.method(&model_method)?, sample.periods());
+        let span = periods
+            .first()
+            .zip(periods.last())
+            .and_then(|(&first, &last)| labels.period(first).zip(labels.period(last)));
+        let counts = checked.shape.iter().map(|(dimension, &count)| Figure {
+            measure: dimension.clone(),
+            value: count as f64,
+            ..Figure::default()
+        });
+        let only_period = periods.first().copied().filter(|_| periods.len() == 1);
+        let used = || {
+            sample
+                .columns
+                .iter()
+                .map(|(name, _)| name)
+                .chain(fit.figures.iter().filter_map(|figure| figure.column.as_ref()))
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+        };
+        // A file goes by its name, and not by the path of the run's copy.
+        let shown = |(name, value): (String, Value)| match value
+            .as_str()
+            .filter(|_| call.asked.catalog.field(&name, Some(family)).kind == FieldType::File)
+        {
+            Some(path) => (name, path.rsplit(['/', '\\']).next().unwrap_or(path).into()),
+            None => (name, value),
+        };
+        Ok(ModelResult {
+            fields: fit.fields.iter().map(|(name, value)| (name.clone(), Value::of(value))).collect(),
+            n_obs: sample.len(),
+            conclusive: true,
+            summary: String::new(),
+            diagnostics: Vec::new(),
+            warnings: fit
+                .warnings
+                .iter()
+                .map(|warning| Issue::new(warning.code, said(&warning.words, *language)))
+                .chain(checked.warnings)
+                .collect(),
+            family_name: family.name.or(*language, &model_family_id).to_owned(),
+            method_name: spec.name.or(*language, &model_method).to_owned(),
+            method_description: spec.description.get(*language).to_owned(),
+            method_reason: checked.method_reason,
+            limits: spec.limits.iter().chain(&family.limits).map(|limit| limit.get(*language).to_owned()).collect(),
+            labels: used().map(|name| (name.clone(), labels.column(name).into())).collect(),
+            units: used().map(|name| (name.clone(), Value::of(labels.unit(name)))).collect(),
+            names: named(fit)
+                .chain(sample.focus)
+                .map(|entity| &panel.entities[entity])
+                .map(|entity| (entity.code.clone(), entity.label(*language).into()))
+                .collect(),
+            focus: checked.entity.filter(|_| sample.focus.is_some_and(|focus| sample.entity.contains(&focus))),
+            policy_time: selection.policy_time.and_then(|start| labels.period(start)),
+            span: span.map(|(first, last)| if first == last { first.to_string() } else { format!("{first}–{last}") }),
+            tables: fit.tables.iter().map(|table| labels.table(table)).collect(),
+            charts: fit.charts.iter().map(|chart| labels.chart(chart)).collect(),
+            facts: fit
+                .figures
+                .iter()
+                .cloned()
+                .chain(counts)
+                .map(|figure| labels.fact(&figure, only_period, step))
+                .collect(),
+            request: checked.request.into_iter().map(shown).collect(),
+            data: checked.data,
+            shape: checked.shape,
+            dropped: checked.dropped,
+            model_family_id,
+            model_method,
+        })
     }
+}
+
+/// The entities that a result says something of.
+fn named(fit: &Fit) -> impl Iterator<Item = usize> {
+    let cells = fit.tables.iter().flat_map(|table| table.rows.iter().flatten());
+    cells
+        .filter_map(|cell| if let Cell::Entity(entity) = cell { Some(*entity) } else { None })
+        .chain(fit.figures.iter().filter_map(|figure| figure.entity))
+}
+
+/// What a reader who asked about one entity must be told of a result that is not about it.
+fn about_focus(fit: &Fit, Selection { sample, .. }: &Selection, labels: &Labels) -> Option<Text> {
+    let (focus, Labels { vocabulary, language, .. }) =
+        (sample.focus.filter(|focus| named(fit).all(|entity| entity != *focus))?, labels);
+    let (name, noun) = (labels.panel.entities[focus].label(*language), vocabulary.entity_label(*language));
+    let whole = vocabulary.counted(sample.entity_count() as u64, &vocabulary.entity_count(), *language);
+    Some(match sample.entity.contains(&focus) {
+        true => text!(
+            "以下估计使用包括{name}在内的全部 {whole}，不是专为该{noun}所作的估计。",
+            "The estimate uses all {whole}, {name} among them. It was not made for that {noun} alone."
+        ),
+        false => text!(
+            "{name}没有可用的行，以下估计不包含该{noun}。",
+            "{name} has no usable row, so the estimate does not include it."
+        ),
+    })
 }

@@ -1,26 +1,25 @@
 //! The causal inference family. Event time counts positions in the sorted periods; 0 is the first treated one.
 
+mod design;
+mod simplex;
 mod staggered;
+mod synthetic;
 mod two_group;
 
-use serde_json::{Map, json};
+pub use design::{STAGGERED_ROWS, SYNTHETIC_ROWS, TWO_GROUP_ROWS};
+pub use staggered::staggered_did;
+pub use synthetic::{synthetic_control, synthetic_did};
+pub use two_group::{did, event_study};
 
-pub use staggered::{staggered_did, staggered_rows};
-pub use two_group::{did, event_study, two_group_rows};
+use std::collections::BTreeSet;
 
+use design::Starts;
+
+use crate::describe::{bounds, mean, spread};
 use crate::inference::{Estimate, JointTest, estimates_table};
-use crate::result::words;
-use crate::{Cell, Figure, Fit, Scale, message};
-
-pub const DIMENSIONS: &[&str] = &["treated_count", "control_count", "pre_period_count", "post_period_count"];
-pub const STAGGERED_DIMENSIONS: &[&str] = &[
-    "treated_count",
-    "control_count",
-    "pre_period_count",
-    "post_period_count",
-    "cohort_count",
-    "smallest_cohort_count",
-];
+use crate::least_squares::Errors;
+use crate::result::{said, words};
+use crate::{Cell, ChartKind, Fit, Point, Sample, Scale, Series, message};
 
 fn report_effect(effect: Estimate, scale: Scale, fit: &mut Fit) {
     fit.set("effect", effect);
@@ -28,51 +27,101 @@ fn report_effect(effect: Estimate, scale: Scale, fit: &mut Fit) {
         fit.figure("effect_percent", 100.0 * effect.estimate.exp_m1());
     }
     fit.figures.extend(effect.figures(None, "effect"));
-    let row = (Cell::Words(words("处理组平均效应", "Average effect on the treated")), effect);
+    let row = (said("处理组平均效应", "Average effect on the treated"), effect);
     fit.tables.push(estimates_table(words("政策效应", "Effect of the policy"), words("指标", "Quantity"), [row]));
 }
 
 fn report_event_times(by_time: &[(i64, Estimate)], fit: &mut Fit) {
-    fit.set(
-        "event_times",
-        by_time.iter().map(|(time, estimate)| (time.to_string(), json!(estimate))).collect::<Map<_, _>>(),
-    );
+    fit.set_map("event_times", by_time.iter().copied());
     for (time, estimate) in by_time {
         fit.figures.extend(estimate.figures(None, &format!("effect_at_{time}")));
     }
-    let rows = by_time.iter().map(|&(time, estimate)| (Cell::Label(time), estimate));
-    let title = words("逐期效应（0 为实施当期）", "Effect by period (0 is the first under the policy)");
-    fit.tables.push(estimates_table(title, words("距实施的期数", "Periods since the start"), rows));
+    let (rows, title) = (
+        by_time.iter().map(|&(time, estimate)| (Cell::Label(time), estimate)),
+        ("逐期效应（0 为实施当期）", "Effect by period (0 is the first under the policy)"),
+    );
+    fit.tables.push(estimates_table(words(title.0, title.1), words("距实施的期数", "Periods since the start"), rows));
+    let points = by_time
+        .iter()
+        .map(|&(time, one)| Point { x: Cell::Label(time), y: one.estimate, interval: Some((one.ci_low, one.ci_high)) })
+        .collect();
+    fit.chart(title, ChartKind::Line, [Series { name: said("效应", "Effect"), points }]);
 }
 
-/// A joint test with few treated entities for each estimate rejects far too often, and is not relied on.
+/// A joint test with few treated clusters for each estimate rejects far too often, and is not relied on.
 fn supports_joint_test(treated: usize, estimates: usize) -> bool {
     treated >= 2 * estimates
 }
 
 fn report_pre_trend(test: Option<JointTest>, reliable: bool, fit: &mut Fit) {
-    let fields = |test: JointTest| json!({"statistic": test.statistic, "df": test.df, "p_value": test.p_value, "reliable": reliable});
-    fit.set("pre_trend", test.map(fields));
-    fit.figures.extend(test.map(|test| Figure {
-        column: None,
-        measure: "pre_trend_p_value".into(),
-        value: test.p_value,
-    }));
+    fit.set("pre_trend", test);
+    if let Some(test) = test {
+        fit.figure("pre_trend.p_value", test.p_value);
+        fit.set("pre_trend.reliable", reliable);
+    }
     fit.warnings.extend(match test {
         None => Some(message!(
             "no_pre_trend_test",
             "实施前的期数或处理组的数量不足，无法检验事前趋势。",
             "There are too few earlier periods or treated entities to test for trends before the policy."
         )),
-        Some(_) if !reliable => Some(message!(
+        Some(_) => (!reliable).then(|| message!(
             "fragile_pre_trend_test",
-            "相对于实施前的期数，处理组太小，事前趋势的联合检验不可靠；请查看实施前各期的估计值。",
-            "The treated groups are too small for so many earlier periods, so the joint pre-trend test is unreliable. Look at the estimates for those periods."
-        )),
-        Some(test) => (test.p_value < 0.05).then(|| message!(
-            "pre_trend",
-            "政策实施前两组的走势已有显著差异，估计值不宜解释为政策的因果效应。",
-            "The groups were already diverging before the policy, so the estimate should not be read as its causal effect."
+            "相对于实施前的期数，处理组太小，事前趋势的联合检验不可靠；请参考安慰剂检验。",
+            "The treated groups are too small for so many earlier periods, so the joint pre-trend test is unreliable. Go by the placebo."
         )),
     });
+}
+
+/// An effect that is measured before the policy, where there should be none.
+fn report_placebo(placebo: Option<Estimate>, fit: &mut Fit) {
+    fit.set("placebo", placebo);
+    fit.figures.extend(placebo.iter().flat_map(|placebo| placebo.figures(None, "placebo")));
+}
+
+/// How many clusters hold a treated entity. Without clusters, each entity is one.
+fn treated_clusters(sample: &Sample, starts: &Starts, errors: &Errors) -> usize {
+    let cluster = |row: usize| if let Errors::Clustered(of_row, _) = errors { of_row[row] } else { sample.entity[row] };
+    (0..sample.len()).filter(|&row| starts.of(sample.entity[row]).is_some()).map(cluster).collect::<BTreeSet<_>>().len()
+}
+
+/// How alike the two groups were before anyone was treated, and their paths.
+fn report_groups(sample: &Sample, outcome: &[f64], starts: &Starts, fit: &mut Fit) {
+    let (first, mut levels) = (starts.distinct().first().copied().unwrap_or(0), [Vec::new(), Vec::new()]);
+    let before: Vec<usize> = (0..sample.len()).filter(|&row| sample.period[row] < first).collect();
+    for rows in before.chunk_by(|&a, &b| sample.entity[a] == sample.entity[b]) {
+        levels[usize::from(starts.of(sample.entity[rows[0]]).is_some())]
+            .push(mean(&rows.iter().map(|&row| outcome[row]).collect::<Vec<_>>()));
+    }
+    let [controls, treated] = &levels;
+    if !controls.is_empty() && !treated.is_empty() {
+        let ((low, high), pooled) =
+            (bounds(controls), spread(controls).hypot(spread(treated)) / std::f64::consts::SQRT_2);
+        fit.figure(
+            "comparability.share_in_range",
+            treated.iter().filter(|level| (low..=high).contains(level)).count() as f64 / treated.len() as f64,
+        );
+        if pooled > 0.0 {
+            fit.figure("comparability.standardized_difference", (mean(treated) - mean(controls)) / pooled);
+        }
+    }
+    let periods = sample.periods();
+    let mut sums = vec![[(0.0, 0.0); 2]; periods.len()];
+    for row in 0..sample.len() {
+        let (sum, count) = &mut sums[periods.partition_point(|&period| period < sample.period[row])]
+            [usize::from(starts.of(sample.entity[row]).is_some())];
+        (*sum, *count) = (*sum + outcome[row], *count + 1.0);
+    }
+    let path = |group: usize| {
+        periods
+            .iter()
+            .zip(&sums)
+            .filter(move |(_, sums)| sums[group].1 > 0.0)
+            .map(move |(&period, sums)| (Cell::Period(period), sums[group].0 / sums[group].1))
+    };
+    fit.chart(
+        ("两组的均值", "The means of the two groups"),
+        ChartKind::Line,
+        [Series::new(said("处理组", "Treated"), path(1)), Series::new(said("对照组", "Controls"), path(0))],
+    );
 }

@@ -1,70 +1,21 @@
 //! Several starts: Callaway and Sant'Anna's cohort-period effects, against those never treated.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use faer::Mat;
 
-use super::{report_effect, report_event_times, report_pre_trend, supports_joint_test};
-use crate::inference::{Estimate, estimates_table, overflow, wald};
+use super::design::{Starts, series};
+use super::{
+    report_effect, report_event_times, report_groups, report_placebo, report_pre_trend, supports_joint_test,
+    treated_clusters,
+};
+use crate::describe::dot;
+use crate::inference::{Estimate, estimates_table, wald};
+use crate::least_squares::Errors;
+use crate::regression::report_clusters;
 use crate::result::words;
-use crate::sample::{groups, sizes};
-use crate::{Aggregation, Cell, Fit, Refusal, Request, Sample, Selection, message, required};
-
-/// For each entity, the position among `periods` of its first treated one, if the data reaches it.
-fn starts(sample: &Sample, field: &str, periods: &[i64]) -> Result<HashMap<usize, Option<usize>>, Refusal> {
-    let mut written: HashMap<usize, f64> = HashMap::new();
-    for (&entity, &cohort) in sample.entity.iter().zip(sample.column(field)?) {
-        if *written.entry(entity).or_insert(cohort) != cohort || cohort.fract() != 0.0 {
-            return Err(message!(
-                "not_a_cohort",
-                "{field} 应当是每个主体开始实施的年份（从未实施填 0），且各期相同。",
-                "{field} must hold the period in which an entity was first treated, or 0 for never, and be the same in all of its rows."
-            ));
-        }
-    }
-    if written.values().any(|&cohort| cohort == 1.0) && periods.first().is_some_and(|&first| first > 1) {
-        return Err(message!(
-            "flag_as_cohort",
-            "{field} 看起来是 0/1 标记，不是开始实施的年份。若同时实施，请改用 did 和 treatment_field={field}。",
-            "{field} looks like a 0/1 flag, not a first treated period. For a single start, use did with treatment_field={field}."
-        ));
-    }
-    let position = |cohort: f64| {
-        Some(periods.partition_point(|&period| (period as f64) < cohort))
-            .filter(|&at| cohort != 0.0 && at < periods.len())
-    };
-    Ok(written.into_iter().map(|(entity, cohort)| (entity, position(cohort))).collect())
-}
-
-pub fn staggered_rows(selection: &mut Selection, request: &Request) -> Result<(), Refusal> {
-    let (periods, lengths) = (selection.sample.periods(), sizes(&selection.sample.entity));
-    let gaps = message!(
-        "unbalanced",
-        "该主体缺少某些期，而此方法需要平衡面板",
-        "the entity lacks some periods, and this method needs a balanced panel"
-    );
-    selection.keep(gaps, |sample, row| lengths[&sample.entity[row]] == periods.len());
-    let Some(field) = &request.cohort_field else { return Ok(()) };
-    let starts = starts(&selection.sample, field, &periods)?;
-    let always = message!(
-        "always_treated",
-        "该主体从第一期起就已实施，没有可比较的基期",
-        "the entity is treated from the first period, so it has no base period"
-    );
-    selection.keep(always, |sample, row| starts[&sample.entity[row]] != Some(0));
-
-    let treated: Vec<usize> = starts.values().flatten().copied().filter(|&start| start > 0).collect();
-    let (cohorts, first) = (sizes(&treated), treated.iter().copied().min());
-    selection.counts = vec![
-        ("treated_count", treated.len()),
-        ("control_count", starts.values().filter(|start| start.is_none()).count()),
-        ("pre_period_count", first.unwrap_or(0)),
-        ("post_period_count", first.map_or(0, |first| periods.len() - first)),
-        ("cohort_count", cohorts.len()),
-        ("smallest_cohort_count", cohorts.values().copied().min().unwrap_or(0)),
-    ];
-    Ok(())
-}
+use crate::sample::sizes;
+use crate::{Aggregation, Cell, Fit, Refusal, Request, Sample, StdErrors, message};
 
 /// An effect on one cohort, or on several pooled, with each entity's influence on it.
 #[derive(Clone)]
@@ -83,6 +34,8 @@ struct CohortPeriod {
 struct Cohorts {
     outcomes: Vec<Vec<f64>>,
     start: Vec<Option<usize>>,
+    cluster: Vec<usize>,
+    clusters: usize,
 }
 
 impl Cohorts {
@@ -120,45 +73,57 @@ impl Cohorts {
         };
         Effect { value, influence: (0..self.start.len()).map(influence).collect() }
     }
-}
 
-impl Effect {
-    fn covariance(&self, other: &Effect) -> f64 {
-        self.influence.iter().zip(&other.influence).map(|(a, b)| a * b).sum::<f64>()
-            / (self.influence.len() as f64).powi(2)
+    /// Its influence summed within each cluster, on the scale whose products are covariances.
+    fn by_cluster(&self, effect: &Effect) -> Vec<f64> {
+        let mut sums = vec![0.0; self.clusters];
+        self.cluster
+            .iter()
+            .zip(&effect.influence)
+            .for_each(|(&cluster, value)| sums[cluster] += value / self.start.len() as f64);
+        sums
     }
 
-    fn estimate(&self) -> Estimate {
-        Estimate::new(self.value, self.covariance(self), None)
+    fn estimate(&self, effect: &Effect) -> Estimate {
+        let sums = self.by_cluster(effect);
+        Estimate::new(effect.value, dot(&sums, &sums), None)
     }
 }
 
 pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
-    let (field, periods) = (required(&request.cohort_field, "cohort_field")?, sample.periods());
-    let (starts, outcome) =
-        (starts(sample, field, &periods)?, sample.column(required(&request.target_metric, "target_metric")?)?);
-    let ((entity_of, entities), (period_of, _)) = (groups(&sample.entity), groups(&sample.period));
-    let mut panel = Cohorts { outcomes: vec![vec![0.0; periods.len()]; entities], start: vec![None; entities] };
-    for row in 0..sample.len() {
-        panel.outcomes[entity_of[row]][period_of[row]] = outcome[row];
-        panel.start[entity_of[row]] = starts[&sample.entity[row]];
-    }
+    let (starts, outcome, periods) = (Starts::required(sample, request)?, sample.target(request)?, sample.periods());
+    let errors = Errors::of(sample, &Request { std_errors: None, ..request.clone() }, StdErrors::Cluster)?;
+    let position = |entity: &usize| starts.of(*entity).map(|start| periods.partition_point(|&period| period < start));
+    let (entities, outcomes): (Vec<usize>, _) = series(sample, outcome).into_iter().unzip();
+    let (cluster, clusters) = match &errors {
+        Errors::Clustered(of_row, count)
+            if of_row.chunks(periods.len()).all(|own| own.iter().all(|one| *one == own[0])) =>
+        {
+            (of_row.iter().copied().step_by(periods.len()).collect(), *count)
+        }
+        _ => {
+            return Err(message!(
+                "cluster_varies",
+                "此方法要求每个主体始终属于同一个聚类。请换一个 cluster_field。",
+                "This method needs each entity to stay in one cluster. Give another cluster_field."
+            ));
+        }
+    };
+    let panel = Cohorts { outcomes, start: entities.iter().map(position).collect(), cluster, clusters };
     let cohorts: BTreeMap<usize, usize> =
         sizes(&panel.start.iter().flatten().copied().collect::<Vec<_>>()).into_iter().collect();
-    if cohorts.is_empty() || !panel.start.contains(&None) {
+    if cohorts.keys().any(|&start| start == 0 || start == periods.len()) {
         return Err(message!(
-            "no_comparison",
-            "既需要实施了政策的主体，也需要从未实施的主体。",
-            "Both treated and never-treated entities are needed."
+            "no_base_period",
+            "开始实施的时期必须在数据的第一期之后，且不晚于最后一期。",
+            "The start must come after the data's first period, and no later than its last."
         ));
     }
     let pairs = cohorts.keys().flat_map(|&cohort| (1..periods.len()).map(move |period| (cohort, period)));
     let cells: Vec<CohortPeriod> =
         pairs.map(|(cohort, period)| CohortPeriod { cohort, period, effect: panel.effect(cohort, period) }).collect();
-    let spread: f64 = cells.iter().map(|cell| cell.effect.covariance(&cell.effect) + cell.effect.value.abs()).sum();
-    if !spread.is_finite() {
-        return Err(overflow());
-    } else if spread == 0.0 {
+    let scale = crate::describe::bounds(&outcome.iter().map(|value| value.abs()).collect::<Vec<_>>()).1;
+    if cells.iter().all(|cell| panel.estimate(&cell.effect).std_error + cell.effect.value.abs() <= 1e-14 * scale) {
         return Err(message!(
             "constant_outcome",
             "结果变量的变化在所有主体间完全相同，没有可估计的内容。",
@@ -178,34 +143,40 @@ pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
     let time_of = |cell: &CohortPeriod| cell.period as i64 - cell.cohort as i64;
     let times: std::collections::BTreeSet<i64> = cells.iter().map(time_of).collect();
     let before: Vec<&Effect> = cells.iter().filter(|cell| time_of(cell) < 0).map(|cell| &cell.effect).collect();
-    let covariance = Mat::from_fn(before.len(), before.len(), |i, j| before[i].covariance(before[j]));
+    let sums: Vec<Vec<f64>> = before.iter().map(|effect| panel.by_cluster(effect)).collect();
+    let sums = Mat::from_fn(clusters, before.len(), |cluster, cell| sums[cell][cluster]);
 
-    let mut fit = Fit::default();
-    report_effect(overall.estimate(), request.target_scale, &mut fit);
+    let (mut fit, treated) = (Fit::default(), treated_clusters(sample, &starts, &errors));
+    report_effect(panel.estimate(&overall), request.target_scale, &mut fit);
     report_event_times(
-        &times.iter().map(|&time| (time, pool(&|cell| time_of(cell) == time).estimate())).collect::<Vec<_>>(),
+        &times.iter().map(|&time| (time, panel.estimate(&pool(&|cell| time_of(cell) == time)))).collect::<Vec<_>>(),
         &mut fit,
     );
-    let test = (!before.is_empty())
-        .then(|| wald(&before.iter().map(|effect| effect.value).collect::<Vec<_>>(), &covariance, None));
-    let reliable = cohorts.iter().all(|(&start, &size)| supports_joint_test(size, start - 1));
-    report_pre_trend(test.flatten(), reliable, &mut fit);
+    let test = wald(&before.iter().map(|effect| effect.value).collect::<Vec<_>>(), &(sums.transpose() * &sums), None);
+    let reliable = cohorts.iter().all(|(&start, &size)| supports_joint_test(size.min(treated), start - 1));
+    report_pre_trend(test, reliable, &mut fit);
+    report_placebo(
+        (!before.is_empty() && treated > 1).then(|| panel.estimate(&pool(&|cell| time_of(cell) < 0))),
+        &mut fit,
+    );
     let by_cohort: Vec<(i64, Estimate)> =
-        by_cohort.iter().map(|(cohort, effect)| (periods[*cohort], effect.estimate())).collect();
-    fit.set("cohorts", by_cohort.iter().copied().collect::<BTreeMap<_, _>>());
-    let rows = by_cohort.iter().map(|&(period, estimate)| (Cell::Label(period), estimate));
+        by_cohort.iter().map(|(cohort, effect)| (periods[*cohort], panel.estimate(effect))).collect();
+    fit.set_map("cohorts", by_cohort.iter().map(|&(period, estimate)| (sample.name_of(period), estimate)));
+    let rows = by_cohort.iter().map(|&(period, estimate)| (Cell::Period(period), estimate));
     fit.tables.push(estimates_table(
         words("各批次的效应", "Effect by cohort"),
         words("开始实施", "First treated"),
         rows,
     ));
-    let last = periods.last().map_or(0.0, |&last| last as f64);
-    if sample.column(field)?.iter().any(|&cohort| cohort > last && cohort != 0.0) {
+    if request.std_errors.is_some_and(|kind| kind != StdErrors::Cluster) {
         fit.warnings.push(message!(
-            "later_cohorts",
-            "在数据结束之后才实施的主体被用作对照。",
-            "Entities first treated after the data ends serve as controls."
+            "always_clustered",
+            "此方法的标准误总是聚类的，std_errors 不起作用。",
+            "This method's errors are always clustered, whatever std_errors says."
         ));
     }
+    fit.count("treated_clusters", treated);
+    report_clusters(&errors, &mut fit);
+    report_groups(sample, outcome, &starts, &mut fit);
     Ok(fit)
 }

@@ -39,7 +39,9 @@ def main() -> None:
     gbk.to_stata(HERE / "117.dta", version=117, write_index=False, convert_strl=["code"])
     labelled = table.astype({"name": "category", "sales": "float32"}).rename(columns={"sales": "x1"})
     labelled.to_stata(HERE / "118.dta", version=118, write_index=False, variable_labels={"x1": "销售额"})
-    dated.to_stata(HERE / "119.dta", version=119, write_index=False, convert_strl=["name"], convert_dates={"year": "td"})
+    dated.to_stata(
+        HERE / "119.dta", version=119, write_index=False, convert_strl=["name"], convert_dates={"year": "td"}
+    )
 
 
 if __name__ == "__main__":

@@ -1,62 +1,11 @@
 //! Values that can be worked by hand, and identities that any correct method must satisfy.
 
-use lockgate_stats::{Fit, Message, Sample, Selection, method};
 use serde_json::{Value as Json, json};
 
-fn select(name: &str, sample: &Sample, request: &Json) -> Selection {
-    method(name).unwrap().select(sample.clone(), &serde_json::from_value(request.clone()).unwrap())
-}
+use crate::{at, close, codes, design, fit, one_start, sample, select, trial};
 
-fn fit(name: &str, sample: &Sample, request: &Json) -> Result<Fit, Message> {
-    method(name).unwrap().fit(&select(name, sample, request), &serde_json::from_value(request.clone()).unwrap())
-}
-
-fn at(fit: &Fit, pointer: &str) -> f64 {
-    Json::Object(fit.fields.clone()).pointer(pointer).and_then(Json::as_f64).unwrap_or_else(|| panic!("no {pointer}"))
-}
-
-#[track_caller]
-fn close(got: f64, want: f64) {
-    assert!((got - want).abs() <= 1e-9 * want.abs().max(1.0), "{got} is not {want}");
-}
-
-fn codes(fit: &Fit) -> Vec<&str> {
-    fit.warnings.iter().map(|warning| warning.code).collect()
-}
-
-/// Rows of entity, period and named values.
-fn sample<const N: usize>(names: [&str; N], rows: impl IntoIterator<Item = (usize, i64, [f64; N])>) -> Sample {
-    let rows: Vec<_> = rows.into_iter().collect();
-    let columns =
-        names.iter().enumerate().map(|(j, name)| (name.to_string(), rows.iter().map(|row| row.2[j]).collect()));
-    Sample {
-        entity: rows.iter().map(|row| row.0).collect(),
-        period: rows.iter().map(|row| row.1).collect(),
-        columns: columns.collect(),
-    }
-}
-
-/// 60 entities in 2001–2006. The effect is 2, plus `growth` for each period under the policy.
-fn trial(start_of: fn(usize) -> i64, growth: f64) -> Sample {
-    let mut rng = fastrand::Rng::with_seed(7);
-    let row = |(entity, period): (usize, i64)| {
-        let start = start_of(entity);
-        let effect = if start > 0 && period >= start { 2.0 + growth * (period - start) as f64 } else { 0.0 };
-        let y = entity as f64 + (period - 2000).pow(2) as f64 + effect + 0.1 * rng.f64();
-        (entity, period, [y, f64::from(start > 0), start as f64, rng.f64()])
-    };
-    sample(
-        ["y", "treat", "start", "x"],
-        (0..60).flat_map(|entity| (2001..=2006).map(move |period| (entity, period))).map(row),
-    )
-}
-
-fn one_start(entity: usize) -> i64 {
-    if entity < 20 { 2004 } else { 0 }
-}
-
-fn design() -> Json {
-    json!({"target_metric": "y", "treatment_field": "treat", "policy_time": 2004, "cohort_field": "start"})
+fn cohorts() -> Json {
+    json!({"target_metric": "y", "cohort_field": "start"})
 }
 
 #[test]
@@ -175,21 +124,26 @@ fn staggered_did_recovers_effects_that_grow() {
 
 #[test]
 fn a_joint_test_on_tiny_cohorts_is_not_taken_for_a_pre_trend() {
-    let few = fit("staggered_did", &trial(|entity| if entity < 5 { 2006 } else { 0 }, 0.0), &design()).unwrap();
-    assert_eq!(codes(&few), ["fragile_pre_trend_test"]);
+    let few = fit("staggered_did", &trial(|entity| if entity < 5 { 2006 } else { 0 }, 0.0), &cohorts()).unwrap();
+    assert_eq!((codes(&few), &few.fields["pre_trend"]["reliable"]), (vec!["fragile_pre_trend_test"], &json!(false)));
     let mut diverging = trial(one_start, 0.0);
     (0..120).for_each(|row| diverging.columns[0].1[row] += diverging.period[row] as f64);
-    assert_eq!(codes(&fit("event_study", &diverging, &design()).unwrap()), ["pre_trend"]);
+    let diverging = fit("event_study", &diverging, &design()).unwrap();
+    assert!(at(&diverging, "/pre_trend/p_value") < 1e-9 && at(&diverging, "/placebo/p_value") < 1e-9);
 }
 
 #[test]
 fn rows_that_a_method_cannot_use_are_dropped_and_counted() {
     let mut data = trial(|entity| [2001, 2004, 0, 0][entity % 4], 0.0);
     data.columns[0].1[6..11].fill(f64::NAN);
-    let dropped =
-        |name| select(name, &data, &design()).dropped.iter().map(|one| (one.reason.code, one.rows)).collect::<Vec<_>>();
-    assert_eq!(dropped("did"), [("incomplete_rows", 5), ("singletons", 1)]);
-    assert_eq!(dropped("staggered_did"), [("incomplete_rows", 5), ("unbalanced", 1), ("always_treated", 90)]);
+    let dropped = |name, request| {
+        select(name, &data, &request).dropped.iter().map(|one| (one.reason.code, one.rows)).collect::<Vec<_>>()
+    };
+    assert_eq!(dropped("did", design()), [("incomplete_rows", 5), ("singletons", 1)]);
+    assert_eq!(
+        dropped("staggered_did", cohorts()),
+        [("incomplete_rows", 5), ("unbalanced", 1), ("always_treated", 90)]
+    );
 }
 
 #[test]
@@ -198,8 +152,46 @@ fn a_column_that_is_no_treatment_is_refused() {
     let refusal = |name, request: Json| fit(name, &data, &request).unwrap_err().code;
     assert_eq!(
         refusal("did", json!({"target_metric": "y", "treatment_field": "start", "policy_time": 2004})),
-        "treatment_not_binary"
+        "not_a_flag"
     );
     assert_eq!(refusal("staggered_did", json!({"target_metric": "y", "cohort_field": "x"})), "not_a_cohort");
     assert_eq!(refusal("staggered_did", json!({"target_metric": "y", "cohort_field": "treat"})), "flag_as_cohort");
+}
+
+#[test]
+fn every_causal_method_recovers_a_known_effect() {
+    for name in ["did", "event_study", "staggered_did", "synthetic_control", "synthetic_did"] {
+        let found = fit(name, &trial(|entity| if entity % 6 == 3 { 2004 } else { 0 }, 0.0), &design()).unwrap();
+        assert!((at(&found, "/effect/estimate") - 2.0).abs() < 0.03, "{name}");
+    }
+}
+
+#[test]
+fn a_straight_line_is_continued() {
+    let line = sample(["y"], (0..20).map(|period| (0, period, [100.0 + 3.0 * period as f64])));
+    for name in ["drift", "ets", "auto"] {
+        let found = fit(name, &line, &json!({"target_metric": "y", "horizon": 2})).unwrap();
+        close(at(&found, "/forecasts/21/point"), 163.0);
+        assert!(at(&found, "/backtest/mae") < at(&found, "/backtest/naive_mae"), "{name}");
+    }
+}
+
+#[test]
+fn the_intervals_of_auto_cover_walks_whose_trend_bends() {
+    let (mut rng, mut inside) = (fastrand::Rng::with_seed(3), [0, 0]);
+    for _ in 0..40 {
+        let (mut level, mut growth) = (100.0, 0.05);
+        let mut next = |period| {
+            growth += 0.03 * (rng.f64() - 0.5);
+            level *= 1.0 + growth + 0.05 * (rng.f64() - 0.5);
+            (0, period, [level])
+        };
+        let (known, outcome) = (sample(["y"], (0..14).map(&mut next)), (14..18).map(next).fold(0.0, |_, row| row.2[0]));
+        for (count, name) in inside.iter_mut().zip(["auto", "drift"]) {
+            let found = fit(name, &known, &json!({"target_metric": "y", "horizon": 4})).unwrap();
+            *count +=
+                u32::from((at(&found, "/forecasts/17/lower")..=at(&found, "/forecasts/17/upper")).contains(&outcome));
+        }
+    }
+    assert!(inside[0] >= 32 && inside[1] < 20, "{inside:?} of 40");
 }

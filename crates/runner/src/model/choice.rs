@@ -1,0 +1,99 @@
+//! Holding the data against a method's contract, and letting the data choose where nobody has named a method.
+
+use lockgate_core::spec::ModelFamily;
+use lockgate_core::{FamilyRoute, GateVerdict, Language, MethodReason, Result, Shape, SupportedMethod, Text};
+use lockgate_stats::Selection;
+
+use super::{Asked, ModelCall, said};
+
+/// One method on the data.
+pub struct Trial<'a> {
+    pub call: ModelCall<'a>,
+    pub selection: Selection,
+    pub verdict: GateVerdict,
+}
+
+impl<'a> Trial<'a> {
+    /// `also` are minimums beside the method's own.
+    fn of(
+        asked: &'a Asked,
+        family: &'a ModelFamily,
+        method: Option<&'a str>,
+        also: &Shape,
+        language: Language,
+    ) -> Result<Trial<'a>> {
+        let mut call = ModelCall::new(asked, family, method)?;
+        let ((selection, shape), minimums) = (call.select()?, &mut call.contract.minimum_shape);
+        for (dimension, &least) in also {
+            minimums.entry(dimension.clone()).and_modify(|other| *other = least.max(*other)).or_insert(least);
+        }
+        if selection.refusal.is_some() {
+            // The method gave up before it had counted these, and says why.
+            minimums.retain(|dimension, _| shape.contains_key(dimension));
+        }
+        let given: Vec<&str> =
+            call.request.keys().map(String::as_str).chain(selection.supplied.iter().copied()).collect();
+        let mut verdict = asked.catalog.quality_gate(&call.contract, shape, &given, language);
+        if selection.needs_focus {
+            let name = format!("{}_code", asked.catalog.vocabulary().entity);
+            verdict.lacks_input(&name, asked.catalog.field(&name, Some(family)).label.get(language), language);
+        }
+        selection.refusal.iter().for_each(|refusal| verdict.close(said(&refusal.words, language)));
+        Ok(Trial { call, selection, verdict })
+    }
+
+    /// How far it is from passing.
+    fn distance(&self) -> (bool, usize, u64) {
+        let short = self.verdict.missing.values().map(|short| short.need - short.have).sum();
+        (self.selection.refusal.is_some(), self.verdict.missing_inputs.len(), short)
+    }
+}
+
+/// The method that is to run and, if the data chose it, why. One that was named is never swapped.
+pub fn chosen<'a>(
+    asked: &'a Asked,
+    route: &'a FamilyRoute,
+    also: &Shape,
+    language: Language,
+) -> Result<(Trial<'a>, Option<&'a Text>)> {
+    let family = asked.catalog.model_family(&route.model_family_id)?;
+    let routed = Trial::of(asked, family, route.model_method.as_deref(), also, language)?;
+    let is_open = matches!(route.method_reason, MethodReason::Default | MethodReason::InputsGiven);
+    for (id, method) in family.methods.iter().filter(|(_, method)| is_open && !method.choose_when.is_empty()) {
+        let other = Trial::of(asked, family, Some(id), also, language)?;
+        let drops_an_input = routed
+            .call
+            .request
+            .keys()
+            .any(|name| asked.gives(name).is_some() && !other.call.request.contains_key(name));
+        let is_no_worse = other.verdict.passed || other.distance() < routed.distance();
+        if let Some(occasion) = method
+            .choose_when
+            .iter()
+            .find(|occasion| occasion.fits(&other.verdict.shape))
+            .filter(|_| is_no_worse && !drops_an_input)
+        {
+            return Ok((other, Some(&occasion.because)));
+        }
+    }
+    Ok((routed, None))
+}
+
+/// Every method whose minimum shape the data meets, as far as the inputs let it be counted.
+pub fn supported_methods(asked: &Asked) -> Vec<SupportedMethod> {
+    let supported = |family: &ModelFamily, method: &str| {
+        let Trial { selection, verdict, .. } =
+            Trial::of(asked, family, Some(method), &Shape::new(), Language::En).ok()?;
+        let (model_family_id, model_method) = (family.model_family_id.to_string(), method.to_owned());
+        (verdict.missing.is_empty() && selection.refusal.is_none()).then_some(SupportedMethod {
+            model_family_id,
+            model_method,
+            needs: verdict.missing_inputs,
+        })
+    };
+    asked
+        .catalog
+        .model_families()
+        .flat_map(|family| family.methods.keys().filter_map(move |method| supported(family, method)))
+        .collect()
+}

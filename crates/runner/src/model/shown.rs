@@ -1,0 +1,139 @@
+//! A result's tables, charts and facts, with the names that people know.
+
+use lockgate_core::spec::Vocabulary;
+use lockgate_core::{Fact, Language, Period, Value, number};
+use lockgate_data::Panel;
+use lockgate_stats::{Cell, Chart, Figure, Request, Scale, Table};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::said;
+
+#[derive(Serialize, JsonSchema)]
+pub struct ShownTable {
+    title: String,
+    columns: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ShownChart {
+    title: String,
+    /// `line`, `bar` or `scatter`.
+    kind: Value,
+    series: Vec<ShownSeries>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ShownSeries {
+    name: String,
+    points: Vec<ShownPoint>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ShownPoint {
+    /// A number, a period or a name.
+    x: Value,
+    y: f64,
+    /// The ends of its 95% interval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interval: Option<(f64, f64)>,
+}
+
+pub struct Labels<'a> {
+    pub panel: &'a Panel,
+    pub vocabulary: &'a Vocabulary,
+    pub request: &'a Request,
+    pub language: Language,
+}
+
+impl Labels<'_> {
+    pub fn column(&self, name: &str) -> String {
+        let label = |name: &str| {
+            Some(self.panel.column(name, self.vocabulary).ok()?.label(self.vocabulary, self.language).to_owned())
+        };
+        let of_neighbours = || {
+            label(name.strip_prefix("W_")?)
+                .map(|own| self.language.pick(format!("邻居的{own}"), format!("{own}, of neighbours")))
+        };
+        label(name).or_else(of_neighbours).unwrap_or_else(|| name.to_owned())
+    }
+
+    /// A logarithm has none.
+    pub fn unit(&self, name: &str) -> Option<&str> {
+        let is_logged = self.request.target_scale == Scale::Log && self.request.target_metric.as_deref() == Some(name);
+        let unit = self.panel.column(name, self.vocabulary).ok()?.unit.as_ref().filter(|_| !is_logged)?;
+        Some(self.vocabulary.unit_label(&unit.name, self.language))
+    }
+
+    pub fn period(&self, index: i64) -> Option<Period> {
+        self.panel.periods.first().map(|own| Period { index: index as i32, ..*own })
+    }
+
+    fn cell(&self, cell: &Cell) -> String {
+        match *cell {
+            Cell::Words(ref words) => said(words, self.language).to_owned(),
+            Cell::Column(ref name) => self.column(name),
+            Cell::Entity(entity) => self.panel.entities[entity].label(self.language).to_owned(),
+            Cell::Period(index) => self.period(index).map_or_else(|| index.to_string(), |period| period.to_string()),
+            Cell::Label(label) => label.to_string(),
+            Cell::Number(value) => number(value, None),
+            Cell::Probability(Some(p)) if p < 0.001 => "< 0.001".into(),
+            Cell::Probability(Some(p)) => number(p, Some(3)),
+            Cell::Probability(None) | Cell::Blank => "—".into(),
+        }
+    }
+
+    pub fn table(&self, table: &Table) -> ShownTable {
+        let heading = |cell: &Cell| match cell {
+            Cell::Column(name) if let Some(unit) = self.unit(name) => format!("{} ({unit})", self.column(name)),
+            other => self.cell(other),
+        };
+        let rows = table.rows.iter().map(|row| row.iter().map(|cell| self.cell(cell)).collect()).collect();
+        ShownTable {
+            title: said(&table.title, self.language).to_owned(),
+            columns: table.columns.iter().map(heading).collect(),
+            rows,
+        }
+    }
+
+    pub fn chart(&self, chart: &Chart) -> ShownChart {
+        let x = |cell: &Cell| match *cell {
+            Cell::Number(value) => Value::from(value),
+            Cell::Label(label) => Value::from(label),
+            Cell::Period(index) => Value::of(self.period(index)),
+            ref other => self.cell(other).into(),
+        };
+        let series = |series: &lockgate_stats::Series| ShownSeries {
+            name: self.cell(&series.name),
+            points: series
+                .points
+                .iter()
+                .map(|point| ShownPoint { x: x(&point.x), y: point.y, interval: point.interval })
+                .collect(),
+        };
+        ShownChart {
+            title: said(&chart.title, self.language).to_owned(),
+            kind: Value::of(chart.kind),
+            series: chart.series.iter().map(series).collect(),
+        }
+    }
+
+    /// `period` is that of a cross-section, which all of its figures share.
+    pub fn fact(&self, figure: &Figure, period: Option<i64>, step: &str) -> Fact {
+        let metric = figure.column.as_ref().or(self.request.target_metric.as_ref()).map_or("", String::as_str);
+        let (mut fact, period) = (
+            Fact::new(metric, &figure.measure, figure.value),
+            figure.period.or(period).and_then(|index| self.period(index)),
+        );
+        let is_level = ["level", "forecast", "mean_of"].iter().any(|kind| figure.measure.starts_with(kind));
+        let cell = || {
+            self.panel.cell(self.panel.column(metric, self.vocabulary).ok()?, self.panel.row(figure.entity?, period)?)
+        };
+        fact.entity = figure.entity.map(|entity| self.cell(&Cell::Entity(entity)));
+        (fact.period, fact.unit, fact.step) =
+            (Value::of(period), self.unit(metric).filter(|_| is_level).map(str::to_owned), Some(step.to_owned()));
+        fact.cells.extend(cell().filter(|_| figure.measure == "level"));
+        fact
+    }
+}

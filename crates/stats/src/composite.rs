@@ -1,0 +1,234 @@
+//! Composite evaluation: one score for each entity, from several metrics.
+
+use faer::{Mat, Side};
+
+use crate::describe::{bounds, count_varying, descending, dot, spread, standardised, varying};
+use crate::inference::overflow;
+use crate::result::said;
+use crate::{Cell, ChartKind, Figure, Fit, Refusal, Request, Rows, Sample, Scope, Selection, Series, message};
+
+pub const ROWS: Rows = Rows {
+    scope: Scope::CrossSection,
+    dimensions: &["varying_metric_count", "rows_per_metric", "rows_beyond_metrics"],
+    narrow,
+};
+const SHOWN: usize = 20;
+
+/// A cost metric need not also be listed as a feature.
+fn named(request: &Request) -> impl Iterator<Item = &String> {
+    request
+        .feature_metrics
+        .iter()
+        .chain(request.cost_metrics.iter().filter(|name| !request.feature_metrics.contains(name)))
+}
+
+fn narrow(selection: &mut Selection, request: &Request) -> Result<(), Refusal> {
+    if let Some(count) = count_varying(&selection.sample, named(request)) {
+        let rows = selection.sample.len();
+        selection.counts = vec![
+            ("varying_metric_count", count),
+            ("rows_per_metric", rows / count.max(1)),
+            ("rows_beyond_metrics", rows.saturating_sub(count)),
+        ];
+    }
+    Ok(())
+}
+
+/// The metrics that vary, turned so that more is better, and scaled from 0 to 1.
+struct Scaled<'a> {
+    sample: &'a Sample,
+    request: &'a Request,
+    names: Vec<&'a str>,
+    columns: Vec<Vec<f64>>,
+    fit: Fit,
+}
+
+impl<'a> Scaled<'a> {
+    fn new(sample: &'a Sample, request: &'a Request) -> Result<Scaled<'a>, Refusal> {
+        let mut fit = Fit::default();
+        let scale = |(name, values): (&'a str, &[f64])| {
+            let ((low, high), is_cost) = (bounds(values), request.cost_metrics.iter().any(|cost| cost == name));
+            (
+                name,
+                values
+                    .iter()
+                    .map(|value| if is_cost { high - value } else { value - low } / (high - low))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let (names, columns) = varying(sample, named(request), &mut fit)?.into_iter().map(scale).unzip();
+        Ok(Scaled { sample, request, names, columns, fit })
+    }
+
+    fn shares(&self, weights: Vec<f64>) -> Result<Vec<f64>, Refusal> {
+        let total: f64 = weights.iter().sum();
+        match total > 0.0 {
+            true => Ok(weights.iter().map(|weight| weight / total).collect()),
+            false => Err(message!(
+                "no_weight",
+                "有差别的指标权重都是 0。请给其中至少一个正的权重。",
+                "Every metric that varies has a weight of 0. Give at least one a positive weight."
+            )),
+        }
+    }
+
+    fn entropy_weights(&self) -> Result<Vec<f64>, Refusal> {
+        let information = |column: &Vec<f64>| {
+            let total: f64 = column.iter().sum();
+            let entropy: f64 = column.iter().filter(|z| **z > 0.0).map(|z| -(z / total) * (z / total).ln()).sum();
+            1.0 - entropy / (column.len() as f64).ln()
+        };
+        self.shares(self.columns.iter().map(information).collect())
+    }
+
+    fn by_weighted_sum(self, weights: &[f64]) -> Fit {
+        let scores = (0..self.sample.len())
+            .map(|row| self.columns.iter().zip(weights).map(|(column, weight)| weight * column[row]).sum())
+            .collect();
+        self.report(weights, scores)
+    }
+
+    fn report(self, weights: &[f64], scores: Vec<f64>) -> Fit {
+        let Scaled { sample, request, names, mut fit, .. } = self;
+        let weight = |name: &str| names.iter().position(|known| *known == name).map_or(0.0, |at| weights[at]);
+        let (order, mut ranks) = (descending(&scores), vec![1; scores.len()]);
+        for (place, pair) in order.windows(2).enumerate() {
+            // Sums that differ only by the order of their terms are a tie.
+            ranks[pair[1]] = if scores[pair[0]] - scores[pair[1]] <= 1e-14 { ranks[pair[0]] } else { place + 2 };
+        }
+        let code = |row: usize| sample.code(sample.entity[row]);
+        fit.set_map("weights", named(request).map(|name| (name, weight(name))));
+        fit.set_map("scores", order.iter().map(|&row| (code(row), scores[row])));
+        fit.set_map("ranks", order.iter().map(|&row| (code(row), ranks[row])));
+        fit.figures.extend(named(request).map(|name| Figure::new("weight", weight(name)).of_column(name)));
+
+        let mut shown = sample.shown(&order, SHOWN);
+        shown.extend(order.last().filter(|last| !shown.contains(last)));
+        let figures = |&row: &usize| {
+            [("score", scores[row]), ("rank", ranks[row] as f64)]
+                .map(|(measure, value)| Figure::new(measure, value).of_entity(sample.entity[row]))
+        };
+        fit.figures.extend(shown.iter().flat_map(figures));
+        let rows = shown.iter().map(|&row| {
+            vec![Cell::Entity(sample.entity[row]), Cell::Label(ranks[row] as i64), Cell::Number(scores[row])]
+        });
+        let title = if shown.len() < order.len() {
+            ("综合得分（前 20 位及末位）", "Scores (the first 20, and the last)")
+        } else {
+            ("综合得分", "Scores")
+        };
+        fit.table(title, &[("名称", "Name"), ("位次", "Rank"), ("得分", "Score")], rows);
+        let direction = |name: &String| {
+            if request.cost_metrics.contains(name) {
+                said("越小越好", "less is better")
+            } else {
+                said("越大越好", "more is better")
+            }
+        };
+        let rows =
+            named(request).map(|name| vec![Cell::Column(name.clone()), direction(name), Cell::Number(weight(name))]);
+        fit.table(("权重", "Weights"), &[("指标", "Metric"), ("方向", "Direction"), ("权重", "Weight")], rows);
+        let bars = shown.iter().map(|&row| (Cell::Entity(sample.entity[row]), scores[row]));
+        fit.chart(title, ChartKind::Bar, [Series::new(said("得分", "Score"), bars)]);
+        fit
+    }
+}
+
+pub fn entropy(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
+    let scaled = Scaled::new(sample, request)?;
+    scaled.entropy_weights().map(|weights| scaled.by_weighted_sum(&weights))
+}
+
+pub fn entropy_topsis(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
+    let scaled = Scaled::new(sample, request)?;
+    let weights = scaled.entropy_weights()?;
+    let distance = |row: usize, ideal: f64| {
+        scaled
+            .columns
+            .iter()
+            .zip(&weights)
+            .map(|(column, weight)| (weight * (ideal - column[row])).powi(2))
+            .sum::<f64>()
+            .sqrt()
+    };
+    let scores = (0..sample.len()).map(|row| distance(row, 0.0) / (distance(row, 0.0) + distance(row, 1.0))).collect();
+    Ok(scaled.report(&weights, scores))
+}
+
+pub fn critic(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
+    let scaled = Scaled::new(sample, request)?;
+    let correlations = correlations(&scaled.columns.iter().map(|column| standardised(column)).collect::<Vec<_>>());
+    let conflicts: Vec<f64> = correlations.col_iter().map(|column| column.iter().map(|r| 1.0 - r).sum()).collect();
+    if conflicts.iter().all(|conflict| *conflict < 1e-12) {
+        return Err(message!(
+            "collinear",
+            "各指标完全相关，CRITIC 权重没有定义。请改用 weighted，或增加别的指标。",
+            "The metrics are perfectly correlated, so CRITIC has no weights. Use weighted, or add another metric."
+        ));
+    }
+    let weights = scaled
+        .shares(scaled.columns.iter().zip(conflicts).map(|(column, conflict)| spread(column) * conflict).collect())?;
+    Ok(scaled.by_weighted_sum(&weights))
+}
+
+pub fn weighted(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
+    let (mut scaled, given) = (Scaled::new(sample, request)?, &request.metric_weights);
+    let unmatched = named(request).find(|name| !given.is_empty() && !given.contains_key(*name));
+    let unfit = given
+        .iter()
+        .find(|(name, weight)| **weight < 0.0 || named(request).all(|known| known != *name))
+        .map(|(name, _)| name);
+    if let Some(name) = unmatched.or(unfit) {
+        return Err(message!(
+            "unfit_weights",
+            "metric_weights 必须恰好给每个所选指标一个不小于 0 的权重，{name} 不符合。越小越好的指标请列在 cost_metrics 里。",
+            "metric_weights must give a weight of 0 or more to each chosen metric and to no other, and {name} does not fit. A metric where less is better goes in cost_metrics."
+        ));
+    }
+    scaled.fit.warnings.extend(given.is_empty().then(|| {
+        message!(
+            "equal_weights",
+            "没有给出 metric_weights，各指标权重相等。",
+            "No metric_weights were given, so every metric weighs the same."
+        )
+    }));
+    let weights = scaled.shares(scaled.names.iter().map(|name| given.get(*name).copied().unwrap_or(1.0)).collect())?;
+    Ok(scaled.by_weighted_sum(&weights))
+}
+
+pub fn pca(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
+    let mut scaled = Scaled::new(sample, request)?;
+    let columns: Vec<Vec<f64>> = scaled.columns.iter().map(|column| standardised(column)).collect();
+    let (eigen, last) =
+        (correlations(&columns).self_adjoint_eigen(Side::Lower).map_err(|_| overflow())?, columns.len() - 1);
+    let (values, first) = (eigen.S().column_vector(), eigen.U().col(last));
+    // With two opposed metrics the loadings sum to 0, and the first one's sign decides.
+    let sign = if first.sum().abs() > 1e-12 { first.sum() } else { first[0] }.signum();
+    let loadings: Vec<f64> = first.iter().map(|loading| sign * loading).collect();
+    let fit = &mut scaled.fit;
+    fit.figure("explained_share", values[last] / columns.len() as f64);
+    if last > 0 && values[last] - values[last - 1] < 1e-9 {
+        return Err(message!(
+            "no_first_component",
+            "前两个主成分解释的方差相同，第一主成分不唯一。请改用其他方法。",
+            "The first two components explain the same, so neither is the first. Use another method."
+        ));
+    }
+    for (name, _) in scaled.names.iter().zip(&loadings).filter(|(_, loading)| **loading < 0.0) {
+        fit.warnings.push(message!(
+            "negative_weight",
+            "{name} 的权重为负：它表现越好，得分反而越低。",
+            "{name} has a negative weight: doing better on it lowers the score."
+        ));
+    }
+    let total: f64 = loadings.iter().map(|loading| loading.abs()).sum();
+    let scores = (0..sample.len())
+        .map(|row| columns.iter().zip(&loadings).map(|(column, loading)| loading * column[row]).sum())
+        .collect();
+    Ok(scaled.report(&loadings.iter().map(|loading| loading / total).collect::<Vec<_>>(), scores))
+}
+
+fn correlations(standardised: &[Vec<f64>]) -> Mat<f64> {
+    let count = standardised.len();
+    Mat::from_fn(count, count, |i, j| dot(&standardised[i], &standardised[j]) / standardised[i].len() as f64)
+}

@@ -1,0 +1,133 @@
+//! Plain summaries of columns.
+
+use crate::{Fit, Refusal, Sample, message};
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub fn centred(values: &[f64]) -> Vec<f64> {
+    let mean = mean(values);
+    values.iter().map(|value| value - mean).collect()
+}
+
+/// The standard deviation, with divisor n.
+pub fn spread(values: &[f64]) -> f64 {
+    let centred = centred(values);
+    (dot(&centred, &centred) / values.len() as f64).sqrt()
+}
+
+pub fn standardised(values: &[f64]) -> Vec<f64> {
+    let spread = spread(values);
+    centred(values).iter().map(|value| value / spread).collect()
+}
+
+pub fn bounds(values: &[f64]) -> (f64, f64) {
+    values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &value| (low.min(value), high.max(value)))
+}
+
+/// A difference in the last digits is rounding.
+pub fn varies(values: &[f64]) -> bool {
+    let (low, high) = bounds(values);
+    high - low > 1e-14 * low.abs().max(high.abs())
+}
+
+/// Interpolated at position q (n - 1).
+pub fn quantile(values: &[f64], q: f64) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let position = q * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    below + (above - below) * position.fract()
+}
+
+/// The places of the values, highest first.
+pub fn descending(values: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    order
+}
+
+/// The columns that vary, each once. The others are named in a warning.
+pub fn varying<'a>(
+    sample: &'a Sample,
+    names: impl IntoIterator<Item = &'a String>,
+    fit: &mut Fit,
+) -> Result<Vec<(&'a str, &'a [f64])>, Refusal> {
+    let mut kept: Vec<(&str, &[f64])> = Vec::new();
+    for name in names {
+        let values = sample.column(name)?;
+        let warning = message!(
+            "constant_metric",
+            "{name} 在所有主体间都相同，未参与计算。",
+            "{name} is the same for every entity, and is left out."
+        );
+        match varies(values) {
+            true if kept.iter().all(|(known, _)| known != name) => kept.push((name, values)),
+            false if !fit.warnings.contains(&warning) => fit.warnings.push(warning),
+            _ => {}
+        }
+    }
+    match kept.is_empty() {
+        true => Err(message!(
+            "no_varying_metric",
+            "所选指标在各主体间都没有差别。请换用有差别的指标。",
+            "None of the metrics differs between entities. Choose some that do."
+        )),
+        false => Ok(kept),
+    }
+}
+
+/// How many of the named columns vary, for a gate. Nothing, before any is named.
+pub fn count_varying<'a>(sample: &Sample, names: impl IntoIterator<Item = &'a String>) -> Option<usize> {
+    let names: std::collections::BTreeSet<&String> = names.into_iter().collect();
+    (!names.is_empty()).then(|| names.iter().filter(|name| sample.column(name).is_ok_and(varies)).count())
+}
+
+/// Rows as points.
+pub struct Points {
+    coordinates: Vec<f64>,
+    pub width: usize,
+}
+
+impl Points {
+    pub fn new(columns: &[Vec<f64>]) -> Points {
+        let rows = (0..columns[0].len()).flat_map(|row| columns.iter().map(move |column| column[row]));
+        Points { coordinates: rows.collect(), width: columns.len() }
+    }
+
+    pub fn standardised(columns: &[(&str, &[f64])]) -> Points {
+        Points::new(&columns.iter().map(|(_, values)| standardised(values)).collect::<Vec<_>>())
+    }
+
+    pub fn len(&self) -> usize {
+        self.coordinates.len() / self.width
+    }
+
+    pub fn at(&self, row: usize) -> &[f64] {
+        &self.coordinates[row * self.width..][..self.width]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[f64]> {
+        self.coordinates.chunks_exact(self.width)
+    }
+
+    /// Exactly `count` other rows, with their distances. Of two that are as near, the earlier counts.
+    pub fn nearest(&self, row: usize, count: usize) -> Vec<(f64, usize)> {
+        let (own, order) = (self.at(row), |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let mut others: Vec<(f64, usize)> = self.iter().map(|other| squared_distance(own, other)).zip(0..).collect();
+        others.swap_remove(row);
+        others.select_nth_unstable_by(count - 1, order);
+        others.truncate(count);
+        others.sort_by(order);
+        others.iter().map(|&(squared, other)| (squared.sqrt(), other)).collect()
+    }
+}
+
+pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+}

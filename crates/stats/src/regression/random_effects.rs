@@ -1,0 +1,114 @@
+//! Random effects by Swamy and Arora's variances, with Hausman's test against fixed effects.
+
+use faer::{Mat, Side};
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+use super::{Terms, report};
+use crate::describe::dot;
+use crate::effects::Absorber;
+use crate::least_squares::{Design, Errors, Regression, independent, unexplained};
+use crate::sample::groups;
+use crate::{Effects, Fit, Refusal, Request, Sample, StdErrors, message};
+
+pub fn random_effects(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
+    let (ones, outcome, errors) =
+        (vec![1.0; sample.len()], sample.target(request)?, Errors::of(sample, request, StdErrors::Classical)?);
+    let (Terms { names, columns }, (entity_of, entities)) =
+        (Terms::new(sample, Some(&ones), &request.feature_metrics)?, groups(&sample.entity));
+    let slopes = independent(&columns.iter().map(|column| column.to_vec()).collect::<Vec<_>>()).0.ncols() - 1;
+    if entities < slopes + 3 || sample.len() <= entities + slopes {
+        return Err(message!(
+            "too_few_entities",
+            "随机效应需要比解释变量至少多 3 个主体，且主体要有重复观测。",
+            "Random effects need at least 3 more entities than explanatory metrics, and entities that are observed more than once."
+        ));
+    }
+    let sums = |column: &[f64]| {
+        let mut sums = vec![0.0; entities];
+        entity_of.iter().zip(column).for_each(|(&entity, value)| sums[entity] += value);
+        sums
+    };
+    let lengths = sums(&ones);
+    let means =
+        |column: &[f64]| sums(column).iter().zip(&lengths).map(|(sum, length)| sum / length).collect::<Vec<_>>();
+
+    let absorber = Absorber::new(sample, Effects::Entity)?;
+    let within =
+        Design { outcome, regressors: columns.clone(), absorber: Some(&absorber), errors: &Errors::Classical }.fit()?;
+    if within.is_exact {
+        return Err(message!(
+            "exact_fit",
+            "固定效应模型已完全拟合，随机效应没有定义。请改用 fixed_effects。",
+            "Fixed effects fit exactly, so random effects are undefined. Use fixed_effects."
+        ));
+    }
+    let noise = dot(&within.residuals, &within.residuals) / (sample.len() - entities - slopes) as f64;
+    let between =
+        unexplained(&independent(&columns.iter().map(|column| means(column)).collect::<Vec<_>>()).0, &means(outcome));
+    let harmonic_length = entities as f64 / lengths.iter().map(|length| length.recip()).sum::<f64>();
+    let of_entities = (dot(&between, &between) / (entities - slopes - 1) as f64 - noise / harmonic_length).max(0.0);
+    let shares: Vec<f64> = lengths.iter().map(|length| 1.0 - (noise / (noise + length * of_entities)).sqrt()).collect();
+    let shrunk = |column: &[f64]| {
+        let means = means(column);
+        column.iter().zip(&entity_of).map(|(value, &entity)| value - shares[entity] * means[entity]).collect::<Vec<_>>()
+    };
+    let (y, x): (Vec<f64>, Vec<Vec<f64>>) = (shrunk(outcome), columns.iter().map(|column| shrunk(column)).collect());
+    let with = |errors| {
+        Design { outcome: &y, regressors: x.iter().map(Vec::as_slice).collect(), absorber: None, errors }.fit()
+    };
+
+    let mut fit = report(&Regression { freedom: None, ..with(&errors)? }, &names, &errors)?;
+    fit.figure("sigma_u", of_entities.sqrt());
+    fit.figure("sigma_e", noise.sqrt());
+    if of_entities == 0.0 {
+        fit.warnings.push(message!(
+            "no_entity_variance",
+            "主体效应的方差估计为 0，结果与混合回归相同。",
+            "The variance of the entity effects is estimated as 0, so this equals pooled least squares."
+        ));
+    }
+    let classical = with(&Errors::Classical)?;
+    // The plain statistic often comes out negative just where the models differ most. With one variance it cannot.
+    let variance =
+        crate::describe::dot(&classical.residuals, &classical.residuals) / (y.len() - classical.kept.len()) as f64;
+    let plain = hausman(&within, &classical, 1.0);
+    let is_plain = plain.is_some();
+    match plain.or_else(|| hausman(&within, &classical, noise / variance)) {
+        Some((statistic, law)) => {
+            fit.figure("hausman.statistic", statistic);
+            fit.count("hausman.df", law.freedom() as usize);
+            fit.figure("hausman.p_value", law.sf(statistic));
+            fit.set("hausman.common_variance", !is_plain);
+        }
+        None => fit.warnings.push(message!(
+            "no_hausman_test",
+            "Hausman 统计量没有定义，无法判断随机效应是否适用。",
+            "Hausman's statistic is undefined, so nothing shows whether random effects are apt."
+        )),
+    }
+    Ok(fit)
+}
+
+/// On the slopes that both models have, with the second's covariance multiplied by `factor`.
+fn hausman(fixed: &Regression, random: &Regression, factor: f64) -> Option<(f64, ChiSquared)> {
+    let shared: Vec<(usize, usize)> = (0..fixed.kept.len())
+        .filter_map(|f| Some((f, random.kept.iter().position(|&j| j == fixed.kept[f])?)))
+        .collect();
+    let scales: Vec<f64> = shared.iter().map(|&(f, _)| fixed.covariance[(f, f)].sqrt()).collect();
+    let gaps: Vec<f64> = shared
+        .iter()
+        .zip(&scales)
+        .map(|(&(f, r), scale)| (fixed.coefficients[f] - random.coefficients[r]) / scale)
+        .collect();
+    let difference = |i: usize, j: usize| {
+        (fixed.covariance[(shared[i].0, shared[j].0)] - factor * random.covariance[(shared[i].1, shared[j].1)])
+            / (scales[i] * scales[j])
+    };
+    let eigen = (!shared.is_empty())
+        .then(|| Mat::from_fn(shared.len(), shared.len(), difference).self_adjoint_eigen(Side::Lower).ok())??;
+    let parts = eigen.S().column_vector().iter().zip(eigen.U().col_iter()).filter(|(value, _)| value.abs() > 1e-11);
+    let terms: Vec<f64> = parts
+        .map(|(value, vector)| vector.iter().zip(&gaps).map(|(a, b)| a * b).sum::<f64>().powi(2) / value)
+        .collect();
+    Some(terms.iter().sum()).filter(|statistic: &f64| *statistic >= 0.0).zip(ChiSquared::new(terms.len() as f64).ok())
+}

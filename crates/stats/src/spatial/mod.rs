@@ -1,0 +1,116 @@
+//! The spatial family. W has a 1 for each link, and each of its rows is then divided by its sum.
+
+mod determinant;
+mod moran;
+mod regression;
+
+pub use moran::{local_moran, moran};
+pub use regression::{spatial_durbin, spatial_error, spatial_lag};
+
+use crate::describe::Points;
+use crate::{Refusal, Request, Rows, Sample, Scope, Selection, message};
+
+pub const ROWS: Rows = Rows { scope: Scope::CrossSection, dimensions: &["residual_df"], narrow };
+const DEFAULT_NEIGHBOURS: usize = 6;
+
+/// For each row of a cross-section, its neighbours' rows in order.
+struct Weights(Vec<Vec<usize>>);
+
+impl Weights {
+    fn of(sample: &Sample) -> Result<Weights, Refusal> {
+        let (row, mut lists) =
+            (|entity: &usize| sample.entity.binary_search(entity).ok(), vec![Vec::new(); sample.len()]);
+        let links = crate::required(&sample.links, "neighbors")?.iter().filter(|(from, to)| from != to);
+        links.filter_map(|(from, to)| row(from).zip(row(to))).for_each(|(from, to)| lists[from].push(to));
+        for list in &mut lists {
+            list.sort_unstable();
+            list.dedup();
+        }
+        Ok(Weights(lists))
+    }
+
+    /// The mean over each row's neighbours.
+    fn lag(&self, values: &[f64]) -> Vec<f64> {
+        self.0.iter().map(|list| list.iter().map(|&other| values[other]).sum::<f64>() / list.len() as f64).collect()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        self.0
+            .iter()
+            .enumerate()
+            .flat_map(|(row, list)| list.iter().map(move |&other| (row, other, 1.0 / list.len() as f64)))
+    }
+}
+
+fn narrow(selection: &mut Selection, request: &Request) -> Result<(), Refusal> {
+    if selection.sample.links.is_none() && !request.coordinates.is_empty() {
+        selection.sample.links = Some(nearest(&selection.sample, request)?.into());
+        selection.supplied.push("neighbors");
+    }
+    let mut islands = Vec::new();
+    while selection.sample.links.is_some() {
+        let weights = Weights::of(&selection.sample)?;
+        islands.extend(
+            (0..weights.0.len())
+                .filter(|&row| weights.0[row].is_empty())
+                .map(|row| selection.sample.code(selection.sample.entity[row])),
+        );
+        if !selection.keep(
+            message!("islands", "该主体没有可用的邻居", "the entity has no neighbour in the data"),
+            |_, row| !weights.0[row].is_empty(),
+        ) {
+            break;
+        }
+    }
+    if !islands.is_empty() {
+        let (count, some) = (islands.len(), islands[..islands.len().min(10)].join(", "));
+        selection.warnings.push(message!(
+            "islands",
+            "有 {count} 个主体没有邻居，未计入：{some}。若要计入，请给它们各加一个邻居。",
+            "Entities with no neighbour, which are left out ({count}): {some}. To keep one, give it a link."
+        ));
+    }
+    selection.counts =
+        vec![("residual_df", selection.sample.len().saturating_sub(request.feature_metrics.len().max(1) + 1))];
+    crate::regression::check_features(request)
+}
+
+/// Links to each entity's nearest others: on the globe if the columns are called longitude and latitude, else on a plane.
+fn nearest(sample: &Sample, request: &Request) -> Result<Vec<(usize, usize)>, Refusal> {
+    let (columns, count) =
+        (sample.columns_named(&request.coordinates)?, request.neighbor_count.unwrap_or(DEFAULT_NEIGHBOURS));
+    let named = |words: &[&str]| {
+        request.coordinates.iter().position(|name| words.iter().any(|word| name.to_lowercase().contains(word)))
+    };
+    let points = match (&columns[..], named(&["lon", "lng", "经度"]).zip(named(&["lat", "纬度"]))) {
+        ([_, _], Some((east, north)))
+            if east != north && columns[north].iter().all(|degrees| degrees.abs() <= 90.0) =>
+        {
+            let part = |of: fn(f64, f64) -> f64| {
+                columns[east]
+                    .iter()
+                    .zip(columns[north])
+                    .map(|(east, north)| of(east.to_radians(), north.to_radians()))
+                    .collect()
+            };
+            Points::new(&[
+                part(|east, north| north.cos() * east.cos()),
+                part(|east, north| north.cos() * east.sin()),
+                part(|_, north| north.sin()),
+            ])
+        }
+        ([x, y], None) => Points::new(&[x.to_vec(), y.to_vec()]),
+        _ => {
+            return Err(message!(
+                "coordinates",
+                "coordinates 应当是两列：经度和纬度（纬度不超过 90），或平面上的 x 和 y。",
+                "coordinates must name two columns: longitude and latitude, which is at most 90, or x and y on a plane."
+            ));
+        }
+    };
+    let count = count.min(sample.len().saturating_sub(1));
+    let links = (0..sample.len())
+        .filter(|_| count > 0)
+        .flat_map(|row| points.nearest(row, count).into_iter().map(move |(_, other)| (row, other)));
+    Ok(links.map(|(row, other)| (sample.entity[row], sample.entity[other])).collect())
+}
