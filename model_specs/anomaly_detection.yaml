@@ -16,6 +16,7 @@ fields:
   threshold:
     type: number
     label: {zh: 得分超过多少算异常, en: the score beyond which a county is flagged}
+    cues: ["阈值{}", "阈值为{}", "得分超过{}", "分数超过{}", "score above {}", "score over {}", "score beyond {}", "threshold {}", "threshold of {}"]
   neighbor_count:
     type: integer
     label: {zh: 近邻个数, en: how many nearest counties to compare with}

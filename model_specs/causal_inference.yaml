@@ -23,6 +23,9 @@ fields:
     type: text
     label: {zh: 结果指标取原值还是对数, en: whether the outcome is taken as it is or as its logarithm}
     choices: [level, log]
+    phrases:
+      log: ["log {target_metric}", "log of {target_metric}", "logarithm of {target_metric}", "ln {target_metric}",
+            "log({target_metric})", "ln({target_metric})", "对数{target_metric}", "{target_metric}的对数", "{target_metric}取对数"]
   treatment_field:
     type: column
     label: {zh: 处理县为 1（或从实施起为 1）、其余为 0 的列, en: "the column that is 1 for treated counties, always or from their start, and otherwise 0"}
@@ -42,9 +45,13 @@ fields:
     type: text
     label: {zh: 标准误, en: the standard errors}
     choices: [classical, hc1, cluster]
+    phrases:
+      hc1: [稳健标准误, HC1, robust standard errors, robust errors]
+      cluster: [聚类标准误, 聚类稳健标准误, clustered standard errors, clustered errors, cluster-robust standard errors, cluster-robust errors]
   cluster_field:
     type: grouping
     label: {zh: 标准误按哪一列聚类，默认按县, en: "the column to cluster errors by, if not the county"}
+    cues: ["按{}聚类", "在{}层面聚类", "聚类到{}", "clustered by {}", "clustered at {}", "errors by {}"]
   feature_metrics:
     type: metrics
     label: {zh: 控制变量, en: the controls}
@@ -82,10 +89,10 @@ methods:
   staggered_did:
     name: {zh: 多期双重差分, en: Staggered difference-in-differences}
     description:
-      zh: 按 Callaway 和 Sant'Anna 的方法，把每一批实施的县逐期与从未实施的县比较，再按各批的县数加权汇总。标准误按县聚类。
+      zh: 按 Callaway 和 Sant'Anna 的方法，把每一批实施的县逐期与从未实施的县比较，再按各批的县数加权汇总。标准误按县或 cluster_field 聚类。
       en: >-
         Following Callaway and Sant'Anna, compares each cohort in each period with the counties never treated, and
-        pools the effects by the size of the cohorts. Errors are clustered by county.
+        pools the effects by the size of the cohorts. Errors are clustered by county, or by cluster_field.
     route_terms: [多期双重差分, 多期DID, 交错双重差分, 交错DID, 交叠DID, 渐进双重差分, 多时点DID, 多时点双重差分,
                   staggered DID, staggered difference-in-differences, staggered adoption, Callaway, Sant'Anna]
     required_request_fields: [cohort_field]
@@ -197,10 +204,10 @@ finding:
     {% set target = result.request.target_metric %}
     {% set tested = result.pre_trend.reliable | default(false) %}
     {{ result.method_name }}估计，政策对{{ result.labels[target] }}{{ "（取对数）" if result.effect_percent is defined }}的平均效应为 {{ effect.estimate | number }}{{ " " ~ result.units[target] if result.units[target] }}（标准误 {{ effect.std_error | number }}，95% 置信区间 {{ effect.ci_low | number }} 至 {{ effect.ci_high | number }}）{{ ("，即约" ~ ("降低 " if effect.estimate < 0 else "提高 ") ~ result.effect_percent | abs | number(1) ~ "%") if result.effect_percent is defined }}。
-    {% if effect.ci_low > 0 or effect.ci_high < 0 %}
+    {% if result.pre_fit is defined %}
+    按安慰剂排位，处理县实施后的偏离 p = {{ result.placebo.p_value | number(3) }}（共 {{ result.placebo.count }} 个安慰剂），在 5% 水平上{{ "显著" if result.placebo.p_value <= 0.05 else "不显著" }}；上面的区间只是近似。
+    {% elif effect.ci_low > 0 or effect.ci_high < 0 %}
     区间不含 0：与对照县相比，处理县的该指标显著{{ "更低" if effect.estimate < 0 else "更高" }}。
-    {% elif result.pre_fit is defined %}
-    区间包含 0，效应的大小很不确定；不过处理县实施后的偏离在安慰剂中少见（p = {{ result.placebo.p_value | number(3) }}）。
     {% else %}
     区间包含 0：这份数据不足以判断政策是否有效果。
     {% endif %}
@@ -210,10 +217,10 @@ finding:
     {% set target = result.request.target_metric %}
     {% set tested = result.pre_trend.reliable | default(false) %}
     {{ result.method_name }} puts the policy's average effect on {{ "the logarithm of " if result.effect_percent is defined }}{{ result.labels[target] }}{{ " (" ~ result.units[target] ~ ")" if result.units[target] }} at {{ effect.estimate | number }} (standard error {{ effect.std_error | number }}; 95% interval {{ effect.ci_low | number }} to {{ effect.ci_high | number }}){{ (", a " ~ ("fall" if effect.estimate < 0 else "rise") ~ " of about " ~ result.effect_percent | abs | number(1) ~ "%") if result.effect_percent is defined }}.
-    {% if effect.ci_low > 0 or effect.ci_high < 0 %}
+    {% if result.pre_fit is defined %}
+    Ranked among {{ result.placebo.count }} placebos, the gap has p = {{ result.placebo.p_value | number(3) }}, which is {{ "" if result.placebo.p_value <= 0.05 else "not " }}significant at 5%. The interval is only approximate.
+    {% elif effect.ci_low > 0 or effect.ci_high < 0 %}
     The interval excludes zero: relative to the controls, the treated counties ended up significantly {{ "lower" if effect.estimate < 0 else "higher" }}.
-    {% elif result.pre_fit is defined %}
-    The interval includes zero, so the effect's size is very uncertain, though few placebos stray as far after the policy (p = {{ result.placebo.p_value | number(3) }}).
     {% else %}
     The interval includes zero: this data cannot tell whether the policy had an effect.
     {% endif %}

@@ -1,12 +1,16 @@
 # yaml-language-server: $schema=../schemas/model-spec.json
 model_family_id: clustering
 name: {zh: 聚类分析, en: Clustering}
-route_terms: [聚类, 分成几类, 分为几类, 分几类, 类型划分, 划分类型, 分群, cluster, clustering, cluster analysis, typology,
+route_terms: [聚类, 分成几类, 分为几类, 分几类, 分成三类, 分成四类, 分成五类, 分成3类, 分成4类, 分成5类,
+              分为三类, 分为四类, 分为五类, 分为3类, 分为4类, 分为5类, 类型划分, 划分类型, 分群, cluster, clustering, cluster analysis, typology,
               segment the counties, group the counties, classify the counties]
 unavailable_terms: [密度聚类, 谱聚类, 模糊聚类, 高斯混合, DBSCAN, spectral clustering, fuzzy clustering, Gaussian mixture, k-medoids]
 ignore_phrases: [聚类标准误, 聚类稳健, 标准误聚类, 按县聚类, 按省聚类, 按市聚类, clustered standard errors, clustered errors,
                  cluster-robust, errors clustered, cluster the errors, cluster the standard errors, industrial cluster,
-                 industry cluster, manufacturing cluster, supplier cluster]
+                 industry cluster, textile cluster, 层面聚类, 聚类到,
+                 manufacturing cluster, supplier cluster]
+# "A regression, clustered by province" is a regression.
+priority: -1
 
 fields:
   feature_metrics:
@@ -16,6 +20,7 @@ fields:
   cluster_count:
     type: integer
     label: {zh: 类别数, en: how many clusters}
+    cues: ["分成{}类", "分为{}类", "分{}类", "聚成{}类", "聚为{}类", "分成{}组", "分为{}组", "{}个类", "{} groups", "{} clusters", "{} types"]
 
 required_request_fields: [feature_metrics]
 optional_request_fields: [model_method, cluster_count]

@@ -19,6 +19,7 @@ fields:
   order:
     type: list
     label: {zh: ARIMA 的阶数 p、d、q, en: "ARIMA's p, d and q"}
+    cues: ["ARIMA({})"]
 
 required_request_fields: [target_metric]
 optional_request_fields: [model_method, horizon, target_period]

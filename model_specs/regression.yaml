@@ -22,24 +22,35 @@ fields:
     type: text
     label: {zh: 被解释指标取原值还是对数, en: whether the target is taken as it is or as its logarithm}
     choices: [level, log]
+    phrases:
+      log: ["log {target_metric}", "log of {target_metric}", "logarithm of {target_metric}", "ln {target_metric}",
+            "log({target_metric})", "ln({target_metric})", "对数{target_metric}", "{target_metric}的对数", "{target_metric}取对数"]
   effects:
     type: text
     label: {zh: 固定效应, en: the fixed effects}
     choices: [entity, two_way]
+    phrases:
+      entity: [单向固定效应, 只控制个体, 仅个体固定效应, one-way fixed effects, only county fixed effects, county fixed effects only,
+               only entity fixed effects, entity fixed effects only, only county effects, county effects only]
   std_errors:
     type: text
     label: {zh: 标准误, en: the standard errors}
     choices: [classical, hc1, cluster]
+    phrases:
+      hc1: [稳健标准误, HC1, robust standard errors, robust errors]
+      cluster: [聚类标准误, 聚类稳健标准误, clustered standard errors, clustered errors, cluster-robust standard errors, cluster-robust errors]
   cluster_field:
     type: grouping
     label: {zh: 标准误按哪一列聚类，默认按县, en: "the column to cluster errors by, if not the county"}
+    cues: ["按{}聚类", "在{}层面聚类", "聚类到{}", "clustered by {}", "clustered at {}", "errors by {}"]
   endogenous:
     type: metrics
     label: {zh: 内生的解释变量, en: the explanatory metrics that are endogenous}
   instruments:
     type: metrics
     label: {zh: 工具变量, en: the instruments}
-    cues: ["{}作为工具", "{}为工具", "{}作工具", "{} as an instrument", "{} as the instrument", "instrumented by {}"]
+    cues: ["{}作为工具", "{}为工具", "{}作工具", "{} as an instrument", "{} as the instrument", "{} as instruments",
+           "instrumented by {}"]
 
 required_request_fields: [target_metric]
 optional_request_fields: [model_method, target_scale, std_errors, cluster_field]
@@ -92,7 +103,8 @@ methods:
     description:
       zh: 两阶段最小二乘：只利用内生变量中可由工具变量解释的那部分变化。
       en: Two-stage least squares, which uses only the part of each endogenous metric that the instruments explain.
-    route_terms: [工具变量, 两阶段最小二乘, 2SLS, instrumental variable, two-stage least squares, IV regression, IV估计, IV回归]
+    route_terms: [工具变量, 两阶段最小二乘, 2SLS, instrumental variable, two-stage least squares, IV regression, IV估计, IV回归,
+                  作为工具, as an instrument, as the instrument, as instruments, instrumented by]
     required_request_fields: [endogenous, instruments]
     optional_request_fields: [feature_metrics, effects]
     defaults: {std_errors: classical}
@@ -128,14 +140,18 @@ finding:
   zh: |
     {% set target = result.labels[result.request.target_metric] ~ ("的对数" if result.request.target_scale | default("") == "log") %}
     {{ result.method_name }}使用 {{ result.shape.county_count }} 个县的 {{ result.n_obs | number }} 行数据，被解释变量为{{ target }}，R² 为 {{ result.r_squared | number(3) }}。
-    {% for name, one in (result.coefficients | items | rejectattr("0", "eq", "intercept") | list)[:5] %}
+    {% set told = result.request.endogenous | default(result.coefficients) | select("in", result.coefficients) | reject("eq", "intercept") | list %}
+    {% for name in told[:5] %}
+    {% set one = result.coefficients[name] %}
     其他变量不变时，{{ result.labels[name] }}每高 1 {{ result.units[name] | default("个单位") }}，{{ target }}平均{{ "低" if one.estimate < 0 else "高" }} {{ one.estimate | abs | number }}{{ " " ~ result.units[result.request.target_metric] if result.units[result.request.target_metric] }}（系数 {{ one.estimate | number }}，标准误 {{ one.std_error | number }}）{{ "" if one.p_value is none else "，在 5% 水平上显著" if one.p_value < 0.05 else "，在 5% 水平上不显著" }}。
     {% endfor %}
     {{ "只有工具变量有效时，才可以作因果解释。" if result.model_method == "iv" else "这些是相关关系，不是因果效应。" }}
   en: |
     {% set target = ("the logarithm of " if result.request.target_scale | default("") == "log") ~ result.labels[result.request.target_metric] %}
     {{ result.method_name }} on {{ result.n_obs | number }} rows from {{ result.shape.county_count }} counties explains {{ target }} with an R² of {{ result.r_squared | number(3) }}.
-    {% for name, one in (result.coefficients | items | rejectattr("0", "eq", "intercept") | list)[:5] %}
+    {% set told = result.request.endogenous | default(result.coefficients) | select("in", result.coefficients) | reject("eq", "intercept") | list %}
+    {% for name in told[:5] %}
+    {% set one = result.coefficients[name] %}
     Other things equal, one more unit of {{ result.labels[name] }}{{ " (" ~ result.units[name] ~ ")" if result.units[name] }} goes with a change of {{ one.estimate | number }}{{ " (" ~ result.units[result.request.target_metric] ~ ")" if result.units[result.request.target_metric] }} in {{ target }}, with a standard error of {{ one.std_error | number }}{{ "" if one.p_value is none else "; this is significant at 5%" if one.p_value < 0.05 else "; this is not significant at 5%" }}.
     {% endfor %}
     {{ "These are causal effects only if the instruments are valid." if result.model_method == "iv" else "These are associations, not causal effects." }}

@@ -22,6 +22,9 @@ fields:
     type: text
     label: {zh: 指标取原值还是对数, en: whether the target is taken as it is or as its logarithm}
     choices: [level, log]
+    phrases:
+      log: ["log {target_metric}", "log of {target_metric}", "logarithm of {target_metric}", "ln {target_metric}",
+            "log({target_metric})", "ln({target_metric})", "对数{target_metric}", "{target_metric}的对数", "{target_metric}取对数"]
   neighbors:
     type: file
     label: {zh: 邻居名单、GAL 文件或坐标表；也可以改给 coordinates, en: "a list of neighbours, a GAL file or a table of coordinates; or give coordinates"}

@@ -146,3 +146,75 @@ fn the_manual_has_a_row_for_every_method() {
         }
     }
 }
+
+#[test]
+fn settings_in_the_question_are_used() {
+    let desk = Desk::new();
+    for (question, name, value) in [
+        ("Cluster the counties into five groups by GDP and debt", "cluster_count", json!(5)),
+        ("把各县按GDP和债务分成4类", "cluster_count", json!(4)),
+        ("Forecast the GDP of Qinglan with ARIMA(0,1,1)", "order", json!([0, 1, 1])),
+        ("Find outliers in GDP, with a z-score above 2.5", "threshold", json!(2.5)),
+        ("Regress log GDP on investment", "target_scale", json!("log")),
+        ("Regress GDP on investment with robust standard errors", "std_errors", json!("hc1")),
+        ("Regress GDP on investment, with errors clustered by year", "std_errors", json!("cluster")),
+        ("Regress GDP on investment with only county fixed effects", "effects", json!("entity")),
+    ] {
+        let run = desk.json(&format!("run '{question}'"));
+        let got = result(&run)["request"][name].to_string().replace('"', "");
+        assert_eq!(got, value.to_string().replace('"', ""), "{question}");
+        assert!(!artifact(&run, "model_analysis_report_path").contains("played no part"), "{question}");
+    }
+    has(
+        &artifact(&desk.json("run 'Regress GDP on log investment'"), "model_analysis_report_path"),
+        "“log” in the question played no part",
+    );
+    for (question, input) in [("clustered by planet", "cluster_field"), ("using debt as an instrument", "endogenous")] {
+        assert_eq!(
+            desk.json(&format!("run 'Regress GDP on investment, {question}'"))["missing_inputs"],
+            json!([input])
+        );
+    }
+}
+
+#[test]
+fn inputs_that_only_one_family_takes_choose_it() {
+    let desk = Desk::new();
+    let run = desk
+        .json("run --workflow model_analysis --input target_metric=income --input cohort_field=ecommerce_pilot_start");
+    assert_eq!(
+        (text(&run["route"]["model_family"]["reason"]), text(&result(&run)["model_method"])),
+        ("inputs_given", "staggered_did")
+    );
+}
+
+#[test]
+fn an_instrumented_finding_speaks_of_the_endogenous_metric_alone() {
+    let inputs = "--input target_metric=gdp --input endogenous=investment --input instruments=debt --input feature_metrics=income";
+    let desk = Desk::new();
+    let result = result(&desk.json(&format!("run 2SLS {inputs}")));
+    has(text(&result["summary"]), "one more unit of Investment");
+    assert!(!text(&result["summary"]).contains("Income"));
+}
+
+#[test]
+fn few_placebos_cannot_make_a_synthetic_effect_significant() {
+    let desk = Desk::new();
+    panel(&desk, |county| if county == 0 { 2009 } else { 0 }, 0.0);
+    let result =
+        result(&desk.json(&format!("{CAUSAL}{}", (12..30).map(|n| format!(" --skip {n}")).collect::<String>())));
+    has(text(&result["summary"]), "11 placebos, the gap has p = 0.083, which is not significant");
+}
+
+#[test]
+fn cohorts_may_be_quarters_with_0_for_never() {
+    let row = |n: usize| {
+        let (county, quarter) = (n / 4, n % 4 + 1);
+        let effect = if county < 10 && quarter > 2 { 5 } else { 0 };
+        format!("{county},2020Q{quarter},{},{}\n", n * n % 7 + 100 * effect, if county < 10 { "2020Q3" } else { "0" })
+    };
+    let desk = Desk::new();
+    desk.write("q.csv", format!("county,period,y,start\n{}", (0..80).map(row).collect::<String>()));
+    let result = result(&desk.json("run causal --data q.csv --input target_metric=y --input cohort_field=start"));
+    assert!((result["effect"]["estimate"].as_f64().unwrap() - 500.0).abs() < 2.0);
+}

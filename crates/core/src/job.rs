@@ -3,7 +3,6 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
-use crate::route::{FAMILY_INPUT, METHOD_INPUT};
 use crate::spec::{ModelFamily, Workflow};
 use crate::suggest::suggestion;
 use crate::{Blob, Catalog, Data, DataFile, Error, GateVerdict, Language, Result, Route, Value, Values, limits};
@@ -170,7 +169,7 @@ impl Catalog {
             Given::Value(value) => Some((name.to_owned(), value.clone())),
             Given::Typed(text) => Some((name.to_owned(), text.trim().into())).filter(|_| !text.trim().is_empty()),
         };
-        let overrides = [FAMILY_INPUT, METHOD_INPUT].into_iter().filter_map(as_written).collect();
+        let overrides = given.keys().filter_map(|name| as_written(name)).collect();
         let route = self.route_request(&question, workflow_id.as_deref(), &overrides)?;
         let (workflow, family) = (self.workflow(&route.workflow_id)?, self.family_of(&route));
         let language = language.or_else(|| Language::of(&question)).unwrap_or(self.settings.language);

@@ -214,6 +214,11 @@ pub fn pca(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
             "The first two components explain the same, so neither is the first. Use another method."
         ));
     }
+    if first.sum().abs() <= 1e-12 {
+        fit.warnings.push(message!("arbitrary_sign",
+"各指标的载荷恰好相互抵消，得分的方向只取决于哪个指标列在最前；位次也可能正好相反。请改用其他方法。",
+"The loadings cancel out, so the metric that is listed first sets the direction of the scores, and the ranks could as well be reversed. Use another method."));
+    }
     for (name, _) in scaled.names.iter().zip(&loadings).filter(|(_, loading)| **loading < 0.0) {
         fit.warnings.push(message!(
             "negative_weight",

@@ -26,6 +26,13 @@ impl Errors {
     pub fn of(sample: &Sample, request: &Request, default: StdErrors) -> Result<Errors, Refusal> {
         let by_column = request.cluster_field.as_ref().map(|name| sample.column(name)).transpose()?;
         let (of_row, count) = match (by_column, request.std_errors.unwrap_or(default)) {
+            (Some(_), StdErrors::Hc1 | StdErrors::Classical) if request.std_errors.is_some() => {
+                return Err(message!(
+                    "two_kinds_of_errors",
+                    "cluster_field 要求聚类标准误，而 std_errors 要求另一种。请去掉其一。",
+                    "cluster_field asks for clustered errors, and std_errors for another kind. Leave one out."
+                ));
+            }
             (Some(values), _) => groups(&values.iter().map(|value| (value + 0.0).to_bits()).collect::<Vec<_>>()),
             (None, StdErrors::Cluster) => groups(&sample.entity),
             (None, StdErrors::Hc1) => return Ok(Errors::Hc1),

@@ -52,7 +52,7 @@ impl Catalog {
                 (&self.model_families[&best.id], Reason::KeywordMatch)
             }
             (None, Some(method), _) => (self.family_with(method)?, Reason::RequestOverride),
-            (None, None, _) => (self.default_family()?, Reason::Default),
+            (None, None, _) => self.family_taking(inputs)?,
         };
         let id = family.model_family_id.to_string();
         let terms = ranked.iter().position(|one| one.id == id).map_or(Vec::new(), |at| ranked.remove(at).matched_terms);
@@ -78,6 +78,21 @@ impl Catalog {
             let known = self.model_families().flat_map(|family| family.methods.keys().map(String::as_str));
             Error::usage(format!("unknown model method `{method}`. {}", suggestion(method, known).en()))
         })
+    }
+
+    fn family_taking(&self, inputs: &Values) -> Result<(&ModelFamily, Reason)> {
+        let taken = |family: &ModelFamily| {
+            inputs
+                .iter()
+                .filter(|(name, value)| !value.is_none() && family.request_fields().any(|field| field == *name))
+                .count()
+        };
+        let default = self.default_family()?;
+        let best = self
+            .model_families()
+            .filter(|family| taken(family) > taken(default))
+            .min_by_key(|family| Reverse(taken(family)));
+        Ok(best.map_or((default, Reason::Default), |family| (family, Reason::InputsGiven)))
     }
 
     fn default_family(&self) -> Result<&ModelFamily> {

@@ -23,6 +23,8 @@ pub enum Reason {
     TriggerMatch,
     /// The question holds one of a model family's terms.
     KeywordMatch,
+    /// No term matched, and the model family takes more of the inputs given than the default one does.
+    InputsGiven,
     Default,
 }
 
@@ -141,6 +143,7 @@ fn grounds(reason: Reason, terms: &[String], language: Language) -> String {
     let why: Text = match reason {
         Reason::RequestOverride => text!("由请求指定", "the request names it"),
         Reason::TriggerMatch | Reason::KeywordMatch => text!("问题中有{terms}", "the question says {terms}"),
+        Reason::InputsGiven => text!("它与所给的输入最相符", "it best fits the inputs given"),
         Reason::Default => text!("没有命中任何触发词，按默认选择", "no phrase matched, and it is the default"),
     };
     why.get(language).to_owned()

@@ -20,6 +20,8 @@ pub struct Field {
     pub from_question: bool,
     /// Wordings that claim a mention for this input, with `{}` for the mention and `*` for any words.
     pub cues: Names,
+    /// By value, the wordings of a question that choose it. `{NAME}` stands for the words that filled another input.
+    pub phrases: indexmap::IndexMap<String, Names>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -67,7 +69,7 @@ impl FieldType {
 
 impl Field {
     /// Reads a value that was typed as `NAME=TEXT`.
-    pub(crate) fn read(&self, typed: &str) -> Result<Value, String> {
+    pub fn read(&self, typed: &str) -> Result<Value, String> {
         use FieldType::{Any, Columns, List, Metrics, Object};
         // `2023.10` and `12e45` are codes, though JSON could read them as numbers.
         let is_code = crate::source::is_code_or_period(typed) || typed.contains(['e', 'E']);

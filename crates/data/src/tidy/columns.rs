@@ -88,6 +88,17 @@ fn holds_numbers(group: &[Series]) -> bool {
             .flat_map(|series| &series.words)
             .all(|word| matches!(numbers::read(word), Cell::Number(number) if number.unit.is_none()))
     };
+    // When each entity began something, as in `2020Q3`, with 0 for never.
+    let is_starts = |series: &Series| {
+        series.values.iter().all(|value| value.is_nan() || *value == 0.0)
+            && series
+                .words
+                .iter()
+                .all(|word| lockgate_core::Period::parse(word).is_some_and(|period| period.is_dated()))
+    };
+    if texts > 0 && !is_declared && group.iter().all(is_starts) {
+        return false;
+    }
     !group.iter().any(|series| series.is_words) && (texts == 0 || is_declared || numbers() * 4 >= texts || is_doubted())
 }
 

@@ -68,6 +68,10 @@ impl<'a> ModelCall<'a> {
                 .as_ref());
             request.extend(value.map(|value| (name.to_owned(), value.clone())));
         }
+        // Naming a column to cluster by is asking for clustered errors, whatever the method's default.
+        if let Some(kind) = request.contains_key("cluster_field").then(|| request.get_mut("std_errors")).flatten() {
+            *kind = asked.gives("std_errors").cloned().unwrap_or("cluster".into());
+        }
         Ok(ModelCall { asked, family, method, contract, request })
     }
 

@@ -47,7 +47,11 @@ pub fn values_of<'a>(
             Some(panel.rows.iter().map(|row| row.entity as f64).collect())
         }
         (FieldType::Column, Some(column)) => rows
-            .map(|row| column.get(row).map_or(Some(f64::NAN), |word| Some(Period::parse(word)?.index.into())))
+            .map(|row| {
+                column.get(row).map_or(Some(f64::NAN), |word| {
+                    if word == "0" { Some(0.0) } else { Some(Period::parse(word)?.index.into()) }
+                })
+            })
             .collect(),
         _ => None,
     };

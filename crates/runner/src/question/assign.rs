@@ -18,7 +18,7 @@ pub fn slots<'a>(catalog: &'a Catalog, job: &Job) -> Result<Vec<Slot<'a>>> {
     let listed = workflow.required_inputs.iter().chain(workflow.optional_inputs.iter());
     let names: IndexSet<&str> = family.into_iter().flat_map(|family| family.request_fields()).chain(listed).collect();
     let slots = names.into_iter().map(|name| (name, catalog.field(name, family)));
-    Ok(slots.filter(|(_, field)| field.from_question || !field.cues.is_empty()).collect())
+    Ok(slots.filter(|(_, field)| field.from_question || !field.cues.is_empty() || !field.phrases.is_empty()).collect())
 }
 
 pub struct Reading<'a> {
@@ -74,6 +74,8 @@ impl Reading<'_> {
                 .collect();
             self.fill(name, field, &own);
         }
+        let settings = self.apply_settings(slots);
+        open.retain(|mention| !settings.iter().any(|used| super::mentions::overlap(used, &mention.tokens)));
         self.apply_policies(&policies);
         let is_excluded = |mention: &Mention| matches!(mention.meaning, Meaning::Entities(_) | Meaning::UnknownEntity);
         let unused =

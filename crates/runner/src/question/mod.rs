@@ -5,6 +5,7 @@ mod mentions;
 mod names;
 mod policies;
 mod search;
+mod settings;
 mod times;
 mod unknown;
 mod unread;

@@ -151,7 +151,7 @@ pub fn is_count(question: &Question, at: usize) -> bool {
 }
 
 /// A count under a hundred, and the token after it.
-fn count(question: &Question, at: usize) -> Option<(i64, usize)> {
+pub fn count(question: &Question, at: usize) -> Option<(i64, usize)> {
     let word = question.at(at);
     let in_english = ENGLISH_COUNTS.split(' ').position(|count| count == word).map(|count| count as i64 + 1);
     if let Some(count) = word.parse().ok().filter(|count| *count < 100).or(in_english) {

@@ -8,8 +8,8 @@ use super::search::Search;
 use super::{Meaning, Mention};
 
 /// These make another metric of the one that they touch.
-const BEFORE_METRIC: [&str; 3] = ["人均", "户均", "亩均"];
-const AFTER_METRIC: [&str; 8] = ["率", "密度", "占比", "比重", "density", "ratio", "share", "per"];
+const BEFORE_METRIC: [&str; 6] = ["人均", "户均", "亩均", "对数", "log", "ln"];
+const AFTER_METRIC: [&str; 10] = ["的对数", "取对数", "率", "密度", "占比", "比重", "density", "ratio", "share", "per"];
 /// Spans and parts of a year, which no input holds.
 const TIMES: [&str; 15] = [
     "季度",

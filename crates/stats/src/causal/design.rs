@@ -57,7 +57,26 @@ impl Starts {
             (Some(field), flag) if flag.is_none() || request.policy_time.is_none() => {
                 of_cohorts(sample, field).map(Some)
             }
-            (_, Some(field)) => of_flag(sample, field, request.policy_time),
+            (cohorts, Some(field)) => {
+                let starts = of_flag(sample, field, request.policy_time)?;
+                let Some((cohorts, flagged)) = cohorts.as_ref().zip(starts.as_ref()) else { return Ok(starts) };
+                let by_cohort = of_cohorts(sample, cohorts)?;
+                // Either may name a period that the data skips, so they are compared row by row.
+                let is_on = |starts: &Starts, row: usize| {
+                    starts.of(sample.entity[row]).is_some_and(|start| start <= sample.period[row])
+                };
+                match (0..sample.len())
+                    .find(|&row| is_on(&by_cohort, row) != is_on(flagged, row))
+                    .map(|row| sample.code(sample.entity[row]))
+                {
+                    Some(code) => Err(message!(
+                        "cohort_conflict",
+                        "对于 {code}，{cohorts} 给出的开始时间与 {field} 和 policy_time 不一致。请只给 cohort_field，或不给它。",
+                        "For {code}, {cohorts} gives another start than {field} and policy_time do. Give only cohort_field, or leave it out."
+                    )),
+                    None => Ok(starts),
+                }
+            }
             _ => Ok(None),
         }
     }

@@ -175,6 +175,21 @@ pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
             "This method's errors are always clustered, whatever std_errors says."
         ));
     }
+    let clusters_of = |cohort: usize| {
+        let members = panel.start.iter().zip(&panel.cluster).filter(|(start, _)| **start == Some(cohort));
+        members.map(|(_, cluster)| cluster).collect::<std::collections::BTreeSet<_>>().len()
+    };
+    let lone: Vec<String> = cohorts
+        .keys()
+        .filter(|&&cohort| clusters_of(cohort) == 1)
+        .map(|&cohort| sample.name_of(periods[cohort]))
+        .collect();
+    if !lone.is_empty() {
+        let lone = lone.join(", ");
+        fit.warnings.push(message!("lone_cluster",
+"这些批次各自只在一个聚类里，其自身的波动无法估计，标准误偏小：{lone}。",
+"Each of these cohorts lies in one cluster, so its own variation cannot be estimated and its errors are too small: {lone}."));
+    }
     fit.count("treated_clusters", treated);
     report_clusters(&errors, &mut fit);
     report_groups(sample, outcome, &starts, &mut fit);

@@ -81,6 +81,16 @@ fn narrow(selection: &mut Selection, request: &Request) -> Result<(), Refusal> {
     ];
     match sample.period.windows(2).find(|pair| pair[1] != pair[0] + 1).map(|pair| sample.name_of(pair[0] + 1)) {
         _ if selection.needs_focus => Ok(()),
+        Some(_)
+            if values > 2
+                && sample.period.windows(2).all(|pair| pair[1] - pair[0] == sample.period[1] - sample.period[0]) =>
+        {
+            Err(message!(
+                "sparse_series",
+                "序列每隔几期才有一个数值，而预测需要逐期的数值。请补齐，或把各期依次编号为 1、2、3……，并以这样的间隔作为预测的步长。",
+                "The series has a value only every few periods, and a forecast needs one in each. Supply the rest, or number the periods 1, 2, 3 and so on, and forecast in steps of that length."
+            ))
+        }
         Some(gap) => Err(message!(
             "gap_in_periods",
             "序列缺少 {gap} 的数值。缺口不会被填补或合拢；请补上，或去掉它之前的各期。",

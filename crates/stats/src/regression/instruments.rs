@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::{Terms, report};
+use super::{Terms, report, warn_of_repeats};
 use crate::describe::dot;
 use crate::effects::Absorber;
 use crate::least_squares::{Design, Errors, independent, unexplained};
@@ -56,6 +56,7 @@ pub fn iv(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
     }
 
     let mut fit = report(&model, &second.names, &errors)?;
+    warn_of_repeats(sample, &errors, &mut fit);
     for name in (included..first.names.len()).filter(|j| !used.contains(j)).map(|j| &first.names[j]) {
         fit.warnings.push(message!(
             "idle_instrument",

@@ -77,6 +77,11 @@ pub fn ols(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
     let model =
         Design { outcome: sample.target(request)?, regressors: columns, absorber: None, errors: &errors }.fit()?;
     let mut fit = report(&model, &names, &errors)?;
+    warn_of_repeats(sample, &errors, &mut fit);
+    Ok(fit)
+}
+
+fn warn_of_repeats(sample: &Sample, errors: &Errors, fit: &mut Fit) {
     if errors.clusters().is_none() && sample.entity_count() < sample.len() {
         fit.warnings.push(message!(
             "repeated_entities",
@@ -84,7 +89,6 @@ pub fn ols(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
             "Entities are observed more than once and the errors are not clustered, so they are likely too small. Consider std_errors=cluster."
         ));
     }
-    Ok(fit)
 }
 
 pub fn fixed_effects(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {

@@ -47,6 +47,16 @@ fn narrow(selection: &mut Selection, request: &Request) -> Result<(), Refusal> {
         selection.sample.links = Some(nearest(&selection.sample, request)?.into());
         selection.supplied.push("neighbors");
     }
+    if let Some(links) = &selection.sample.links {
+        let all: std::collections::HashSet<_> = links.iter().filter(|(from, to)| from != to).collect();
+        if !all.is_empty() && all.iter().all(|(from, to)| !all.contains(&(*to, *from))) {
+            return Err(message!(
+                "one_way_links",
+                "每一对邻居都只列出了一个方向。请把“甲,乙”和“乙,甲”都列出。",
+                "Every pair of neighbours is listed one way only. List both A,B and B,A."
+            ));
+        }
+    }
     let mut islands = Vec::new();
     while selection.sample.links.is_some() {
         let weights = Weights::of(&selection.sample)?;
@@ -109,6 +119,19 @@ fn nearest(sample: &Sample, request: &Request) -> Result<Vec<(usize, usize)>, Re
         }
     };
     let count = count.min(sample.len().saturating_sub(1));
+    let places: Vec<[u64; 2]> =
+        (0..sample.len()).map(|row| [0, 1].map(|axis| (columns[axis][row] + 0.0).to_bits())).collect();
+    let sharing = crate::sample::sizes(&places);
+    if let Some(row) =
+        (0..sample.len()).find(|&row| sharing[&places[row]] > count + 1 || sharing.len() == 1 && count > 0)
+    {
+        let (code, total) = (sample.code(sample.entity[row]), sharing[&places[row]]);
+        return Err(message!(
+            "same_place",
+            "包括 {code} 在内的 {total} 个主体坐标完全相同，无法确定谁是最近的邻居。请给出各自的坐标。",
+            "{total} entities, {code} among them, have the very same coordinates, so none is nearest. Give each its own."
+        ));
+    }
     let links = (0..sample.len())
         .filter(|_| count > 0)
         .flat_map(|row| points.nearest(row, count).into_iter().map(move |(_, other)| (row, other)));

@@ -48,6 +48,8 @@ fn tied_scores_share_the_best_rank() {
 fn a_component_that_runs_against_a_metric_is_warned_of() {
     let request = json!({"feature_metrics": ["a", "twin", "b"], "cost_metrics": ["twin"]});
     assert_eq!(outcome("pca", &section(), request).unwrap(), "negative_weight");
+    let opposed = json!({"feature_metrics": ["a", "twin"], "cost_metrics": ["twin"]});
+    assert_eq!(outcome("pca", &section(), opposed).unwrap(), "arbitrary_sign negative_weight");
 }
 
 #[test]
@@ -86,6 +88,7 @@ fn a_series_with_a_gap_or_without_change_is_not_forecast_in_silence() {
     let series = |value: fn(i64) -> f64| sample(["y"], (0..16).map(|period| (0, period, [value(period)])));
     let of = |method: &str, value| outcome(method, &series(value), json!({"target_metric": "y"}));
     assert_eq!(of("drift", |period| if period == 9 { f64::NAN } else { period as f64 }), Err("gap_in_periods"));
+    assert_eq!(of("drift", |period| if period % 2 == 1 { f64::NAN } else { period as f64 }), Err("sparse_series"));
     assert_eq!(of("arima", |period| period as f64), Err("constant_series"));
     assert_eq!(of("auto", |_| 4.0).unwrap(), "constant_series");
     assert_eq!(of("gm11", |period| period as f64), Err("not_positive"));
@@ -154,4 +157,31 @@ fn one_period_on_each_side_has_no_pre_trend_to_test() {
     for method in ["did", "staggered_did"] {
         assert_eq!(outcome(method, &data, design()).unwrap(), "no_pre_trend_test");
     }
+}
+
+#[test]
+fn inputs_that_contradict_each_other_are_refused() {
+    let later = trial(|entity| if entity < 20 { 2005 } else { 0 }, 0.0);
+    assert_eq!(outcome("did", &later, design()), Err("cohort_conflict"));
+    let both = json!({"target_metric": "y", "feature_metrics": ["x"], "std_errors": "hc1", "cluster_field": "start"});
+    assert_eq!(outcome("ols", &later, both), Err("two_kinds_of_errors"));
+}
+
+#[test]
+fn errors_that_must_be_too_small_are_warned_of() {
+    let data = trial(|entity| [2003, 2005, 0][entity % 3], 0.0);
+    let by_cohort = json!({"target_metric": "y", "cohort_field": "start", "cluster_field": "start"});
+    assert!(outcome("staggered_did", &data, by_cohort).unwrap().contains("lone_cluster"));
+    let pooled = json!({"target_metric": "y", "endogenous": ["start"], "instruments": ["treat"]});
+    assert_eq!(outcome("iv", &data, pooled).unwrap(), "repeated_entities");
+}
+
+#[test]
+fn links_that_all_run_one_way_and_places_that_coincide_are_refused() {
+    let chain = Sample { links: Some((0..29).map(|one| (one, one + 1)).collect()), ..section() };
+    assert_eq!(outcome("moran", &chain, json!({"target_metric": "a"})), Err("one_way_links"));
+    assert_eq!(
+        outcome("moran", &section(), json!({"target_metric": "a", "coordinates": ["flat", "mostly"]})),
+        Err("same_place")
+    );
 }
