@@ -42,6 +42,7 @@ vocabulary:
   nouns:
     row_count: {zh: 行, en: row}
     period_count: {zh: 期, en: period}
+    periods_each: {zh: 期（数据最少的县）, en: period in the county with fewest, plural: periods in the county with fewest}
     metric_count: {zh: 项指标, en: metric}
     treated_count: {zh: 个处理县, en: treated county}
     control_count: {zh: 个对照县, en: control county}

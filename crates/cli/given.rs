@@ -9,7 +9,7 @@ use crate::reading::Reading;
 
 #[derive(Args)]
 pub struct Given {
-    /// A table: CSV, xlsx, xls, ods, Stata, Parquet or JSON. Several are merged
+    /// A table: CSV, xlsx, xls, ods, Stata, Parquet or JSON. Several are merged. NAME=FILE is one that a workflow reads by name
     #[arg(long, value_name = "FILE")]
     data: Vec<PathBuf>,
     /// One input. It wins over the question and over --inputs; NAME= leaves it empty

@@ -41,9 +41,9 @@ impl Options {
         let nearest = || here.ancestors().find(|folder| folder.join("lockgate.yaml").is_file());
         match self.catalog.as_deref().or_else(nearest) {
             Some(file) if file.ends_with("lockgate.yaml") => {
-                CatalogFiles::read(Path::new(".").join(file).with_file_name(""))
+                CatalogFiles::read_with(Path::new(".").join(file).with_file_name(""), BUNDLED)
             }
-            Some(folder) => CatalogFiles::read(folder),
+            Some(folder) => CatalogFiles::read_with(folder, BUNDLED),
             None => Ok(BUNDLED.iter().copied().collect()),
         }
     }

@@ -4,12 +4,18 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lockgate_core::{Data, DecimalMark, Error, Frequency, Period, Prefer, Result};
+use lockgate_core::{Data, DateOrder, DecimalMark, Error, Frequency, Period, Prefer, Result};
 use serde::de::DeserializeOwned;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for tables that could be read in more than one way")]
 pub struct Reading {
+    /// A metric to compute from the others, as in 'burden=debt / gdp'
+    #[arg(long, value_name = "NAME=FORMULA", help_heading = "Options")]
+    formula: Vec<String>,
+    /// Use only these rows, as in province=江苏,浙江 or year=2015..2020; repeat for more columns
+    #[arg(long = "where", value_name = "COLUMN=VALUES", help_heading = "Options")]
+    filter: Vec<String>,
     /// The column that says which county, or other entity, a row is about
     #[arg(long, value_name = "COLUMN")]
     entity: Option<String>,
@@ -25,6 +31,9 @@ pub struct Reading {
     /// What stands before the decimals
     #[arg(long, value_name = "MARK", value_parser = one_of::<DecimalMark>(&["point", "comma"]))]
     decimal: Option<DecimalMark>,
+    /// What 03/04/2023 is in a table that is read by name
+    #[arg(long, value_name = "ORDER", value_parser = one_of::<DateOrder>(&["day-first", "month-first"]))]
+    dates: Option<DateOrder>,
     /// The kind of period that dates stand for. Rows of any other kind are left out
     #[arg(long, value_name = "KIND", value_parser = one_of::<Frequency>(&["year", "quarter", "month"]))]
     frequency: Option<Frequency>,
@@ -80,9 +89,29 @@ impl Reading {
         (hints.missing, hints.skip, hints.keep, hints.prefer) = (self.missing, self.skip, self.keep, self.prefer);
         (hints.table_entity, hints.table_period, hints.table_metric) =
             (self.table_entity, self.table_period, self.table_metric);
-        hints.entities_across = self.entities_across;
+        (hints.entities_across, hints.dates) = (self.entities_across, self.dates);
+        hints.formulas = pairs(&self.formula, "formula", "'NAME=a / b'")?.into_iter().collect();
+        hints.filters = pairs(&self.filter, "where", "COLUMN=a,b` or `--where COLUMN=from..to")?.into_iter().collect();
         (data.entity_column, data.time_column, data.files) =
             (self.entity, self.time, lockgate_runner::read_data_files(files)?);
         Ok(data)
     }
+}
+
+fn pairs(given: &[String], flag: &str, example: &str) -> Result<Vec<(String, String)>> {
+    let mut pairs: Vec<(String, String)> = Vec::new();
+    for one in given {
+        let split =
+            one.split_once(['=', '＝']).map(|(name, value)| (name.trim(), value.trim_start_matches('=').trim()));
+        match split.filter(|(name, value)| !name.is_empty() && !name.ends_with(['<', '>', '!']) && !value.is_empty()) {
+            None => return Err(Error::usage(format!("cannot read `--{flag} {one}`. Write `--{flag} {example}`."))),
+            Some((name, _)) if pairs.iter().any(|(known, _)| known == name) => {
+                return Err(Error::usage(format!(
+                    "`--{flag} {name}` is given twice. Give it once, as in `--{flag} {example}`."
+                )));
+            }
+            Some((name, value)) => pairs.push((name.to_owned(), value.to_owned())),
+        }
+    }
+    Ok(pairs)
 }

@@ -15,7 +15,7 @@ pub type File = (String, Vec<u8>);
 /// The files that the first line of each YAML spec points editors to.
 pub fn schemas() -> Vec<File> {
     let file = |(name, schema)| (format!("schemas/{name}.json"), format!("{schema:#}\n").into_bytes());
-    lockgate_runner::nodes().editor_schemas().into_iter().map(file).collect()
+    lockgate_runner::schemas().into_iter().map(file).collect()
 }
 
 /// Writes the files, and prints their paths and the `next` command to type.

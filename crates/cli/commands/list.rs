@@ -1,4 +1,4 @@
-use lockgate_core::{Result, Text};
+use lockgate_core::{CatalogFiles, Registry, Result, Text};
 use serde_json::{Map, Value as Json, json};
 
 use crate::options::Options;
@@ -30,7 +30,7 @@ pub fn list(options: &Options) -> Result<u8> {
             one.required_sections.iter().map(|section| section.get(language)).collect(),
         )
     });
-    let sections: [(&str, [&str; 2], &str, Vec<Json>); 5] = [
+    let mut sections: [(&str, [&str; 2], &str, Vec<Json>); 5] = [
         ("workflows", language.pick(["工作流", "输入"], ["WORKFLOW", "INPUTS"]), "inputs", workflows.collect()),
         (
             "model_families",
@@ -42,6 +42,18 @@ pub fn list(options: &Options) -> Result<u8> {
         ("tools", language.pick(["工具", "命令"], ["TOOL", "COMMAND"]), "command", tools.collect()),
         ("artifacts", language.pick(["产物", "必备章节"], ["ARTIFACT", "SECTIONS"]), "sections", artifacts.collect()),
     ];
+    let registries = [Registry::Workflow, Registry::ModelFamily, Registry::Role, Registry::Tool, Registry::Artifact];
+    for (registry, entry) in registries
+        .into_iter()
+        .zip(&mut sections)
+        .flat_map(|(registry, section)| section.3.iter_mut().map(move |entry| (registry, entry)))
+    {
+        let file = catalog.file_of(registry, entry["id"].as_str().unwrap_or("")).unwrap_or("");
+        let overrides = catalog.overrides(registry, entry["id"].as_str().unwrap_or(""));
+        (entry["file"], entry["base"], entry["override"]) =
+            (json!(CatalogFiles::split(file).1), json!(catalog.files().base_at(file)), json!(overrides));
+    }
+    let is_layered = catalog.settings().extends.is_some();
     if options.json {
         print::json(
             &sections.into_iter().map(|(name, _, _, entries)| (name.to_owned(), entries.into())).collect::<Map<_, _>>(),
@@ -57,14 +69,19 @@ pub fn list(options: &Options) -> Result<u8> {
         let row = |entry: &Json| {
             let [id, name] = ["id", "name"].map(|field| entry[field].as_str().unwrap_or("").trim().replace('\n', " "));
             let mark = if entry["default"] == true { language.pick("（默认）", " (default)") } else { "" };
-            vec![
-                id + mark,
-                name,
-                entry[key].as_array().into_iter().flatten().filter_map(Json::as_str).collect::<Vec<_>>().join(", "),
-            ]
+            let more =
+                entry[key].as_array().into_iter().flatten().filter_map(Json::as_str).collect::<Vec<_>>().join(", ");
+            let from = entry["base"].as_str().unwrap_or(language.pick("本目录", "here")).to_owned();
+            let from = from + if entry["override"] == true { language.pick("（取代）", " (override)") } else { "" };
+            [id + mark].into_iter().chain(is_layered.then_some(from)).chain([name, more]).collect()
         };
         print::line("");
-        print::table(&[kind, language.pick("名称", "NAME"), more], entries.iter().map(row).collect());
+        let headings: Vec<&str> = [kind]
+            .into_iter()
+            .chain(is_layered.then_some(language.pick("来源", "FROM")))
+            .chain([language.pick("名称", "NAME"), more])
+            .collect();
+        print::table(&headings, entries.iter().map(row).collect());
     }
     Ok(0)
 }

@@ -7,7 +7,7 @@ use crate::{print, scaffold};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// lockgate, workflow, role, model-spec, tool, artifact or test [default: all, by name]
+    /// lockgate, workflow, role, model-spec, tool, artifact, test or model-result [default: all, by name]
     kind: Option<String>,
     /// Write them all to the catalogue's schemas/, where its files point editors
     #[arg(long, conflicts_with = "kind")]
@@ -20,7 +20,7 @@ pub fn schema(Arguments { kind, write }: Arguments, options: &Options) -> Result
         return Ok(0);
     }
     let mut schemas: Map<_, _> =
-        lockgate_runner::nodes().editor_schemas().into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect();
+        lockgate_runner::schemas().into_iter().map(|(name, schema)| (name.to_owned(), schema)).collect();
     let Some(kind) = kind else {
         print::json(&schemas);
         return Ok(0);

@@ -9,7 +9,9 @@ use crate::options::Options;
 pub fn commands(run: &Run, origin: Origin, options: &Options, language: Language) -> Vec<String> {
     let id = &run.run_id;
     // Even a single candidate is only a guess, and is the user's to make.
-    let inputs: String = run.missing_inputs.iter().map(|name| format!(" --input {}=VALUE", quoted(name))).collect();
+    let tables = run.missing_tables.iter().map(|name| format!(" --data {}=FILE", quoted(name)));
+    let inputs: String =
+        run.missing_inputs.iter().map(|name| format!(" --input {}=VALUE", quoted(name))).chain(tables).collect();
     let sent_back = run.revisions.last().and_then(|revision| revision.step.as_deref());
     let words = match (origin, run.status) {
         (Origin::Exported, _) => return Vec::new(),

@@ -88,7 +88,11 @@ impl Coverage {
 
     pub fn uncovered(&self) -> Vec<Uncovered> {
         let mut uncovered = Vec::new();
-        for (id, steps) in &self.engine.plans().workflows {
+        // A base catalogue has tests of its own.
+        let is_own = |id: &String| {
+            self.engine.catalog().files().base_at(self.engine.catalog().workflows[id].at.file()).is_none()
+        };
+        for (id, steps) in self.engine.plans().workflows.iter().filter(|(id, _)| is_own(id)) {
             let mut add = |step: Option<&Step>, missing: String| {
                 let at = step.map_or(&self.engine.catalog().workflows[id].at, |step| &step.at);
                 let step = step.map(|step| step.id.to_string());

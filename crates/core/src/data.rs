@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{Blob, Frequency, Period};
@@ -27,6 +28,9 @@ pub struct DataFile {
     pub content: Blob,
     /// It is the catalogue's sample.
     pub sample: bool,
+    /// The name that a `load_table` step knows it by. Without one it is part of the panel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
 }
 
 /// What settles a file that could be read in more than one way.
@@ -69,6 +73,15 @@ pub struct Hints {
     /// The headers are the names of entities.
     #[serde(skip_serializing_if = "is_default")]
     pub entities_across: bool,
+    /// What `03/04/2023` is, in a table of records.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dates: Option<DateOrder>,
+    /// By name, metrics to compute from the others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub formulas: IndexMap<String, String>,
+    /// By column, the values that a row must have to count: `a,b`, `from..to` or `37*`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub filters: BTreeMap<String, String>,
 }
 
 /// What stands before a number's decimals.
@@ -77,6 +90,13 @@ pub struct Hints {
 pub enum DecimalMark {
     Point,
     Comma,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
 }
 
 /// In the order of the files, sheets and rows.
@@ -93,11 +113,16 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl DataFile {
     pub fn new(name: &str, content: impl Into<std::sync::Arc<[u8]>>) -> DataFile {
-        DataFile { name: name.to_owned(), content: Blob::new(content), sample: false }
+        DataFile { name: name.to_owned(), content: Blob::new(content), sample: false, table: None }
     }
 }
 
 impl Data {
+    /// The files of one named table, or with `None` those of the panel.
+    pub fn files_of<'a>(&'a self, table: Option<&'a str>) -> impl Iterator<Item = &'a DataFile> {
+        self.files.iter().filter(move |file| file.table.as_deref() == table)
+    }
+
     /// The same, with all that `changes` gives in place of its own.
     pub(crate) fn amended(self, changes: Data) -> Data {
         // Hints that were not given are left out of their JSON.
@@ -107,8 +132,10 @@ impl Data {
             false => serde_json::from_value(fields(&self.hints).into_iter().chain(fields(&changes.hints)).collect())
                 .unwrap_or(changes.hints),
         };
+        let mut files = self.files;
+        files.retain(|old| changes.files.iter().all(|new| new.table != old.table));
         Data {
-            files: if changes.files.is_empty() { self.files } else { changes.files },
+            files: [files, changes.files].concat(),
             entity_column: changes.entity_column.or(self.entity_column),
             time_column: changes.time_column.or(self.time_column),
             hints,

@@ -68,6 +68,11 @@ impl Engine {
         self.reached_from(workflow_id).into_iter().flat_map(|id| self.steps_of(id)).any(|step| &*step.kind == kind)
     }
 
+    /// The node steps of the workflow, and of all that it runs.
+    pub fn written_steps<'a>(&'a self, workflow_id: &'a str) -> impl Iterator<Item = &'a crate::WrittenStep> {
+        self.reached_from(workflow_id).into_iter().flat_map(|id| self.steps_of(id)).filter_map(Step::written)
+    }
+
     fn steps_of(&self, workflow_id: &str) -> impl Iterator<Item = &Step> + use<'_> {
         self.0.plans.workflows.get(workflow_id).into_iter().flat_map(|steps| plan::every_step(steps))
     }

@@ -56,6 +56,27 @@ pub struct GateVerdict {
     /// What was counted.
     pub shape: Shape,
     pub supported_methods: Vec<SupportedMethod>,
+    /// The names of the tables that were not given.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing_tables: Vec<String>,
+    /// The first of the cells that a required metric has no value in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub absent: Vec<AbsentCell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AbsentCell {
+    /// Its code.
+    pub entity: String,
+    pub period: Option<crate::Period>,
+    pub metric: String,
+}
+
+impl Contract {
+    /// Whether it sets any level for this dimension.
+    pub fn counts(&self, dimension: &str) -> bool {
+        self.minimum_shape.contains_key(dimension) || self.warn_below.contains_key(dimension)
+    }
 }
 
 impl GateVerdict {

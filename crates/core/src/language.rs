@@ -73,11 +73,11 @@ impl Text {
         self.zh.is_empty() && self.en.is_empty()
     }
 
-    pub(crate) fn zh(&self) -> &str {
+    pub fn zh(&self) -> &str {
         self.get(Language::Zh)
     }
 
-    pub(crate) fn en(&self) -> &str {
+    pub fn en(&self) -> &str {
         self.get(Language::En)
     }
 }

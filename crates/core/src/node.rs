@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use futures_util::future::BoxFuture;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use crate::{Registry, Result, State, Text};
+use crate::{Catalog, Registry, Result, State, Text};
 
 pub(crate) enum Function {
     /// Runs on the executor's own thread.
@@ -26,6 +26,28 @@ pub(crate) enum Effects {
     Direct,
 }
 
+type Vet = fn(&WrittenStep, &[&WrittenStep], &Catalog) -> Vec<Complaint>;
+
+/// A node step as its workflow has it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct WrittenStep {
+    pub node: String,
+    /// The key that it writes.
+    pub key: String,
+    /// With its templates as text.
+    pub with: serde_json::Value,
+}
+
+/// A mistake that only a node, or the program, can find.
+#[derive(Debug)]
+pub struct Complaint {
+    /// The keys and list positions that lead to it, from a step's `with` or from the top of `lockgate.yaml`.
+    pub path: Vec<String>,
+    /// A sentence with the cause, and then the fix.
+    pub cause: Text,
+}
+
 /// Made on first use: most runs meet few of the kinds.
 pub(crate) type LazySchema = LazyLock<Schema, fn() -> Schema>;
 
@@ -42,6 +64,7 @@ pub struct Node {
     pub(crate) needs_gate: bool,
     pub(crate) references: Vec<(&'static str, Registry)>,
     pub(crate) handles: Vec<(&'static str, &'static str)>,
+    pub(crate) vet: Option<Vet>,
 }
 
 impl Node {
@@ -75,6 +98,7 @@ impl Node {
             needs_gate: false,
             references: Vec::new(),
             handles: Vec::new(),
+            vet: None,
         }
     }
 
@@ -131,6 +155,11 @@ impl Node {
         self
     }
 
+    /// `check` asks this what is wrong with a step of its kind, given all the steps of that workflow.
+    pub fn vetted_by(self, vet: Vet) -> Node {
+        Node { vet: Some(vet), ..self }
+    }
+
     pub(crate) fn is_inline(&self) -> bool {
         matches!(self.function, Function::Inline(_))
     }
@@ -148,12 +177,18 @@ pub struct Nodes {
     pub(crate) methods: BTreeMap<String, Vec<String>>,
     /// What can be counted on any table.
     pub(crate) dimensions: Vec<String>,
+    pub(crate) vet_settings: fn(&Catalog) -> Vec<Complaint>,
 }
 
 impl Default for Nodes {
     /// `set`, `gate`, `human_review`, `workflow` and `route_model_family`.
     fn default() -> Nodes {
-        let empty = Nodes { kinds: BTreeMap::new(), methods: BTreeMap::new(), dimensions: Vec::new() };
+        let empty = Nodes {
+            kinds: BTreeMap::new(),
+            methods: BTreeMap::new(),
+            dimensions: Vec::new(),
+            vet_settings: |_| Vec::new(),
+        };
         crate::nodes::table().into_iter().fold(empty, Nodes::with)
     }
 }
@@ -168,6 +203,11 @@ impl Nodes {
     /// Declares what a gate can count on any table. Contracts are checked once this is set.
     pub fn counting(self, dimensions: &[&str]) -> Nodes {
         Nodes { dimensions: dimensions.iter().map(|&name| name.to_owned()).collect(), ..self }
+    }
+
+    /// `check` asks this what is wrong with `lockgate.yaml`.
+    pub fn vetting_settings(self, vet_settings: fn(&Catalog) -> Vec<Complaint>) -> Nodes {
+        Nodes { vet_settings, ..self }
     }
 
     /// Declares a model method, and what more a gate can count for it.

@@ -43,6 +43,10 @@ impl Value {
         self.0.as_str()
     }
 
+    pub fn as_number(&self) -> Option<f64> {
+        self.0.is_number().then(|| f64::try_from(self.0.clone()).ok())?
+    }
+
     /// The field of a map or handle.
     pub fn get(&self, field: &str) -> Option<Value> {
         self.0.get_attr(field).ok().filter(|value| !value.is_undefined()).map(Value)

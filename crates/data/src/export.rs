@@ -9,7 +9,7 @@ use crate::Panel;
 pub(crate) const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 /// Text that a spreadsheet would take for a formula gets an apostrophe, which this reader takes off again.
-fn guarded(text: &str) -> String {
+pub fn guarded(text: &str) -> String {
     if text.trim_start().starts_with(FORMULA_STARTS) { format!("'{}", text.trim_start()) } else { text.to_owned() }
 }
 

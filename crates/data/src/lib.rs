@@ -5,19 +5,25 @@
 //! word of the domain comes from the [`Vocabulary`].
 
 mod body;
+mod derive;
 mod export;
 mod formats;
+mod formula;
+mod frame;
 mod gather;
 mod labels;
 mod limits;
 mod links;
 mod marks;
 mod names;
+mod narrow;
 mod numbers;
 mod origin;
 mod panel;
 mod problem;
+mod query;
 mod recognise;
+mod records;
 mod scan;
 mod sheet;
 mod stub;
@@ -29,11 +35,16 @@ mod words;
 use lockgate_core::Data;
 use lockgate_core::spec::Vocabulary;
 
+pub use derive::check_formula;
+pub use export::guarded;
 pub use formats::encoding::decode;
+pub use frame::{Datum, Frame, Kind, Series};
 pub use limits::MOST_BYTES;
 pub use links::Links;
 pub use panel::{Column, Entity, Panel, Row, Source, TextColumn};
 pub use problem::{Problem, Reason, SetAside};
+pub use query::{Bindings, Operation};
+pub use records::{Declared, Records};
 pub use units::Unit;
 
 use gather::Gather;
@@ -41,7 +52,9 @@ use marks::{Marks, Verdicts};
 
 /// Reads the files, whose bytes must be in memory, into one panel. See [`Panel::usable`] before using it.
 pub fn read(data: &Data, vocabulary: &Vocabulary) -> Panel {
-    let lexicon = words::Lexicon::new(vocabulary, data);
+    let mut data = data.clone();
+    data.files.retain(|file| file.table.is_none());
+    let (data, lexicon) = (&data, words::Lexicon::new(vocabulary, &data));
     let gathered = |verdicts: Verdicts| {
         let mut gather = Gather::new(Marks::new(data.hints.decimal, verdicts), data.hints.prefer);
         (0..data.files.len()).for_each(|file| scan::file(file, &lexicon, &mut gather));
@@ -53,5 +66,11 @@ pub fn read(data: &Data, vocabulary: &Vocabulary) -> Panel {
         drop(gather);
         gather = gathered(verdicts);
     }
-    tidy::panel(gather, &lexicon)
+    let mut panel = tidy::panel(gather, &lexicon);
+    // Before any row is left out, so that the first period that stays has its growth.
+    derive::all(&mut panel, data, vocabulary);
+    if let Err(cause) = panel.narrow(&data.hints.filters, data, vocabulary) {
+        panel.problems.push(Problem::new("bad_filter", panel.file.clone(), cause));
+    }
+    panel
 }

@@ -110,7 +110,7 @@ pub fn clean(cell: &str) -> String {
 }
 
 /// The text without the apostrophe that kept a spreadsheet from taking it for a formula.
-fn unguarded(cell: &str) -> &str {
+pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| rest.starts_with(crate::export::FORMULA_STARTS)).unwrap_or(cell)
 }
 

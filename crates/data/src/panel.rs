@@ -28,6 +28,10 @@ pub struct Panel {
     pub problems: Vec<Problem>,
     /// What was done that a reader might not expect, such as converting a unit.
     pub notes: Vec<Text>,
+    /// The filters that its rows have passed, as `column = values`.
+    pub filters: Vec<String>,
+    /// Each metric of the vocabulary whose formula needs a column that the data lacks, with that column.
+    pub(crate) lacking: Vec<(String, String)>,
     pub(crate) places: Places,
 }
 
@@ -78,6 +82,12 @@ pub struct Column {
     pub(crate) origins: Origins,
     /// The first of its problems. They matter only to a run that uses this column.
     pub(crate) problem: Option<String>,
+    /// How it was computed, if no file holds it.
+    pub formula: Option<String>,
+    /// It is a ratio or another number that has no unit to state.
+    pub(crate) is_plain: bool,
+    /// For each row of such a column, the cells that went into it.
+    pub(crate) operands: Vec<Vec<Origin>>,
 }
 
 #[derive(Clone, Debug)]
@@ -123,24 +133,6 @@ impl Column {
         !self.values[row].is_nan()
     }
 
-    /// This column over another, in the plainest unit. There is none where either is blank, or the other is 0.
-    pub fn ratio(&self, other: &Column) -> Result<(Vec<f64>, Option<Unit>)> {
-        let (unit, factor) = match (&self.unit, &other.unit) {
-            (Some(above), Some(below)) => above.per(below),
-            (None, None) => (None, 1.0),
-            _ => {
-                let (a, b) = (&self.id, &other.id);
-                return Err(Error::usage(format!(
-                    "only one of `{a}` and `{b}` has a unit, so their ratio has no meaning. Give the other one with `--unit NAME=UNIT`."
-                )));
-            }
-        };
-        let ratio = |(above, below): (&f64, &f64)| {
-            Some(above / below * factor).filter(|ratio| ratio.is_finite()).unwrap_or(f64::NAN)
-        };
-        Ok((self.values()?.iter().zip(other.values()?).map(ratio).collect(), unit))
-    }
-
     pub fn label<'a>(&'a self, vocabulary: &'a Vocabulary, language: Language) -> &'a str {
         vocabulary.metrics.get(&self.id).map_or(&self.header, |metric| metric.label.or(language, &self.header))
     }
@@ -176,9 +168,19 @@ impl Panel {
                     "the column `{name}` of {file} holds text, not numbers. Name another, or recode it."
                 ));
             }
+            if let Some(operand) = self.lacks_for(name) {
+                return Error::usage(format!(
+                    "`{name}` is computed from `{operand}`, which {file} lacks. Add that column."
+                ));
+            }
             let help = suggestion(name, self.columns.iter().map(|column| column.id.as_str()));
             Error::usage(format!("{file} has no metric `{name}`. {}", help.get(Language::En)))
         })
+    }
+
+    /// The absent column that keeps a metric's formula from being computed.
+    pub fn lacks_for(&self, metric: &str) -> Option<&str> {
+        self.lacking.iter().find(|(id, _)| id == metric).map(|(_, operand)| operand.as_str())
     }
 
     /// The index of the entity with this code.
@@ -197,6 +199,40 @@ impl Panel {
 
     /// Where a value stands, such as `sales.csv!E31` or `book.xlsx[2023]!C5`. A blank stands nowhere.
     pub fn cell(&self, column: &Column, row: usize) -> Option<String> {
-        column.has_value(row).then(|| self.places.name(column.origins.get(row, self.rows[row].anchor)))
+        column.has_value(row).then(|| self.cells(column, row).join(", "))
+    }
+
+    /// The cell of a value, or those that a formula made it from.
+    pub fn cells(&self, column: &Column, row: usize) -> Vec<String> {
+        self.origins(column, row).into_iter().map(|origin| self.places.name(origin)).collect()
+    }
+
+    pub(crate) fn origins(&self, column: &Column, row: usize) -> Vec<Origin> {
+        match column.operands.get(row) {
+            _ if !column.has_value(row) => Vec::new(),
+            Some(operands) => operands.clone(),
+            None => vec![column.origins.get(row, self.rows[row].anchor)],
+        }
+    }
+
+    /// Keeps the marked rows, and the entities and periods that still have one.
+    pub(crate) fn keep_rows(&mut self, is_kept: &[bool]) {
+        if is_kept.contains(&false) {
+            keep(&mut self.rows, is_kept);
+            for column in &mut self.columns {
+                keep(&mut column.values, is_kept);
+                keep(&mut column.operands, is_kept);
+                column.origins.keep(is_kept);
+            }
+            self.text_columns.iter_mut().for_each(|column| keep(&mut column.cells, is_kept));
+            let left: std::collections::BTreeSet<Period> = self.rows.iter().filter_map(|row| row.period).collect();
+            self.periods.retain(|period| left.contains(period));
+        }
+        let mut has_rows = vec![false; self.entities.len()];
+        self.rows.iter().for_each(|row| has_rows[row.entity] = true);
+        let places: Vec<usize> =
+            has_rows.iter().scan(0, |next, &stays| Some(std::mem::replace(next, *next + usize::from(stays)))).collect();
+        self.rows.iter_mut().for_each(|row| row.entity = places[row.entity]);
+        keep(&mut self.entities, &has_rows);
     }
 }

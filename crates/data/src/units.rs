@@ -60,10 +60,32 @@ impl Unit {
         (self.base == other.base).then(|| self.factor / other.factor)
     }
 
-    /// The unit of a ratio, and what to multiply the bare ratio by. Two units of one kind leave none.
-    pub fn per(&self, other: &Unit) -> (Option<Unit>, f64) {
-        let base = format!("{}/{}", self.base, other.base);
-        ((self.base != other.base).then(|| Unit { name: base.clone(), base, factor: 1.0 }), self.factor / other.factor)
+    /// The unit of this one times, or over, another. Its base is empty if the two cancel.
+    pub(crate) fn combined(&self, other: &Unit, divides: bool) -> Unit {
+        fn sides(unit: &Unit) -> [Vec<&str>; 2] {
+            let (above, below) = unit.base.split_once('/').unwrap_or((&unit.base, ""));
+            [above, below].map(|side| side.split('·').filter(|part| !["", "1"].contains(part)).collect())
+        }
+        let ([mut above, mut below], mut theirs) = (sides(self), sides(other));
+        theirs.rotate_left(usize::from(divides));
+        above.extend(&theirs[0]);
+        below.extend(&theirs[1]);
+        above.retain(|part| below.iter().position(|other| other == part).map(|at| below.remove(at)).is_none());
+        let base = match (above.join("·"), below.join("·")) {
+            (above, below) if below.is_empty() => above,
+            (above, below) => format!("{}/{below}", if above.is_empty() { "1" } else { &above }),
+        };
+        let (factor, sign) =
+            if divides { (self.factor / other.factor, '/') } else { (self.factor * other.factor, '·') };
+        Unit {
+            name: if factor == 1.0 { base.clone() } else { format!("{}{sign}{}", self.name, other.name) },
+            base,
+            factor,
+        }
+    }
+
+    pub(crate) fn percent() -> Unit {
+        Unit { name: PERCENT.into(), base: PERCENT.into(), factor: 1.0 }
     }
 }
 
@@ -104,6 +126,19 @@ impl Units {
         let builtin = self.known.values().filter(|unit| unit.is_percent());
         let same = self.declared.iter().chain(builtin).find(|unit| unit.base == base && unit.factor == factor);
         Some(same.cloned().unwrap_or_else(|| Unit { name: written.trim().to_owned(), base, factor }))
+    }
+
+    /// Any text is a unit. One that the vocabulary does not know converts to nothing else.
+    pub fn named(&self, written: &str) -> Unit {
+        self.parse(written).unwrap_or_else(|| Unit::opaque(written))
+    }
+
+    /// The vocabulary's own unit of this kind and size, if it has one.
+    pub fn declared_like(&self, unit: &Unit) -> Option<Unit> {
+        self.declared
+            .iter()
+            .find(|own| own.base == unit.base && (own.factor / unit.factor - 1.0).abs() < 1e-12)
+            .cloned()
     }
 
     /// `scale` alone, such as the 亿 of `1.2亿`, in the kind of unit that its column has.

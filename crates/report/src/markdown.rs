@@ -1,5 +1,6 @@
 //! Reports in Markdown.
 
+use lockgate_core::shown::{CHART_BLOCK, Chart};
 use lockgate_core::{Language, Notice};
 
 /// Makes a value print as the text that it is, wherever in a report it lands.
@@ -33,6 +34,30 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
+/// The report with a link to a picture in place of each chart, and those pictures: `STEM-1.svg` and so on.
+pub fn with_pictures(report: &str, stem: &str) -> (String, Vec<(String, String)>) {
+    let (opening, mut pictures) = (format!("\n```{CHART_BLOCK}\n"), Vec::new());
+    let mut parts = report.split(&opening);
+    let mut linked = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let Some((chart, rest)) =
+            part.split_once("\n```\n").and_then(|(json, rest)| Some((serde_json::from_str::<Chart>(json).ok()?, rest)))
+        else {
+            linked += &format!("{opening}{part}");
+            continue;
+        };
+        let name = format!("{stem}-{}.svg", pictures.len() + 1);
+        linked = format!(
+            "{}\n\n![{}]({name})\n\n{}",
+            linked.trim_end(),
+            escape(&chart.title),
+            rest.trim_start_matches('\n')
+        );
+        pictures.push((name, crate::chart::svg(&chart)));
+    }
+    (linked, pictures)
+}
+
 /// The report with the run's notices: prominent ones under its title, the others at its foot.
 pub fn with_notices(report: &str, notices: &[Notice]) -> String {
     let report = report.trim_matches('\n');
@@ -52,9 +77,11 @@ pub fn with_notices(report: &str, notices: &[Notice]) -> String {
 
 /// The report as it stands until its run has succeeded.
 pub fn marked_as_draft(report: &str, language: Language) -> String {
-    let mark = language
-        .pick("> **草稿（DRAFT）**：尚未批准，请勿对外传阅。", "> **DRAFT**: not yet approved. Do not circulate.");
-    format!("{mark}\n\n{report}")
+    format!("> {}\n\n{report}", draft_mark(language))
+}
+
+pub(crate) fn draft_mark(language: Language) -> &'static str {
+    language.pick("**草稿（DRAFT）**：尚未批准，请勿对外传阅。", "**DRAFT**: not yet approved. Do not circulate.")
 }
 
 /// Whether a heading holds `name` and has something under it.

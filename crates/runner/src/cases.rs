@@ -90,8 +90,12 @@ async fn run_of(case: &RunCase, engine: &Engine, runs: Runs, coverage: &mut Cove
     case.roles.keys().try_for_each(|id| catalog.role(id).map(drop))?;
     case.tools.keys().try_for_each(|id| catalog.tool(id).map(drop))?;
     let mut data = Data::default();
-    data.files =
-        case.data.iter().map(|path| Ok(DataFile::new(path, catalog.files().get(path)?))).collect::<Result<_>>()?;
+    for (table, path) in case.data.iter().map(crate::user_files::named_table) {
+        let mut file = DataFile::new(path, catalog.files().get(path)?);
+        file.table = table.map(str::to_owned);
+        data.files.push(file);
+    }
+    (data.hints.formulas, data.hints.filters) = (case.formulas.clone(), case.filters.clone());
     (data.entity_column, data.time_column) = (case.entity.clone(), case.time.clone());
     let request = case
         .inputs
@@ -136,11 +140,22 @@ fn mismatches(case: &TestCase, result: &Json) -> Vec<Mismatch> {
         compare(path, format!("text that holds {}", json!(wanted)), &|actual| {
             let is_artifact = result["files"].as_array().is_some_and(|files| files.contains(actual));
             let written = actual.as_str().map_or_else(|| actual.to_string(), str::to_owned);
-            let text = if is_artifact { std::fs::read_to_string(&written).unwrap_or_default() } else { written };
+            let text = if is_artifact { content(written.as_ref()) } else { written };
             (!text.contains(wanted)).then(|| json!(text).to_string())
         });
     }
     found
+}
+
+/// A workbook's text is that of the CSV files beside it.
+fn content(path: &std::path::Path) -> String {
+    if path.extension().is_none_or(|ending| ending != "xlsx") {
+        return std::fs::read_to_string(path).unwrap_or_default();
+    }
+    let beside = path.parent().and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let sheets: std::collections::BTreeSet<_> =
+        beside.map(|entry| entry.path()).filter(|other| other != path).collect();
+    sheets.iter().map(|sheet| content(sheet)).collect()
 }
 
 /// The value at a dotted path, or else what is there instead.

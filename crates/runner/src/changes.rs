@@ -40,7 +40,7 @@ pub fn of_latest_revision(log: &RunLog) -> Result<Vec<Change>> {
             add(None, words(then), words(now));
             continue;
         };
-        for (old, new) in old.files.iter().zip(&new.files) {
+        for (old, new) in old.files.iter().zip(&new.files).filter(|(_, new)| is_read_as_text(&new.name)) {
             add(Some(&new.name), text(log, &old.unmarked)?, text(log, &new.unmarked)?);
         }
     }
@@ -50,6 +50,11 @@ pub fn of_latest_revision(log: &RunLog) -> Result<Vec<Change>> {
 fn words(entry: &Entry) -> String {
     let value = entry.writes.as_ref().map(|(_, value)| value.clone()).unwrap_or_default();
     value.as_str().map_or_else(|| serde_json::to_string_pretty(&value).unwrap_or_default(), str::to_owned)
+}
+
+/// A workbook or a picture only shows again what one of these files holds.
+pub fn is_read_as_text(name: &str) -> bool {
+    [".md", ".json", ".csv"].iter().any(|ending| name.ends_with(ending))
 }
 
 pub fn text(log: &RunLog, blob: &Blob) -> Result<String> {

@@ -75,12 +75,15 @@ fn every_metric(
     metrics.sort_by_key(|column| vocabulary.metrics.get_index_of(&column.id).unwrap_or(usize::MAX));
     // Nobody has asked for a column that the vocabulary does not know, so its faults stop nothing.
     if metrics.iter().any(|column| column.values().is_ok()) {
-        for column in
-            metrics.extract_if(.., |column| column.values().is_err() && !vocabulary.metrics.contains_key(&column.id))
-        {
+        for column in metrics.extract_if(.., |column| {
+            column.values().is_err() && (column.formula.is_some() || !vocabulary.metrics.contains_key(&column.id))
+        }) {
             let (id, problem) =
                 (&column.id, panel.problems.iter().find(|problem| problem.metric.as_ref() == Some(&column.id)));
-            let why = problem.map(|problem| problem.message(language)).unwrap_or_default();
+            let why = problem
+                .map(|problem| problem.message(language))
+                .or(column.values().err().map(|error| error.to_string()))
+                .unwrap_or_default();
             caveats.push(
                 text!("未使用 {id} 这一列。{why}", "The column {id} is left out. {why}").get(language).to_owned(),
             );

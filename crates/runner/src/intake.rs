@@ -1,14 +1,16 @@
 //! From a request to a job. Whatever is wrong with the request is found here, before anything is written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 use lockgate_core::spec::FieldType;
-use lockgate_core::{Data, DataFile, Engine, Error, Job, Nodes, Origin, Pin, Request, Result, RunLog};
+use lockgate_core::{
+    CatalogFiles, Data, DataFile, Engine, Error, Job, Nodes, Origin, Pin, Request, Result, RunLog, suggestion,
+};
 
 use crate::files::input_name;
 use crate::tables::Tables;
@@ -31,6 +33,10 @@ struct Needs {
     reads_data: bool,
     /// It computes from the data, and does not only list what is wrong with it.
     loads_data: bool,
+    /// The names that its `load_table` steps take files under.
+    tables: IndexSet<String>,
+    /// Every word of its steps' arguments.
+    words: Arc<HashSet<String>>,
     pin: Arc<Pin>,
 }
 
@@ -106,7 +112,13 @@ impl Intake {
         self.settle_data(&mut job, &needs)?;
         self.pin_files(&mut job, home, kept, is_new)?;
         let tables = self.tables(&job.data);
-        let panel = (!job.data.files.is_empty()).then(|| tables.as_read(catalog.vocabulary())).transpose()?;
+        let panel = job.data.files_of(None).next().map(|_| tables.as_read(catalog.vocabulary())).transpose()?;
+        // A formula whose units do not fit stops a workflow that names it before any step has run.
+        let named = panel
+            .iter()
+            .flat_map(|panel| &panel.columns)
+            .filter(|column| column.formula.is_some() && needs.words.contains(&column.id));
+        named.into_iter().try_for_each(|column| column.values().map(drop))?;
         panel.iter().filter(|_| needs.loads_data).try_for_each(|panel| panel.usable())?;
         // With no rows, every name would be unknown. The gate has the more useful thing to say.
         let panel = panel.as_deref().filter(|panel| !panel.rows.is_empty());
@@ -130,11 +142,29 @@ impl Intake {
             let reads_data = loads_data || self.engine.uses(workflow_id, "inspect_dataset");
             let workflows =
                 self.engine.reached_from(workflow_id).into_iter().filter_map(|id| catalog.workflow(id).ok());
-            let tools = workflows.flat_map(|workflow| workflow.tools.iter()).filter_map(|id| catalog.tool(id).ok());
+            let methods = catalog
+                .model_families()
+                .flat_map(|family| family.methods.values())
+                .filter(|_| self.engine.uses(workflow_id, "run_model"));
+            let tools = workflows
+                .flat_map(|workflow| workflow.tools.iter())
+                .chain(methods.filter_map(|method| method.tool.as_deref()))
+                .filter_map(|id| catalog.tool(id).ok());
             let sample = catalog.settings().sample_data.iter().filter(|_| reads_data).map(|sample| &*sample.file);
             let files = tools.flat_map(|tool| tool.files.iter()).chain(sample);
             let pin = self.pinned.clone().map_or_else(|| Pin::new(catalog.files(), files).map(Arc::new), Ok)?;
-            known.insert(workflow_id.to_owned(), Needs { reads_data, loads_data, pin });
+            let steps = || self.engine.written_steps(workflow_id);
+            let tables = steps()
+                .filter(|step| step.node == "load_table")
+                .filter_map(|step| Some(step.with["table"].as_str()?.to_owned()))
+                .collect();
+            let written: String = steps()
+                .filter(|step| ["quality_gate", "query"].contains(&&*step.node))
+                .map(|step| step.with.to_string())
+                .collect();
+            let words =
+                Arc::new(written.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect());
+            known.insert(workflow_id.to_owned(), Needs { reads_data, loads_data, tables, words, pin });
         }
         Ok(known[workflow_id].clone())
     }
@@ -154,11 +184,40 @@ impl Intake {
     }
 
     fn settle_data(&self, job: &mut Job, needs: &Needs) -> Result<()> {
-        if !needs.reads_data && self.shares_data {
-            job.data = Data::default();
-        } else if !needs.reads_data && !job.data.files.is_empty() {
+        let is_read =
+            |file: &DataFile| file.table.as_ref().map_or(needs.reads_data, |table| needs.tables.contains(table));
+        if needs.tables.len() == 1 && !needs.reads_data && !self.shares_data && job.data.files_of(None).next().is_some()
+        {
+            // The only table needs no name. Such files replace any that a resumed run had.
+            job.data.files.retain(|file| file.table.is_none() || !is_read(file));
+            job.data.files.iter_mut().for_each(|file| _ = file.table.get_or_insert_with(|| needs.tables[0].clone()));
+        }
+        if self.shares_data {
+            job.data.files.retain(is_read);
+            if !needs.reads_data && needs.tables.is_empty() {
+                job.data = Data::default();
+            }
+        } else if let Some(file) = job.data.files.iter().find(|file| !is_read(file)) {
+            let (id, names) = (&job.route.workflow_id, needs.tables.iter().map(String::as_str));
+            return Err(Error::usage(match &file.table {
+                _ if needs.tables.is_empty() && !needs.reads_data => format!(
+                    "the workflow `{id}` reads no table. Leave out `--data`, or choose another with `--workflow`."
+                ),
+                Some(_) if needs.tables.is_empty() => {
+                    format!("the workflow `{id}` reads no table by name. Write `--data {}`.", file.name)
+                }
+                Some(table) => {
+                    format!("the workflow `{id}` reads no table `{table}`. {}", suggestion(table, names).en())
+                }
+                None => format!(
+                    "the workflow `{id}` must be told which table {} is. Write `--data NAME=FILE`, where NAME is one of: {}.",
+                    file.name,
+                    names.collect::<Vec<_>>().join(", ")
+                ),
+            }));
+        } else if !needs.reads_data && (!job.data.hints.formulas.is_empty() || !job.data.hints.filters.is_empty()) {
             return Err(Error::usage(format!(
-                "the workflow `{}` reads no table. Leave out `--data`, or choose another with `--workflow`.",
+                "`--formula` and `--where` apply to a panel, and the workflow `{}` reads none. Leave them out.",
                 job.route.workflow_id
             )));
         }
@@ -166,8 +225,8 @@ impl Intake {
         let Some((name, content)) = sample.and_then(|sample| needs.pin.files_at(&sample.file).next()) else {
             return Ok(());
         };
-        if job.data.files.is_empty() {
-            let mut file = DataFile::new(name, []);
+        if job.data.files_of(None).next().is_none() {
+            let mut file = DataFile::new(CatalogFiles::split(name).1, []);
             file.content = content.clone();
             job.data.files.push(file);
         }
@@ -203,7 +262,9 @@ impl Intake {
             let Some(path) = path.filter(|_| field.kind == FieldType::File) else { continue };
             let file = match (kept.swap_remove(name), job.inputs.contains_key(name)) {
                 (Some(file), _) => Ok(file),
-                (None, false) => catalog.files().get(path).map(|bytes| DataFile::new(path, bytes)),
+                (None, false) => {
+                    catalog.files().get(path).map(|bytes| DataFile::new(CatalogFiles::split(path).1, bytes))
+                }
                 (None, true) if is_new(name) => read_data_file(path.as_ref()),
                 (None, true) => Err(Error::usage("the run did not keep its file")),
             };

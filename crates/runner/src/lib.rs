@@ -39,3 +39,8 @@ pub use runs::{ListedRun, Runs};
 pub use transfer::Exported;
 pub use user_files::{read_data_file, read_data_files, read_text_file};
 pub use view::{Run, TraceLine};
+
+/// Each kind of catalogue file by name with its JSON Schema, and that of what a model's tool prints.
+pub fn schemas() -> Vec<(&'static str, serde_json::Value)> {
+    nodes().editor_schemas().into_iter().chain([("model-result", model::ToolResult::schema())]).collect()
+}

@@ -1,6 +1,7 @@
 //! The data of a run, read once however many steps use it.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Data, Error, Result, State};
@@ -8,16 +9,19 @@ use lockgate_data::Panel;
 
 use crate::question::Names;
 
+pub type Filters = BTreeMap<String, String>;
+
 pub struct Tables {
     /// With the bytes of its files in memory.
     data: Data,
     panel: OnceLock<Arc<Panel>>,
     names: OnceLock<Names>,
+    narrowed: Mutex<Option<(Filters, Arc<Panel>)>>,
 }
 
 impl Tables {
     pub fn new(data: Data) -> Arc<Tables> {
-        Arc::new(Tables { data, panel: OnceLock::new(), names: OnceLock::new() })
+        Arc::new(Tables { data, panel: OnceLock::new(), names: OnceLock::new(), narrowed: Mutex::default() })
     }
 
     pub fn data(&self) -> &Data {
@@ -31,7 +35,7 @@ impl Tables {
 
     /// The panel, whatever its problems.
     pub fn as_read(&self, vocabulary: &Vocabulary) -> Result<Arc<Panel>> {
-        if self.data.files.is_empty() {
+        if self.data.files_of(None).next().is_none() {
             return Err(Error::usage("no table was given. Pass one with `--data FILE`."));
         }
         let read = || {
@@ -47,8 +51,21 @@ impl Tables {
     }
 }
 
-/// The run's panel. The step's key then covers the data.
-pub fn panel(state: &mut State) -> Result<Arc<Panel>> {
+/// The rows of the run's panel that pass a step's filters. The step's key then covers the data.
+pub fn panel(state: &mut State, filters: &Filters) -> Result<Arc<Panel>> {
     state.data();
-    state.service::<Tables>()?.panel(state.catalog().vocabulary())
+    let (tables, catalog) = (state.service::<Tables>()?, state.catalog());
+    let whole = tables.panel(catalog.vocabulary())?;
+    if filters.is_empty() {
+        return Ok(whole);
+    }
+    let mut latest = tables.narrowed.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, panel)) = latest.as_ref().filter(|(known, _)| known == filters) {
+        return Ok(panel.clone());
+    }
+    let mut panel = Panel::clone(&whole);
+    panel
+        .narrow(filters, &tables.data, catalog.vocabulary())
+        .map_err(|cause| Error::step(cause.get(state.language())))?;
+    Ok(latest.insert((filters.clone(), Arc::new(panel))).1.clone())
 }

@@ -5,18 +5,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use lockgate_core::spec::Tool;
-use lockgate_core::{CatalogFiles, Pin, Result};
+use lockgate_core::{Catalog, CatalogFiles, Pin, Registry, Result};
 
 use crate::files::{RunFolder, folder_of_step, put, unwritable};
 
 /// The folder, and whether it is the unpacked pin.
-pub fn folder_for(tool: &Tool, catalog: &CatalogFiles, pin: &Pin, run: &RunFolder) -> Result<(PathBuf, bool)> {
-    let original = catalog.folder().filter(|folder| folder.is_dir());
+pub fn folder_for(tool: &Tool, catalog: &Catalog, pin: &Pin, run: &RunFolder) -> Result<(PathBuf, bool)> {
+    let file = catalog.file_of(Registry::Tool, &tool.tool_id).unwrap_or_default();
+    let (catalog, home) = (catalog.files(), catalog.files().folder_of(file));
+    let original = home.as_deref().filter(|folder| folder.is_dir());
     match original {
         Some(folder) if tool.files.iter().all(|path| pin.is_intact(path, catalog)) => {
             return Ok((folder.into(), false));
         }
-        None if catalog.folder().is_none() && tool.files.is_empty() => return Ok((".".into(), false)),
+        None if home.is_none() && tool.files.is_empty() => return Ok((".".into(), false)),
         _ => {}
     }
     let name = Path::new("pin").join(folder_of_step(&tool.tool_id));
@@ -24,11 +26,11 @@ pub fn folder_for(tool: &Tool, catalog: &CatalogFiles, pin: &Pin, run: &RunFolde
     fs::create_dir_all(&unpacked).map_err(|error| unwritable(&unpacked, &error))?;
     for listed in tool.files.iter() {
         for (path, blob) in pin.files_at(listed) {
-            let copy = run.path(name.join(path))?;
+            let copy = run.path(name.join(CatalogFiles::split(path).1))?;
             put(&copy, blob, None)?;
             make_executable(&copy);
         }
-        shared.extend(Path::new(listed).ancestors().skip(1));
+        shared.extend(Path::new(CatalogFiles::split(listed).1).ancestors().skip(1));
     }
     // What the tool does not list, such as a ledger that it appends to, is still the original.
     for (original, folder) in

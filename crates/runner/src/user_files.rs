@@ -10,16 +10,30 @@ pub fn read_data_file(path: &Path) -> Result<DataFile> {
     Ok(DataFile::new(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), read(path)?))
 }
 
-/// Reads several. Files of one name go by their paths, so that a cell's address names only one.
-pub fn read_data_files(paths: &[PathBuf]) -> Result<Vec<DataFile>> {
-    let read = |path: &PathBuf| {
+/// Reads several, each a path or `NAME=PATH`. Files of one name go by their paths, so that a cell's address names only one.
+pub fn read_data_files(given: &[PathBuf]) -> Result<Vec<DataFile>> {
+    let paths: Vec<(Option<&str>, &Path)> = given
+        .iter()
+        .map(|whole| {
+            let named = whole.to_str().filter(|_| !whole.exists()).map(named_table);
+            named.map_or((None, whole.as_path()), |(table, path)| (table, Path::new(path)))
+        })
+        .collect();
+    let read = |&(table, path): &(Option<&str>, &Path)| {
         let mut file = read_data_file(path)?;
-        if paths.iter().any(|other| other != path && other.file_name() == path.file_name()) {
+        if paths.iter().any(|(_, other)| *other != path && other.file_name() == path.file_name()) {
             file.name = path.to_string_lossy().into_owned();
         }
+        file.table = table.map(str::to_owned);
         Ok(file)
     };
     paths.iter().map(read).collect()
+}
+
+/// `NAME=PATH` in its two parts.
+pub(crate) fn named_table(given: &str) -> (Option<&str>, &str) {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    given.split_once('=').filter(|(name, _)| is_name(name)).map_or((None, given), |(name, path)| (Some(name), path))
 }
 
 /// Reads a text file in whichever usual encoding it was saved. `-` is the standard input.

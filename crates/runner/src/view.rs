@@ -28,6 +28,10 @@ pub struct Run {
     /// Each dimension in which the data is short.
     pub missing: IndexMap<String, Shortfall>,
     pub missing_inputs: Vec<String>,
+    /// The names of the tables that were not given.
+    pub missing_tables: Vec<String>,
+    /// The first of the cells that a gate found without a required value.
+    pub absent: Vec<lockgate_core::AbsentCell>,
     /// For an input that the question left unsettled, what it might be.
     pub candidates: IndexMap<String, Vec<String>>,
     /// Why a gate is closed, in words.
@@ -105,6 +109,8 @@ impl Run {
             route: job.route.clone(),
             missing: gates().flat_map(|gate| gate.missing.clone()).collect(),
             missing_inputs: distinct(gates().flat_map(|gate| &gate.missing_inputs)),
+            missing_tables: distinct(gates().flat_map(|gate| &gate.missing_tables)),
+            absent: gates().flat_map(|gate| gate.absent.clone()).collect(),
             candidates: gates().flat_map(|gate| gate.candidates.clone()).collect(),
             reasons: distinct(gates().flat_map(|gate| &gate.reasons)),
             supported_methods: gates().flat_map(|gate| gate.supported_methods.clone()).collect(),

@@ -159,6 +159,13 @@ impl Selection {
         selection
     }
 
+    /// The same, of the rows of one scope: what a method that is computed elsewhere is given.
+    pub fn of_scope(sample: Sample, scope: Scope, request: &Request) -> Selection {
+        let mut selection = Selection::complete(sample.within(scope), request);
+        selection.needs_focus = scope == Scope::Series && selection.sample.entity_count() > 1;
+        selection
+    }
+
     /// Keeps the rows that pass, and counts the rest under `reason`. True if any was dropped.
     pub(crate) fn keep(&mut self, reason: Message, passes: impl Fn(&Sample, usize) -> bool) -> bool {
         let kept: Vec<usize> = (0..self.sample.len()).filter(|&row| passes(&self.sample, row)).collect();

@@ -10,6 +10,11 @@ use crate::{Error, Result, limits};
 
 pub const SETTINGS_FILE: &str = "lockgate.yaml";
 pub const SPEC_FOLDERS: [&str; 5] = ["workflows", "roles", "model_specs", "artifacts", "tools"];
+/// What the paths of a base catalogue's files start with, once for each `extends` that leads to it.
+pub const BASE: &str = "(base)/";
+const BUNDLED: &str = "bundled";
+/// An end to catalogues that extend each other.
+pub const MOST_BASES: usize = 8;
 /// Deep enough for any real layout, and an end to a link that points at its own folder.
 const DEEPEST_FOLDER: usize = 8;
 
@@ -18,13 +23,20 @@ const DEEPEST_FOLDER: usize = 8;
 pub struct CatalogFiles {
     files: BTreeMap<String, Arc<[u8]>>,
     folder: Option<PathBuf>,
+    /// What each `extends` says, the nearest first.
+    bases: Vec<String>,
     /// They come from a run's log, and the folder may have changed or gone since.
     is_pinned: bool,
 }
 
 impl CatalogFiles {
-    /// Reads the spec files under `folder`.
+    /// Reads the spec files under `folder`, and those of any folder that it extends.
     pub fn read(folder: impl AsRef<Path>) -> Result<CatalogFiles> {
+        CatalogFiles::read_with(folder, &[])
+    }
+
+    /// The same, with the paths and bytes that `extends: bundled` stands for.
+    pub fn read_with(folder: impl AsRef<Path>, bundled: &[(&str, &[u8])]) -> Result<CatalogFiles> {
         let given = folder.as_ref();
         if !given.join(SETTINGS_FILE).is_file() {
             let shown = given.display();
@@ -33,15 +45,63 @@ impl CatalogFiles {
             )));
         }
         let folder = std::path::absolute(given).map_err(|error| unreadable(given, &error))?;
-        let mut files = BTreeMap::new();
-        for name in [SETTINGS_FILE].into_iter().chain(SPEC_FOLDERS).filter(|name| folder.join(name).exists()) {
-            collect(&folder.join(name), name, &mut files)?;
+        let (mut all, mut seen) = (CatalogFiles { folder: Some(folder), ..CatalogFiles::default() }, Vec::new());
+        for layer in (0..=MOST_BASES).map(|depth| BASE.repeat(depth)) {
+            let mut files = BTreeMap::new();
+            match all.folder_of(&layer) {
+                // The loader reports a base that is absent, or that leads back to where it came from.
+                Some(folder) if !folder.join(SETTINGS_FILE).is_file() || seen.contains(&folder.canonicalize().ok()) => {
+                    break;
+                }
+                Some(folder) => {
+                    for name in
+                        [SETTINGS_FILE].into_iter().chain(SPEC_FOLDERS).filter(|name| folder.join(name).exists())
+                    {
+                        collect(&folder.join(name), name, &mut files)?;
+                    }
+                    seen.push(folder.canonicalize().ok());
+                }
+                None => files.extend(bundled.iter().map(|&(path, bytes)| (path.to_owned(), bytes.into()))),
+            }
+            all.files.extend(files.into_iter().map(|(path, bytes)| (format!("{layer}{path}"), bytes)));
+            let Some(base) = all.base_of(&layer) else { break };
+            all.bases.push(base);
         }
-        Ok(CatalogFiles { files, folder: Some(folder), is_pinned: false })
+        Ok(all)
     }
 
     pub(crate) fn pinned_from(self, folder: Option<PathBuf>) -> CatalogFiles {
-        CatalogFiles { folder, is_pinned: true, ..self }
+        let bases = (0..=MOST_BASES).map_while(|depth| self.base_of(&BASE.repeat(depth))).collect();
+        CatalogFiles { folder, bases, is_pinned: true, ..self }
+    }
+
+    fn base_of(&self, layer: &str) -> Option<String> {
+        crate::source::peek(self.files.get(&format!("{layer}{SETTINGS_FILE}"))?, "extends")
+    }
+
+    /// A path in two parts: that which says which base it lies in, and its path there.
+    pub fn split(path: &str) -> (&str, &str) {
+        path.split_at(path.len() - path.trim_start_matches(BASE).len())
+    }
+
+    /// What `extends` calls the base catalogue that a path lies in, if it does.
+    pub fn base_at(&self, path: &str) -> Option<&str> {
+        self.bases.get((CatalogFiles::split(path).0.len() / BASE.len()).checked_sub(1)?).map(String::as_str)
+    }
+
+    /// The folder of the catalogue, or of its base, that a path lies in. The bundled one has none.
+    pub fn folder_of(&self, path: &str) -> Option<PathBuf> {
+        let bases = self.bases.get(..CatalogFiles::split(path).0.len() / BASE.len())?;
+        bases.iter().try_fold(self.folder.clone()?, |folder, base| (base != BUNDLED).then(|| folder.join(base)))
+    }
+
+    fn on_disk(&self, path: &str) -> Option<PathBuf> {
+        Some(self.folder_of(path)?.join(CatalogFiles::split(path).1))
+    }
+
+    /// Whether a run's log is where they come from.
+    pub(crate) fn is_pinned(&self) -> bool {
+        self.is_pinned
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -50,11 +110,10 @@ impl CatalogFiles {
 
     /// Any file inside the catalogue, spec or not.
     pub fn get(&self, path: &str) -> Result<Arc<[u8]>> {
-        match (self.files.get(path), &self.folder) {
+        match (self.files.get(path), self.on_disk(path)) {
             (Some(bytes), _) => Ok(bytes.clone()),
-            (None, Some(folder)) if is_inside(path) => {
-                let path = folder.join(path);
-                fs::read(&path).map(Arc::from).map_err(|error| unreadable(&path, &error))
+            (None, Some(found)) if is_inside(CatalogFiles::split(path).1) => {
+                fs::read(&found).map(Arc::from).map_err(|error| unreadable(&found, &error))
             }
             _ => Err(Error::usage(format!("the catalogue has no file `{path}`"))),
         }
@@ -68,9 +127,9 @@ impl CatalogFiles {
     /// Whether `path` is no file or folder inside the catalogue.
     pub(crate) fn lacks(&self, path: &str) -> bool {
         let name = CatalogFiles::normal(path);
-        let is_there = self.folder.as_ref().is_some_and(|folder| folder.join(&name).exists())
+        let is_there = self.on_disk(&name).is_some_and(|found| found.exists())
             || self.files.keys().any(|known| Path::new(known).starts_with(&name));
-        !(self.is_pinned || is_there && is_inside(path) && !name.is_empty())
+        !(self.is_pinned || is_there && is_inside(CatalogFiles::split(path).1) && !name.is_empty())
     }
 
     /// The files at these paths, and under those that are folders.
@@ -78,7 +137,7 @@ impl CatalogFiles {
         let mut pending: Vec<String> = paths.into_iter().map(CatalogFiles::normal).collect();
         let (mut found, mut size) = (BTreeMap::new(), 0);
         while let Some(path) = pending.pop() {
-            let about = self.folder.as_ref().and_then(|folder| fs::metadata(folder.join(&path)).ok());
+            let about = self.on_disk(&path).and_then(|found| fs::metadata(found).ok());
             let (inside, is_folder) = (self.list(&path)?, about.as_ref().is_some_and(fs::Metadata::is_dir));
             size += about.filter(|_| !found.contains_key(&path)).map_or(0, |about| about.len());
             if size > limits::PINNED_BYTES || path.matches('/').count() > 2 * DEEPEST_FOLDER {
@@ -100,7 +159,7 @@ impl CatalogFiles {
     pub(crate) fn list(&self, name: &str) -> Result<Vec<String>> {
         let is_inside = |path: &&String| path.rsplit_once('/').is_some_and(|(folder, _)| folder == name);
         let mut paths: Vec<String> = self.files.keys().filter(is_inside).cloned().collect();
-        if let Some(folder) = self.folder.as_ref().map(|folder| folder.join(name)).filter(|folder| folder.is_dir()) {
+        if let Some(folder) = self.on_disk(name).filter(|folder| folder.is_dir()) {
             let entries = fs::read_dir(&folder)
                 .and_then(Iterator::collect::<io::Result<Vec<_>>>)
                 .map_err(|error| unreadable(&folder, &error))?;
@@ -111,12 +170,15 @@ impl CatalogFiles {
         Ok(paths)
     }
 
-    /// `lockgate.yaml` and what lies in the spec folders, in path order.
+    /// `lockgate.yaml` and what lies in the spec folders, in path order. Those of a base come first.
     pub fn specs(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let is_spec = |path: &str| {
             path == SETTINGS_FILE || path.split_once('/').is_some_and(|(folder, _)| SPEC_FOLDERS.contains(&folder))
         };
-        self.files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).filter(move |(path, _)| is_spec(path))
+        self.files
+            .iter()
+            .map(|(path, bytes)| (path.as_str(), &bytes[..]))
+            .filter(move |(path, _)| is_spec(CatalogFiles::split(path).1))
     }
 }
 

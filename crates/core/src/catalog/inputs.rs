@@ -20,10 +20,14 @@ impl Catalog {
         names
     }
 
-    /// How an input is typed: by `family` if it says, else by `lockgate.yaml`, else by another family.
+    /// How an input is typed: by `family` if it says, else by `lockgate.yaml`, else by the default family or another.
     pub fn field<'a>(&'a self, name: &str, family: Option<&'a ModelFamily>) -> &'a Field {
         static UNTYPED: LazyLock<Field> = LazyLock::new(Field::default);
-        let of_any_family = || family.and_then(|_| self.model_families().find_map(|other| other.fields.get(name)));
+        let of_any_family = || {
+            let default = self.settings.default_model_family.as_ref().and_then(|id| self.model_families.get(&**id));
+            family
+                .and_then(|_| default.into_iter().chain(self.model_families()).find_map(|other| other.fields.get(name)))
+        };
         let declared = family.and_then(|family| family.fields.get(name)).or_else(|| self.settings.inputs.get(name));
         declared.or_else(of_any_family).unwrap_or(&UNTYPED)
     }

@@ -7,12 +7,13 @@ use schemars::{JsonSchema, Schema, schema_for};
 use serde::de::DeserializeOwned;
 
 use super::files::SETTINGS_FILE;
+use super::layers::Layers;
 use super::{Catalog, CatalogFiles, Registry};
-use crate::check::{DUPLICATE_ID, IGNORED_FILE, MISSING_KEY, WRONG_VALUE};
+use crate::check::{DUPLICATE_ID, IGNORED_FILE, MISSING_KEY, UNKNOWN_NAME, WRONG_VALUE};
 use crate::diagnostic::Diagnostics;
 use crate::route::Router;
 use crate::source::{self, At, SourceFile};
-use crate::spec::{Artifact, ModelFamily, Role, Settings, Tool, Workflow};
+use crate::spec::{Artifact, ModelFamily, Role, Tool, Workflow};
 use crate::text;
 
 /// What the loader needs from each kind of spec.
@@ -21,6 +22,7 @@ trait Spec: DeserializeOwned + JsonSchema {
     fn schema() -> &'static Schema;
     fn id(&self) -> &str;
     fn at(&mut self) -> &mut At;
+    fn overrides(&self) -> bool;
 }
 
 macro_rules! specs {
@@ -40,17 +42,21 @@ macro_rules! specs {
             fn at(&mut self) -> &mut At {
                 &mut self.at
             }
+
+            fn overrides(&self) -> bool {
+                self.overrides
+            }
         }
     )*};
 }
-specs!(Settings: default_workflow, Workflow: workflow_id, Role: role_id, ModelFamily: model_family_id, Artifact: artifact_id, Tool: tool_id);
+specs!(Workflow: workflow_id, Role: role_id, ModelFamily: model_family_id, Artifact: artifact_id, Tool: tool_id);
 
 /// Loads all that can be loaded, and reports the rest.
 pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
     let mut catalog = Catalog::default();
-    let mut settings_are_sound = true;
+    let (mut settings, mut settings_are_sound) = (Layers::default(), true);
     for (path, bytes) in files.specs() {
-        let folder = path.split('/').next().unwrap_or("");
+        let folder = CatalogFiles::split(path).1.split('/').next().unwrap_or("");
         let ending = path.rsplit('.').next().unwrap_or("").to_lowercase();
         let (is_yaml, is_markdown) = (matches!(&*ending, "yaml" | "yml"), matches!(&*ending, "md" | "markdown"));
         let registry = match folder {
@@ -68,10 +74,10 @@ pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
         };
         let file = source::decode(path, bytes, found);
         let loaded = file.as_ref().and_then(|file| match registry {
-            None => yaml(file, file.text(), found).map(|settings| catalog.settings = settings),
+            None => settings.add(file, found),
             Some(Registry::Workflow) => add(yaml(file, file.text(), found)?, &mut catalog.workflows, found),
             Some(Registry::ModelFamily) => add(yaml(file, file.text(), found)?, &mut catalog.model_families, found),
-            Some(Registry::Tool) => add(yaml(file, file.text(), found)?, &mut catalog.tools, found),
+            Some(Registry::Tool) => add(tool(file, found)?, &mut catalog.tools, found),
             Some(Registry::Role) => add(role(file, found)?, &mut catalog.roles, found),
             Some(Registry::Artifact) => add(artifact(file, is_markdown, found)?, &mut catalog.artifacts, found),
         });
@@ -83,6 +89,7 @@ pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
             _ => {}
         }
     }
+    catalog.settings = settings.merged();
     if settings_are_sound && catalog.settings.default_workflow.is_empty() {
         choose_default_workflow(&mut catalog, found);
     }
@@ -95,6 +102,12 @@ fn yaml<T: Spec>(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) ->
     let (mut spec, at): (T, At) = source::read_spec(file, yaml, T::schema(), found)?;
     *spec.at() = at;
     Some(spec)
+}
+
+fn tool(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<Tool> {
+    let tool: Tool = yaml(file, file.text(), found)?;
+    let layer = CatalogFiles::split(tool.at.file()).0;
+    Some(Tool { files: tool.files.iter().map(|path| format!("{layer}{path}")).collect(), ..tool })
 }
 
 fn role(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<Role> {
@@ -110,8 +123,8 @@ fn artifact(file: &Arc<SourceFile>, is_markdown: bool, found: &mut Diagnostics) 
         yaml(file, file.text(), found)?
     };
     let help = text!(
-        "报告（markdown_report）是 `.md` 文件，正文即模板；数据集（json_dataset）是带 `value` 的 `.yaml` 文件。",
-        "A markdown_report is a `.md` file whose body is its template. A json_dataset is a `.yaml` file with a `value`."
+        "报告（markdown_report）是 `.md` 文件，正文即模板；数据集（json_dataset）和表格（table）是带 `value` 的 `.yaml` 文件。",
+        "A markdown_report is a `.md` file whose body is its template. A json_dataset or a table is a `.yaml` file with a `value`."
     );
     if artifact.kind.is_some_and(|kind| kind != artifact.kind()) || is_markdown && artifact.value.is_some() {
         let key = if artifact.value.is_some() && is_markdown { "value" } else { "kind" };
@@ -129,18 +142,36 @@ fn artifact(file: &Arc<SourceFile>, is_markdown: bool, found: &mut Diagnostics) 
 
 fn add<T: Spec>(mut spec: T, registry: &mut BTreeMap<String, T>, found: &mut Diagnostics) -> Option<()> {
     let (id, key) = (spec.id().to_owned(), T::ID_KEY);
-    if let Some(first) = registry.get_mut(&id) {
-        let other = first.at().file();
-        let message = text!("`{id}` 已在 {other} 中定义", "`{id}` is already defined in {other}");
-        found.report(
-            &DUPLICATE_ID,
-            &spec.at().field(key),
-            message,
-            text!("给其中一个换个 `{key}`。", "Give one of them another `{key}`."),
-        );
-    } else {
-        registry.insert(id, spec);
+    let other = registry.get_mut(&id).map(|first| first.at().file().to_owned());
+    let is_of_base = |other: &String, at: &At| CatalogFiles::split(other).0 != CatalogFiles::split(at.file()).0;
+    let (overrides, at) = (spec.overrides(), spec.at().clone());
+    match other {
+        Some(other) if !overrides || !is_of_base(&other, &at) => {
+            let message = text!("`{id}` 已在 {other} 中定义", "`{id}` is already defined in {other}");
+            let help = match is_of_base(&other, &at) {
+                true => text!(
+                    "若要取代基础目录里的那一个，加上 `override: true`；否则换个 `{key}`。",
+                    "To replace the base catalogue's, add `override: true`. Otherwise give this one another `{key}`."
+                ),
+                false => text!("给其中一个换个 `{key}`。", "Give one of them another `{key}`."),
+            };
+            found.report(&DUPLICATE_ID, &at.field(key), message, help);
+            return Some(());
+        }
+        None if overrides => {
+            let help = crate::suggestion(&id, registry.keys().map(String::as_str));
+            let (zh, en) = (help.zh(), help.en());
+            let help = text!("{zh}若它是新增的，删去 `override`。", "{en} If it is new, remove `override`.");
+            found.report(
+                &UNKNOWN_NAME,
+                &at.key("override"),
+                text!("基础目录里没有可取代的 `{id}`", "no base catalogue has a `{id}` to override"),
+                help,
+            );
+        }
+        _ => {}
     }
+    registry.insert(id, spec);
     Some(())
 }
 

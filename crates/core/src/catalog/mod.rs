@@ -3,6 +3,7 @@
 mod cases;
 mod files;
 mod inputs;
+mod layers;
 mod load;
 
 use std::collections::BTreeMap;
@@ -130,6 +131,29 @@ impl Catalog {
 
     pub fn tool(&self, id: &str) -> Result<&Tool> {
         find(&self.tools, Registry::Tool, id)
+    }
+
+    /// The path of the file that defines an entry. See [`CatalogFiles::base_at`] for which catalogue that is in.
+    pub fn file_of(&self, registry: Registry, id: &str) -> Option<&str> {
+        Some(match registry {
+            Registry::Workflow => self.workflows.get(id)?.at.file(),
+            Registry::Role => self.roles.get(id)?.at.file(),
+            Registry::ModelFamily => self.model_families.get(id)?.at.file(),
+            Registry::Artifact => self.artifacts.get(id)?.at.file(),
+            Registry::Tool => self.tools.get(id)?.at.file(),
+        })
+    }
+
+    /// Whether an entry replaces one of a base catalogue.
+    pub fn overrides(&self, registry: Registry, id: &str) -> bool {
+        match registry {
+            Registry::Workflow => self.workflow(id).map(|one| one.overrides),
+            Registry::Role => self.role(id).map(|one| one.overrides),
+            Registry::ModelFamily => self.model_family(id).map(|one| one.overrides),
+            Registry::Artifact => self.artifact(id).map(|one| one.overrides),
+            Registry::Tool => self.tool(id).map(|one| one.overrides),
+        }
+        .unwrap_or(false)
     }
 
     pub(crate) fn ids(&self, registry: Registry) -> Vec<&str> {

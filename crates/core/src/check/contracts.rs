@@ -4,9 +4,9 @@ use super::{Rule, Subject};
 use crate::diagnostic::Diagnostics;
 use crate::expr::{Argument, Form, compile_expression, compile_template};
 use crate::source::At;
-use crate::spec::{Field, ModelFamily, ResultCheck};
+use crate::spec::{Field, ModelFamily, ResultCheck, Tool};
 use crate::suggest::suggestion;
-use crate::{Catalog, Nodes, Severity, Text, Value, text};
+use crate::{Catalog, CatalogFiles, Nodes, Severity, Text, Value, text};
 
 pub static CONTRACT: Rule = Rule {
     code: "contract",
@@ -47,6 +47,11 @@ pub fn fields(catalog: &Catalog, found: &mut Diagnostics) {
             let at = family.at.field("methods").field(id);
             parses(&method.finding, &at.field("finding"), found);
             diagnostics(&method.diagnostics, &at, found);
+            method
+                .tool
+                .iter()
+                .filter_map(|id| catalog.tools.get(&**id))
+                .for_each(|tool| is_pinned(tool, catalog, found));
             for (name, value) in &method.defaults {
                 if !family.request_fields().any(|field| field == name) {
                     let message =
@@ -60,6 +65,28 @@ pub fn fields(catalog: &Catalog, found: &mut Diagnostics) {
                 }
                 fits(name, catalog.field(name, Some(family)), Some(value), &at.field("defaults").field(name), found);
             }
+        }
+    }
+}
+
+/// A result that nobody can compute again cannot be defended.
+fn is_pinned(tool: &Tool, catalog: &Catalog, found: &mut Diagnostics) {
+    let (files, layer) = (catalog.files(), CatalogFiles::split(tool.at.file()).0);
+    for word in tool.command.iter().filter(|_| !files.is_pinned()) {
+        let path = CatalogFiles::normal(&format!("{layer}{word}"));
+        let is_listed =
+            tool.files.iter().any(|listed| std::path::Path::new(&path).starts_with(CatalogFiles::normal(listed)));
+        // An interpreter in a virtual environment is no part of the model.
+        let is_script = !files.lacks(&format!("{layer}{word}")) && !path.contains("venv/");
+        if is_script && !is_listed {
+            let message =
+                text!("模型的脚本 `{word}` 不会随运行保存", "a run would not keep the model's script, `{word}`");
+            found.report(
+                &CONTRACT,
+                &tool.at.field("command").item_named(word),
+                message,
+                text!("加上 `files: [{word}]`。", "Add `files: [{word}]`."),
+            );
         }
     }
 }
@@ -94,8 +121,14 @@ fn diagnostics(checks: &IndexMap<String, ResultCheck>, owner: &At, found: &mut D
 /// Methods and dimensions, against those that the program has.
 pub fn methods(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) {
     for family in catalog.model_families().filter(|_| !nodes.dimensions.is_empty()) {
-        for id in family.methods.keys().filter(|id| !nodes.methods.contains_key(*id)) {
+        // A tool's method has only the counts that any table has.
+        let counted = |id: &String| {
+            family.methods[id].tool.as_ref().map_or_else(|| nodes.methods.get(id).map(Vec::as_slice), |_| Some(&[]))
+        };
+        for id in family.methods.keys().filter(|id| counted(id).is_none()) {
             let help = suggestion(id, nodes.methods.keys().map(String::as_str));
+            let (zh, en) = (help.zh(), help.en());
+            let help = text!("{zh}若由脚本计算，请给它 `tool:`。", "{en} If a script computes it, give it a `tool:`.");
             found.report(
                 &CONTRACT,
                 &family.at.field("methods").key(id),
@@ -104,8 +137,8 @@ pub fn methods(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) {
             );
         }
         // What the family demands, each of its methods must be able to count.
-        for (id, method) in family.methods.iter().filter(|(id, _)| nodes.methods.contains_key(*id)) {
-            let (countable, at) = (countable(catalog, nodes, &nodes.methods[id]), family.at.field("methods").field(id));
+        for (id, method, own) in family.methods.iter().filter_map(|(id, method)| Some((id, method, counted(id)?))) {
+            let (countable, at) = (countable(catalog, nodes, own), family.at.field("methods").field(id));
             for (key, shape) in [("minimum_shape", &method.minimum_shape), ("warn_below", &method.warn_below)] {
                 dimensions(shape.keys().map(String::as_str), &countable, &at.field(key), found);
             }
@@ -114,7 +147,7 @@ pub fn methods(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) {
             dimensions(bounds.map(String::as_str), &countable, &at.field("choose_when"), found);
             of_family(family, &countable, found);
         }
-        if !family.methods.keys().any(|id| nodes.methods.contains_key(id)) {
+        if family.methods.keys().all(|id| counted(id).is_none()) {
             of_family(
                 family,
                 &countable(catalog, nodes, &nodes.methods.values().flatten().cloned().collect::<Vec<_>>()),

@@ -3,6 +3,7 @@
 mod always_true;
 mod contracts;
 mod duplicate_id;
+mod formulas;
 mod handles;
 mod outputs;
 mod parallel_writes;
@@ -82,6 +83,7 @@ pub static RULES: &[&Rule] = &[
     &recursion::RECURSION,
     &sub_workflow_inputs::SUB_WORKFLOW_INPUT,
     &contracts::CONTRACT,
+    &formulas::FORMULA,
     &phrases::SHARED_PHRASE,
     &phrases::SHADOWED_PHRASE,
     &unreachable::UNREACHABLE,
@@ -90,7 +92,7 @@ pub static RULES: &[&Rule] = &[
 /// Checks that need no table of nodes.
 const OF_CATALOG: [fn(&Catalog, &mut Diagnostics); 3] = [references::in_catalog, contracts::fields, phrases::check];
 
-const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 13] = [
+const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 14] = [
     duplicate_id::check,
     references::in_steps,
     steps::check,
@@ -103,6 +105,7 @@ const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 13] = [
     permissions::check,
     sub_workflow_inputs::check,
     contracts::own_shapes,
+    formulas::in_steps,
     unreachable::check,
 ];
 
@@ -126,6 +129,7 @@ pub(crate) fn catalog(catalog: &Catalog, found: &mut Diagnostics) {
 /// Gives the workflows that are sound only behind their callers' gates.
 pub(crate) fn plans(catalog: &Catalog, plans: &Plans, nodes: &Nodes, found: &mut Diagnostics) -> BTreeSet<String> {
     contracts::methods(catalog, nodes, found);
+    formulas::in_settings(catalog, nodes, found);
     let calls = recursion::check(plans, found);
     let mut summaries: BTreeMap<&str, ungated::Summary> = BTreeMap::new();
     for id in calls.callees_first {

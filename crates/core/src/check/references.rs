@@ -31,6 +31,11 @@ pub fn in_catalog(catalog: &Catalog, found: &mut Diagnostics) {
     for role in catalog.roles.values() {
         listed(Registry::Tool, &role.default_tools, role.at.field("default_tools"));
     }
+    for family in catalog.model_families() {
+        for (id, tool) in family.methods.iter().filter_map(|(id, method)| Some((id, method.tool.as_ref()?))) {
+            refer(catalog, Registry::Tool, tool, || family.at.field("methods").field(id).field("tool"), found);
+        }
+    }
     for tool in catalog.tools() {
         for path in tool.files.iter().filter(|path| catalog.files().lacks(path)) {
             let help = text!(

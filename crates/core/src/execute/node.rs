@@ -16,7 +16,7 @@ pub(super) type Arguments = Vec<(Arc<str>, Value)>;
 
 impl Walk<'_> {
     pub(super) async fn node(&self, step: &Step, frame: &mut Frame, entry: &mut Entry) -> Result<Done, Halt> {
-        let Action::Node { node, arguments } = &step.action else {
+        let Action::Node { node, arguments, .. } = &step.action else {
             return Err(failed(step)(Error::step("not a node")));
         };
         let evaluated = arguments.iter().map(|(name, argument)| Ok((name.clone(), argument.evaluate(&frame.scope)?)));

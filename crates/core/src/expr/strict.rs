@@ -28,7 +28,7 @@ const FILTERS: &str = "abs attr batch bool capitalize chain count d default dict
     selectattr slice sort split string sum title tojson trim unique upper zip";
 const TESTS: &str = "boolean defined divisibleby endingwith eq equalto even false float ge greaterthan gt in int integer \
     iterable le lessthan lower lt mapping ne none number odd sameas sequence startingwith string true undefined upper";
-const FUNCTIONS: &str = "dict namespace range";
+const FUNCTIONS: &str = "chart dict figure namespace range table";
 
 pub static SYNTAX: LazyLock<SyntaxConfig> = LazyLock::new(|| {
     SyntaxConfig::builder()
@@ -59,6 +59,9 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     env.add_filter("default", default);
     env.add_filter("d", default);
     env.add_filter("number", number::filter);
+    env.add_function("figure", super::helpers::figure);
+    env.add_function("table", super::helpers::table);
+    env.add_function("chart", super::helpers::chart);
     let orderings: [(&[&'static str], Holds); 4] = [
         (&["<", "lt", "lessthan"], Ordering::is_lt),
         (&["<=", "le"], Ordering::is_le),
@@ -91,7 +94,7 @@ pub fn known(kind: &str, name: &str) -> Result<(), String> {
     }
 }
 
-fn refuse<T>(message: String) -> Result<T, Error> {
+pub fn refuse<T>(message: String) -> Result<T, Error> {
     Err(Error::new(ErrorKind::InvalidOperation, message))
 }
 
@@ -246,6 +249,11 @@ pub fn escaping(scope: &Arc<Scope>, escape: Escape) -> Value {
     Value::from_object(Escaping(scope.clone(), escape))
 }
 
+pub fn escape_of(state: &State) -> Option<Escape> {
+    (*state.auto_escape() != AutoEscape::None)
+        .then(|| Some(state.lookup(ESCAPE)?.downcast_object_ref::<Escaping>()?.1))?
+}
+
 fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {
     let text = match value.kind() {
         ValueKind::Seq | ValueKind::Iterable | ValueKind::Map => {
@@ -253,8 +261,7 @@ fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error
         }
         _ => finite(&printable(&defined(value, "the value")?)?)?.to_string(),
     };
-    let escapes = *state.auto_escape() != AutoEscape::None && !value.is_safe();
-    let escape = escapes.then(|| Some(state.lookup(ESCAPE)?.downcast_object_ref::<Escaping>()?.1)).flatten();
+    let escape = escape_of(state).filter(|_| !value.is_safe());
     Ok(out.write_str(&escape.map_or_else(|| text.clone(), |escape| escape(&text)))?)
 }
 

@@ -226,7 +226,8 @@ impl Compiler<'_> {
                 None => return Action::Broken,
             }
         }
-        Action::Node { node: node.clone(), arguments }
+        let key = step.writes.as_ref().unwrap_or(&step.id).to_string();
+        Action::Node { node: node.clone(), arguments, written: crate::WrittenStep { node: name.to_owned(), key, with } }
     }
 
     /// A condition that does not compile is reported, and a stand-in keeps its paths for the other checks.

@@ -14,7 +14,7 @@ pub use compile::compile;
 use crate::expr::{Argument, Escape, Scope, Site};
 use crate::source::At;
 use crate::spec::Retry;
-use crate::{Language, Node, Registry, Result, Value};
+use crate::{Language, Node, Registry, Result, Value, WrittenStep};
 
 #[derive(Default)]
 pub struct Plans {
@@ -67,6 +67,7 @@ pub enum Action {
     Node {
         node: Arc<Node>,
         arguments: Vec<(Arc<str>, Argument)>,
+        written: WrittenStep,
     },
     Switch {
         cases: Vec<(Site, Vec<Step>)>,
@@ -98,6 +99,10 @@ impl Step {
             Action::Node { node, .. } => Some(node),
             _ => None,
         }
+    }
+
+    pub fn written(&self) -> Option<&WrittenStep> {
+        if let Action::Node { written, .. } = &self.action { Some(written) } else { None }
     }
 
     pub fn argument(&self, name: &str) -> Option<&Argument> {

@@ -36,6 +36,13 @@ pub fn read_spec<T: DeserializeOwned>(
     spec
 }
 
+/// One top-level key of a file, whatever else is wrong with it.
+pub fn peek(bytes: &[u8], key: &str) -> Option<String> {
+    let quiet = &mut Diagnostics::default();
+    let file = super::decode("", bytes, quiet).filter(|file| file.text().contains(key))?;
+    Some(parse(&file, file.text(), quiet)?.0.get(key)?.as_str()?.to_owned())
+}
+
 fn parse(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> Option<(Json, At)> {
     // The outline goes first because it caps aliases, which serde_yaml would expand.
     let parsed = outline(file, yaml, found).and_then(|outline| Ok((outline, load(yaml)?)));

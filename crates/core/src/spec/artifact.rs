@@ -25,11 +25,14 @@ pub struct Artifact {
     /// Headings that a report must have, with text under them.
     #[serde(default)]
     pub required_sections: Vec<Text>,
-    /// What a dataset holds. Strings here are templates.
+    /// What a dataset holds; for a table, its sheets as `{name, table}`. Strings here are templates.
     pub(crate) value: Option<Json>,
     /// A report's template, and where it starts.
     #[serde(skip)]
     pub(crate) body: Option<(String, At)>,
+    /// It replaces the entry with its id in the catalogue that this one extends.
+    #[serde(default, rename = "override")]
+    pub overrides: bool,
     #[serde(skip)]
     pub(crate) at: At,
 }
@@ -44,10 +47,16 @@ fn yes() -> bool {
 pub enum ArtifactKind {
     MarkdownReport,
     JsonDataset,
+    /// A workbook, with a CSV file for each sheet beside it.
+    Table,
 }
 
 impl Artifact {
     pub fn kind(&self) -> ArtifactKind {
-        if self.body.is_some() { ArtifactKind::MarkdownReport } else { ArtifactKind::JsonDataset }
+        match self.kind {
+            _ if self.body.is_some() => ArtifactKind::MarkdownReport,
+            Some(ArtifactKind::Table) => ArtifactKind::Table,
+            _ => ArtifactKind::JsonDataset,
+        }
     }
 }

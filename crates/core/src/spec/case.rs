@@ -61,8 +61,13 @@ pub struct RunCase {
     pub workflow: Option<String>,
     pub language: Option<Language>,
     pub inputs: Values,
-    /// The path of a table inside the catalogue.
-    pub data: Option<String>,
+    /// The paths of tables inside the catalogue. One for a `load_table` step is written `NAME=PATH`.
+    pub data: Names,
+    /// As `--formula` gives them.
+    pub formulas: IndexMap<String, String>,
+    /// As `--where` gives them.
+    #[serde(rename = "where")]
+    pub filters: std::collections::BTreeMap<String, String>,
     pub entity: Option<String>,
     pub time: Option<String>,
     /// For a role, its replies in order. The last one repeats. Other roles write their fallback.

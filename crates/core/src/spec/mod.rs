@@ -15,7 +15,7 @@ pub use artifact::{Artifact, ArtifactKind};
 pub(crate) use case::CaseFile;
 pub use case::{GateCase, RunCase, ScriptedCall, TestCase};
 pub use field::{Field, FieldType};
-pub use model::{Method, ModelFamily, Occasion, OnFailure, ResultCheck};
+pub use model::{Method, MethodRows, ModelFamily, Occasion, OnFailure, ResultCheck};
 pub use role::{ConfidencePolicy, Role, Strategy};
 pub(crate) use scalars::{Condition, WrittenDuration};
 pub use scalars::{Name, Names};

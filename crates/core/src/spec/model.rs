@@ -55,6 +55,9 @@ pub struct ModelFamily {
     /// What no result of this family shows.
     #[serde(default)]
     pub limits: Vec<Text>,
+    /// It replaces the entry with its id in the catalogue that this one extends.
+    #[serde(default, rename = "override")]
+    pub overrides: bool,
     #[serde(skip)]
     pub(crate) at: At,
 }
@@ -71,6 +74,10 @@ pub struct Method {
     pub route_terms: Names,
     pub required_request_fields: Names,
     pub optional_request_fields: Names,
+    /// The tool that computes it. Without one, it is the native method with its id.
+    pub tool: Option<Name>,
+    /// Which rows its tool gets.
+    pub rows: MethodRows,
     /// Values for request fields that are not given.
     pub defaults: Values,
     pub minimum_shape: Shape,
@@ -82,6 +89,19 @@ pub struct Method {
     /// Replaces the family's `finding`.
     pub finding: Text,
     pub limits: Vec<Text>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum MethodRows {
+    /// Every entity in every period.
+    #[default]
+    Panel,
+    /// Every entity in one period, by default the latest.
+    CrossSection,
+    /// The entity in focus, in every period.
+    Series,
 }
 
 /// Data whose counts lie within these bounds.

@@ -39,6 +39,9 @@ pub struct Role {
     /// The body of the file. It is literal text, never a template.
     #[serde(skip)]
     pub prompt: String,
+    /// It replaces the entry with its id in the catalogue that this one extends.
+    #[serde(default, rename = "override")]
+    pub overrides: bool,
     #[serde(skip)]
     pub(crate) at: At,
 }

@@ -66,6 +66,12 @@ impl Names {
     }
 }
 
+impl FromIterator<String> for Names {
+    fn from_iter<I: IntoIterator<Item = String>>(names: I) -> Names {
+        Names(names.into_iter().collect())
+    }
+}
+
 /// A bare expression. YAML reads the simplest ones as booleans.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "serde_json::Value")]

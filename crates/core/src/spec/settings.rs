@@ -11,6 +11,8 @@ use crate::{Language, Text};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
+    /// The catalogue that this one adds to: `bundled`, or the path of a folder.
+    pub extends: Option<String>,
     pub name: Text,
     /// The workflow for a question that matches no trigger phrase.
     pub default_workflow: Name,

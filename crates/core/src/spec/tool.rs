@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use super::{Name, Names};
+use super::{Name, Names, WrittenDuration};
 use crate::Text;
 use crate::source::At;
 
@@ -26,6 +26,17 @@ pub struct Tool {
     pub files: Names,
     /// False if an interrupted call must not simply be made again.
     pub repeatable: Option<bool>,
+    /// How long one call may take. For a model's method the default is a minute; otherwise there is none.
+    pub(crate) timeout: Option<WrittenDuration>,
+    /// It replaces the entry with its id in the catalogue that this one extends.
+    #[serde(default, rename = "override")]
+    pub overrides: bool,
     #[serde(skip)]
     pub(crate) at: At,
+}
+
+impl Tool {
+    pub fn timeout(&self) -> Option<std::time::Duration> {
+        self.timeout.map(|timeout| timeout.0)
+    }
 }

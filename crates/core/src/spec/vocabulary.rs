@@ -69,6 +69,10 @@ pub struct Metric {
     pub nominal: bool,
     /// A unit of the kind that it is measured in. It picks the metric's own from a table's list of units.
     pub measured_in: Option<String>,
+    /// How to compute it from other metrics, where the data has no column for it.
+    pub formula: Option<String>,
+    /// The unit that the formula's result is converted to.
+    pub unit: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

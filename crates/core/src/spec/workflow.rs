@@ -49,6 +49,9 @@ pub struct Workflow {
     pub human_review_policy: ReviewPolicy,
     /// What it does, from top to bottom.
     pub(crate) steps: Vec<Step>,
+    /// It replaces the entry with its id in the catalogue that this one extends.
+    #[serde(default, rename = "override")]
+    pub overrides: bool,
     #[serde(skip)]
     pub(crate) at: At,
 }

@@ -33,7 +33,7 @@ pub fn build(mut all: Vec<Series>, targets: &[Target], lexicon: &Lexicon, panel:
         let given = lexicon.data.hints.units.iter().find(|(name, _)| {
             names.iter().flatten().any(|own| key(own) == key(name) || lexicon.metric(name) == Some(own))
         });
-        let given = given.map(|(_, unit)| lexicon.units.parse(unit).unwrap_or_else(|| Unit::opaque(unit)));
+        let given = given.map(|(_, unit)| lexicon.units.named(unit));
         series.label.unit = series.label.unit.take().or(given);
         by_metric
             .entry(series.label.metric.clone().unwrap_or_else(|| series.label.name.clone()))

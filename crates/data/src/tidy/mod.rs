@@ -12,7 +12,6 @@ use lockgate_core::{Language, text};
 
 use crate::gather::Gather;
 use crate::origin::Origin;
-use crate::panel::keep;
 use crate::problem::flag;
 use crate::when::When;
 use crate::words::{Lexicon, Role};
@@ -147,17 +146,5 @@ fn finish(panel: &mut Panel, sums: &[usize], lexicon: &Lexicon) {
             });
         }
     }
-    if is_kept.contains(&false) {
-        keep(&mut panel.rows, &is_kept);
-        for column in &mut panel.columns {
-            keep(&mut column.values, &is_kept);
-            column.origins.keep(&is_kept);
-        }
-        panel.text_columns.iter_mut().for_each(|column| keep(&mut column.cells, &is_kept));
-        panel.periods.retain(|period| is_within(Some(*period)));
-    }
-    let places: Vec<usize> =
-        has_rows.iter().scan(0, |next, &stays| Some(std::mem::replace(next, *next + usize::from(stays)))).collect();
-    panel.rows.iter_mut().for_each(|row| row.entity = places[row.entity]);
-    keep(&mut panel.entities, &has_rows);
+    panel.keep_rows(&is_kept);
 }

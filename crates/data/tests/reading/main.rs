@@ -1,9 +1,12 @@
 //! The reader, with a vocabulary of shops: it knows no other domain's words.
 
 mod formats;
+mod formulas;
 mod layouts;
 mod merging;
+mod queries;
 mod random;
+mod records;
 mod refusals;
 
 use std::sync::LazyLock;

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{read, read_all, rows};
+use crate::{read_all, rows};
 
 fn merged(first: &str, second: &str) -> String {
     rows(&read_all(&[first.replace('|', "\n").as_bytes(), second.replace('|', "\n").as_bytes()], json!({})))
@@ -38,19 +38,4 @@ fn a_conflict_names_both_cells() {
     ] {
         assert!(merged(first, second).starts_with(said), "{}", merged(first, second));
     }
-}
-
-#[test]
-fn a_ratio_converts_its_units() {
-    let panel = read("code,sales (亿元),rent (万元),staff (万人),floors\n1,3,600,0.5,1\n2,3,0,,1\n");
-    let ratio = |below: usize| {
-        panel.columns[0]
-            .ratio(&panel.columns[below])
-            .map(|(values, unit)| json!([values, unit.map(|unit| unit.name)]))
-            .ok()
-    };
-    assert_eq!(
-        [1, 2, 3].map(ratio),
-        [Some(json!([[50.0, null], null])), Some(json!([[60000.0, null], "元/人"])), None]
-    );
 }

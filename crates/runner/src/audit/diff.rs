@@ -101,7 +101,8 @@ fn figures_of(log: &RunLog) -> Result<Json> {
 
 fn artifacts_of(log: &RunLog) -> Result<IndexMap<String, String>> {
     let (board, home) = (log.blackboard(), log.home().to_string_lossy());
-    let files = board.drafts.iter().flat_map(|draft| &draft.files);
+    let files =
+        board.drafts.iter().flat_map(|draft| &draft.files).filter(|file| crate::changes::is_read_as_text(&file.name));
     files.map(|file| Ok((file.name.clone(), text(log, &file.unmarked)?.replace(&*home, "RUN")))).collect()
 }
 

@@ -85,7 +85,9 @@ fn between(log: &RunLog, then: &Entry, now: &Entry) -> Result<Option<Difference>
         return Ok(Some(difference));
     }
     let [old, new] = [then, now].map(|entry| entry.details().draft.iter().flat_map(|draft| &draft.files));
-    for (old, new) in old.zip(new).filter(|(old, new)| old.unmarked != new.unmarked) {
+    for (old, new) in
+        old.zip(new).filter(|(old, new)| old.unmarked != new.unmarked && crate::changes::is_read_as_text(&old.name))
+    {
         if let Some(difference) = compare::texts(&old.name, &text(log, &old.unmarked)?, &text(log, &new.unmarked)?) {
             return Ok(Some(difference));
         }

@@ -1,14 +1,14 @@
 //! The rows that a model method would really use. The gate counts them, and the model gets the same ones.
 
 use indexmap::IndexMap;
-use lockgate_core::spec::{FieldType, ModelFamily};
+use lockgate_core::spec::{FieldType, MethodRows, ModelFamily};
 use lockgate_core::{
     Catalog, Contract, Data, DataFile, Error, Frequency, Period, ROW_COUNT, Result, Shape, State, Value, Values,
 };
 use lockgate_data::Panel;
 use lockgate_stats::{Message, Request, Sample, Scope, Selection, Words};
 
-use super::{METRIC_COUNT, PERIOD_COUNT, values_of};
+use super::{METRIC_COUNT, PERIOD_COUNT, PERIODS_EACH, periods_each, values_of};
 
 /// The input that picks a cross-section, or ends a series.
 const PERIOD_INPUT: &str = "period";
@@ -75,6 +75,17 @@ impl<'a> ModelCall<'a> {
         Ok(ModelCall { asked, family, method, contract, request })
     }
 
+    /// The id of the tool that computes the method, and the rows that it gets.
+    pub fn tool(&self) -> Option<(&'a str, Scope)> {
+        let method = self.family.methods.get(self.method?)?;
+        let scope = match method.rows {
+            MethodRows::CrossSection => Scope::CrossSection,
+            MethodRows::Series => Scope::Series,
+            _ => Scope::Panel,
+        };
+        Some((method.tool.as_deref()?, scope))
+    }
+
     fn kind(&self, name: &str) -> FieldType {
         self.asked.catalog.field(name, Some(self.family)).kind
     }
@@ -107,6 +118,10 @@ impl<'a> ModelCall<'a> {
                 WEIGHTS_INPUT.into(),
                 weights.iter().map(|(name, weight)| (one_name(name), number(weight))).collect(),
             );
+        }
+        if self.tool().is_some() {
+            // Its other fields are its own, whatever a native method means by their names.
+            typed.retain(|name, _| ["target_metric", "target_scale", "feature_metrics"].contains(&name.as_str()));
         }
         let unfit = |(name, value): (&String, &Value)| {
             let error = [(name, value.clone())].into_iter().collect::<Value>().parse::<Request>().err()?;
@@ -155,9 +170,11 @@ impl<'a> ModelCall<'a> {
 
     pub fn select(&self) -> Result<(Selection, Shape)> {
         let (Asked { catalog, panel, data, focus, .. }, mut request) = (self.asked, self.typed_request()?);
-        let (method, columns, period) =
-            (self.method.and_then(lockgate_stats::method), self.columns(&request), self.period());
-        let is_series = method.is_some_and(|method| method.rows.scope == Scope::Series);
+        let method = self.method.and_then(lockgate_stats::method).filter(|_| self.tool().is_none());
+        let (columns, period) = (self.columns(&request), self.period());
+        let scope =
+            self.tool().map(|(_, scope)| scope).or(method.map(|method| method.rows.scope)).unwrap_or(Scope::Panel);
+        let is_series = scope == Scope::Series;
         let is_within = |&row: &usize| {
             period.is_none() || panel.rows[row].period == period || is_series && panel.rows[row].period < period
         };
@@ -182,7 +199,7 @@ impl<'a> ModelCall<'a> {
         let warning = self.link(&mut sample, &mut request)?;
         let mut selection = match method {
             Some(method) => method.select(sample, &request),
-            None => Selection::complete(sample, &request),
+            None => Selection::of_scope(sample, scope, &request),
         };
         selection.warnings.extend(warning);
 
@@ -211,6 +228,7 @@ impl<'a> ModelCall<'a> {
         let counts = counts
             .into_iter()
             .chain(selection.counts.iter().copied())
+            .chain(self.contract.counts(PERIODS_EACH).then(|| (PERIODS_EACH, periods_each(&used.entity))))
             .map(|(dimension, count)| (dimension.to_owned(), count as u64))
             .collect();
         Ok((selection, counts))
@@ -222,7 +240,7 @@ impl<'a> ModelCall<'a> {
             .asked
             .neighbours
             .as_ref()
-            .filter(|_| self.request.contains_key(NEIGHBOURS_INPUT) && !sample.is_empty())
+            .filter(|_| self.request.contains_key(NEIGHBOURS_INPUT) && self.tool().is_none() && !sample.is_empty())
         else {
             return Ok(None);
         };

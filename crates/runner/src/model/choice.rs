@@ -23,10 +23,14 @@ impl<'a> Trial<'a> {
         language: Language,
     ) -> Result<Trial<'a>> {
         let mut call = ModelCall::new(asked, family, method)?;
-        let ((selection, shape), minimums) = (call.select()?, &mut call.contract.minimum_shape);
         for (dimension, &least) in also {
-            minimums.entry(dimension.clone()).and_modify(|other| *other = least.max(*other)).or_insert(least);
+            call.contract
+                .minimum_shape
+                .entry(dimension.clone())
+                .and_modify(|other| *other = least.max(*other))
+                .or_insert(least);
         }
+        let ((selection, shape), minimums) = (call.select()?, &mut call.contract.minimum_shape);
         if selection.refusal.is_some() {
             // The method gave up before it had counted these, and says why.
             minimums.retain(|dimension, _| shape.contains_key(dimension));

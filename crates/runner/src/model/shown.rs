@@ -1,7 +1,7 @@
 //! A result's tables, charts and facts, with the names that people know.
 
 use lockgate_core::spec::Vocabulary;
-use lockgate_core::{Fact, Language, Period, Value, number};
+use lockgate_core::{Fact, Language, Period, Value, number, shown};
 use lockgate_data::Panel;
 use lockgate_stats::{Cell, Chart, Figure, Request, Scale, Table};
 use schemars::JsonSchema;
@@ -14,30 +14,6 @@ pub struct ShownTable {
     title: String,
     columns: Vec<String>,
     rows: Vec<Vec<String>>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct ShownChart {
-    title: String,
-    /// `line`, `bar` or `scatter`.
-    kind: Value,
-    series: Vec<ShownSeries>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct ShownSeries {
-    name: String,
-    points: Vec<ShownPoint>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct ShownPoint {
-    /// A number, a period or a name.
-    x: Value,
-    y: f64,
-    /// The ends of its 95% interval.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    interval: Option<(f64, f64)>,
 }
 
 pub struct Labels<'a> {
@@ -97,24 +73,24 @@ impl Labels<'_> {
         }
     }
 
-    pub fn chart(&self, chart: &Chart) -> ShownChart {
+    pub fn chart(&self, chart: &Chart) -> shown::Chart {
         let x = |cell: &Cell| match *cell {
             Cell::Number(value) => Value::from(value),
             Cell::Label(label) => Value::from(label),
             Cell::Period(index) => Value::of(self.period(index)),
             ref other => self.cell(other).into(),
         };
-        let series = |series: &lockgate_stats::Series| ShownSeries {
+        let series = |series: &lockgate_stats::Series| shown::Series {
             name: self.cell(&series.name),
             points: series
                 .points
                 .iter()
-                .map(|point| ShownPoint { x: x(&point.x), y: point.y, interval: point.interval })
+                .map(|point| shown::Point { x: x(&point.x), y: point.y, interval: point.interval })
                 .collect(),
         };
-        ShownChart {
+        shown::Chart {
             title: said(&chart.title, self.language).to_owned(),
-            kind: Value::of(chart.kind),
+            kind: Value::of(chart.kind).parse().unwrap_or(shown::ChartKind::Line),
             series: chart.series.iter().map(series).collect(),
         }
     }
@@ -127,13 +103,16 @@ impl Labels<'_> {
             figure.period.or(period).and_then(|index| self.period(index)),
         );
         let is_level = ["level", "forecast", "mean_of"].iter().any(|kind| figure.measure.starts_with(kind));
-        let cell = || {
-            self.panel.cell(self.panel.column(metric, self.vocabulary).ok()?, self.panel.row(figure.entity?, period)?)
+        let cells = || {
+            Some(
+                self.panel
+                    .cells(self.panel.column(metric, self.vocabulary).ok()?, self.panel.row(figure.entity?, period)?),
+            )
         };
         fact.entity = figure.entity.map(|entity| self.cell(&Cell::Entity(entity)));
         (fact.period, fact.unit, fact.step) =
             (Value::of(period), self.unit(metric).filter(|_| is_level).map(str::to_owned), Some(step.to_owned()));
-        fact.cells.extend(cell().filter(|_| figure.measure == "level"));
+        fact.cells = cells().filter(|_| figure.measure == "level").unwrap_or_default();
         fact
     }
 }

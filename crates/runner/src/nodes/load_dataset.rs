@@ -1,15 +1,21 @@
-use lockgate_core::{GateVerdict, Handle, Node, Period, Result, State, Value, text};
-use lockgate_data::{Reason, SetAside};
+use std::sync::Arc;
+
+use lockgate_core::{GateVerdict, Handle, Language, Node, Period, Result, State, Text, Value, Values, text};
+use lockgate_data::{Panel, Reason, SetAside};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::tables;
+use crate::tables::{self, Filters};
 
 pub const NAME: &str = "load_dataset";
 
-#[derive(JsonSchema)]
-#[schemars(deny_unknown_fields)]
-struct Parameters {}
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Parameters {
+    /// By column, the values that a row must have: one, a list, or a range such as `2015..2020`. `none` filters nothing.
+    #[serde(rename = "where")]
+    filters: Option<Values>,
+}
 
 /// What was read.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +27,19 @@ pub struct Dataset {
     pub entity_count: usize,
     pub periods: Vec<Period>,
     pub metrics: Vec<String>,
+    /// The step's own filters.
+    #[serde(default, rename = "where", skip_serializing_if = "Filters::is_empty")]
+    filters: Filters,
+}
+
+impl Dataset {
+    pub fn of(value: &Value) -> Option<Result<Dataset>> {
+        value.as_handle(NAME).map(|handle| handle.fields().parse())
+    }
+
+    pub fn panel(&self, state: &mut State) -> Result<Arc<Panel>> {
+        tables::panel(state, &self.filters)
+    }
 }
 
 pub fn node() -> Node {
@@ -29,7 +48,7 @@ pub fn node() -> Node {
 
 /// If so, the run needs data.
 pub fn has_no_table(state: &mut State) -> bool {
-    let is_empty = state.data().files.is_empty();
+    let is_empty = state.data().files_of(None).next().is_none();
     if is_empty {
         let mut verdict = GateVerdict::open();
         verdict.close(
@@ -55,7 +74,23 @@ fn load_dataset(mut state: State) -> Result<State> {
         return Ok(state);
     }
     let (catalog, language) = (state.catalog(), state.language());
-    let (panel, vocabulary) = (tables::panel(&mut state)?, catalog.vocabulary());
+    let listed = |value: Value| {
+        value.items().unwrap_or(vec![value]).iter().map(|item| item.preview(500)).collect::<Vec<_>>().join(",")
+    };
+    let filters = state
+        .arguments::<Parameters>()?
+        .filters
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|(_, wanted)| !wanted.is_none());
+    let filters: Filters = filters.map(|(column, wanted)| (column, listed(wanted))).collect();
+    let (panel, vocabulary) = (tables::panel(&mut state, &filters)?, catalog.vocabulary());
+    if !panel.filters.is_empty() {
+        let all = panel.filters.join("; ");
+        let notice = text!("只使用了符合条件的行：{all}。", "Only these rows were used: {all}.");
+        state.note(notice.clone());
+        state.disclose(notice, true);
+    }
     let file = &panel.file;
     let size = [
         (panel.rows.len(), "row_count"),
@@ -66,17 +101,7 @@ fn load_dataset(mut state: State) -> Result<State> {
     let span = panel.periods.first().zip(panel.periods.last()).map(|(first, last)| format!("{first}–{last}"));
     let size = language.list(size.into_iter().chain(span));
     state.note(text!("{file}：{size}", "{file}: {size}"));
-    // Titles and notes are plainly no data. Of the rest, a reader must be told.
-    let left_out: Vec<_> = panel
-        .set_aside
-        .iter()
-        .filter(|one| !matches!(one.reason, Reason::Title | Reason::Note | Reason::NoTable))
-        .collect();
-    let said = |one: &&SetAside| format!("{} {} ({})", one.cell, one.text, one.reason.words(language));
-    let (count, some) = (left_out.len(), left_out.iter().take(5).map(said).collect::<Vec<_>>().join("; "));
-    let left_out =
-        (count > 0).then(|| text!("有 {count} 处未计入，例如：{some}。", "Set aside ({count}), among them: {some}."));
-    for note in left_out.into_iter().chain(panel.notes.iter().take(20).cloned()) {
+    for note in left_out(&panel.set_aside, language).into_iter().chain(panel.notes.iter().take(20).cloned()) {
         state.note(note.clone());
         state.disclose(note, false);
     }
@@ -94,6 +119,20 @@ fn load_dataset(mut state: State) -> Result<State> {
         entity_count: panel.entities.len(),
         periods: panel.periods.clone(),
         metrics,
+        filters,
     };
     Ok(state.write(Value::from(Handle::new(NAME, dataset))))
+}
+
+/// Titles and notes are plainly no data. Of the rest, a reader must be told.
+pub fn left_out(all: &[SetAside], language: Language) -> Option<Text> {
+    let left_out: Vec<_> =
+        all.iter().filter(|one| !matches!(one.reason, Reason::Title | Reason::Note | Reason::NoTable)).collect();
+    told(&left_out, language)
+}
+
+pub fn told(left_out: &[&SetAside], language: Language) -> Option<Text> {
+    let said = |one: &&SetAside| format!("{} {} ({})", one.cell, one.text, one.reason.words(language));
+    let (count, some) = (left_out.len(), left_out.iter().take(5).map(said).collect::<Vec<_>>().join("; "));
+    (count > 0).then(|| text!("有 {count} 处未计入，例如：{some}。", "Set aside ({count}), among them: {some}."))
 }

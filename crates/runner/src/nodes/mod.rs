@@ -2,22 +2,26 @@
 
 mod inspect_dataset;
 mod load_dataset;
+mod load_table;
 mod monitor;
 mod quality_gate;
+mod query;
 mod render;
 mod role;
 mod run_model;
 mod tool;
 
-use lockgate_core::{Nodes, ROW_COUNT};
+use lockgate_core::{Catalog, Complaint, Nodes, ROW_COUNT};
 
-use crate::model::{METRIC_COUNT, PERIOD_COUNT};
+use crate::model::{METRIC_COUNT, PERIOD_COUNT, PERIODS_EACH};
 
 /// Every built-in node kind and model method. A program adds its own with [`Nodes::with`].
 pub fn nodes() -> Nodes {
     let kinds = [
         load_dataset::node(),
         inspect_dataset::node(),
+        load_table::node(),
+        query::node(),
         quality_gate::node(),
         run_model::node(),
         monitor::node(),
@@ -25,7 +29,17 @@ pub fn nodes() -> Nodes {
         tool::node(),
         render::node(),
     ];
-    let nodes =
-        kinds.into_iter().fold(Nodes::default().counting(&[ROW_COUNT, PERIOD_COUNT, METRIC_COUNT]), Nodes::with);
+    let nodes = kinds
+        .into_iter()
+        .fold(Nodes::default().counting(&[ROW_COUNT, PERIOD_COUNT, METRIC_COUNT, PERIODS_EACH]), Nodes::with)
+        .vetting_settings(formulas);
     lockgate_stats::METHODS.iter().fold(nodes, |nodes, method| nodes.with_method(method.name, method.rows.dimensions))
+}
+
+fn formulas(catalog: &Catalog) -> Vec<Complaint> {
+    let complaint = |id: &String| {
+        let cause = lockgate_data::check_formula(id, catalog.vocabulary()).err()?;
+        Some(Complaint { path: ["vocabulary", "metrics", id, "formula"].map(str::to_owned).into(), cause })
+    };
+    catalog.vocabulary().metrics.keys().filter_map(complaint).collect()
 }

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use super::load_dataset::Dataset;
 use super::quality_gate;
-use crate::tables;
 
 /// How many of the highest entities an overview names, and has facts for.
 const LEADERS: usize = 10;
@@ -83,8 +82,8 @@ pub fn node() -> Node {
 }
 
 fn monitor(mut state: State) -> Result<State> {
-    let (catalog, language, panel) = (state.catalog(), state.language(), tables::panel(&mut state)?);
     let (_, checked) = quality_gate::checked(&state.argument("gate"))?;
+    let (catalog, language, panel) = (state.catalog(), state.language(), checked.data.panel(&mut state)?);
     let earlier: Vec<Period> = panel.periods.iter().copied().filter(|&other| Some(other) < checked.period).collect();
     let asked: Option<Period> = state.argument("base_period").parse()?;
     if let Some(base) = asked.filter(|base| !earlier.contains(base)) {
@@ -236,8 +235,10 @@ impl View<'_> {
         }
         let fact = |(standing, measure, value, unit): (Option<&Standing>, &str, Option<f64>, Option<&str>)| {
             let mut fact = Fact::new(&indicator.metric, measure, value?);
-            (fact.entity, fact.cells) =
-                (standing.map(|one| one.name.clone()), standing.map(|one| one.cell.clone()).into_iter().collect());
+            (fact.entity, fact.cells) = (
+                standing.map(|one| one.name.clone()),
+                standing.iter().flat_map(|one| one.cell.split(", ")).map(str::to_owned).collect(),
+            );
             (fact.period, fact.unit, fact.step) =
                 (Value::of(self.period), unit.map(str::to_owned), Some(step.to_owned()));
             Some(fact)

@@ -1,6 +1,8 @@
-use lockgate_core::spec::ArtifactKind;
-use lockgate_core::{Blob, Draft, DraftFile, Error, Node, Registry, Result, State, text};
+use lockgate_core::shown::Table;
+use lockgate_core::spec::{Artifact, ArtifactKind};
+use lockgate_core::{Blob, Draft, DraftFile, Error, Node, Registry, Result, State, Text, Value, text};
 use lockgate_report::markdown;
+use lockgate_report::workbook::{self, Sheet};
 use schemars::JsonSchema;
 
 use crate::files::{RunFolder, folder_of_step};
@@ -20,37 +22,79 @@ pub fn node() -> Node {
         .refers("artifact", Registry::Artifact)
 }
 
+/// A file's name, its bytes as a draft, and its bytes once released.
+type File = (String, Vec<u8>, Vec<u8>);
+
 fn render(mut state: State) -> Result<State> {
     let (catalog, language, id) = (state.catalog(), state.language(), state.argument("artifact").parse::<String>()?);
     let (artifact, filled) = (catalog.artifact(&id)?, state.fill_artifact(&id, markdown::escape)?);
-    let title = artifact.name.or(language, &id);
-    let (ending, marked, unmarked) = if artifact.kind() == ArtifactKind::MarkdownReport {
-        let body = filled.as_str().unwrap_or_default();
-        for section in artifact
-            .required_sections
-            .iter()
-            .map(|section| section.get(language))
-            .filter(|section| !markdown::has_section(body, section))
-        {
-            state.raise(
-                "missing_section",
-                text!(
-                    "{title}缺少“{section}”一节，或该节为空。",
-                    "{title} lacks its section “{section}”, or has it empty."
-                ),
-            );
+    let (title, stem) = (artifact.name.or(language, &id), id.strip_suffix("_path").unwrap_or(&id));
+    let files = match artifact.kind() {
+        ArtifactKind::MarkdownReport => report(artifact, filled.as_str().unwrap_or_default(), stem, &mut state),
+        ArtifactKind::Table => tables(title, &filled, stem, &mut state)?,
+        _ => {
+            let json = serde_json::to_string_pretty(&filled).map_err(|error| Error::step(error.to_string()))? + "\n";
+            vec![unmarked(format!("{stem}.json"), json.into())]
         }
-        let report = markdown::with_notices(body, &state.notices());
-        ("md", markdown::marked_as_draft(&report, language), report)
-    } else {
-        let json = serde_json::to_string_pretty(&filled).map_err(|error| Error::step(error.to_string()))? + "\n";
-        ("json", json.clone(), json)
     };
-
-    let name = format!("{}/{}.{ending}", folder_of_step(state.path()), id.strip_suffix("_path").unwrap_or(&id));
-    let path = state.service::<RunFolder>()?.on_blackboard(&name);
+    let folder = folder_of_step(state.path());
+    let file = |(name, marked, unmarked): File| DraftFile {
+        name: format!("{folder}/{name}"),
+        marked: Blob::new(marked),
+        unmarked: Blob::new(unmarked),
+    };
+    let files: Vec<DraftFile> = files.into_iter().map(file).collect();
+    let path = state.service::<RunFolder>()?.on_blackboard(&files[0].name);
     state.note(text!("已起草：{title}", "Drafted: {title}"));
-    let file = DraftFile { name, marked: Blob::new(marked.into_bytes()), unmarked: Blob::new(unmarked.into_bytes()) };
-    state.draft(Draft { artifact_id: id.clone(), path: path.clone(), files: vec![file] });
+    state.draft(Draft { artifact_id: id.clone(), path: path.clone(), files });
     Ok(state.write(path))
+}
+
+fn unmarked(name: String, bytes: Vec<u8>) -> File {
+    (name, bytes.clone(), bytes)
+}
+
+fn report(artifact: &Artifact, body: &str, stem: &str, state: &mut State) -> Vec<File> {
+    let (language, (body, pictures)) = (state.language(), markdown::with_pictures(body, stem));
+    let (title, sections) = (
+        artifact.name.or(language, &artifact.artifact_id),
+        artifact.required_sections.iter().map(|section| section.get(language)),
+    );
+    for section in sections.filter(|section| !markdown::has_section(&body, section)) {
+        state.raise(
+            "missing_section",
+            text!(
+                "{title}缺少“{section}”一节，或该节为空。",
+                "{title} lacks its section “{section}”, or has it empty."
+            ),
+        );
+    }
+    let report = markdown::with_notices(&body, &state.notices());
+    let main = (format!("{stem}.md"), markdown::marked_as_draft(&report, language).into(), report.into());
+    [main].into_iter().chain(pictures.into_iter().map(|(name, svg)| unmarked(name, svg.into()))).collect()
+}
+
+/// `value` is a list of `{name, table}`, or one table.
+fn tables(title: &str, value: &Value, stem: &str, state: &mut State) -> Result<Vec<File>> {
+    let (language, notices) = (state.language(), state.notices());
+    let sheet = |listed: &Value| {
+        let name = listed.get("name").map(|name| name.parse::<Text>()).transpose()?.unwrap_or_default();
+        Ok(Sheet { name: name.get(language).to_owned(), table: Table::of(&listed.get("table").unwrap_or_default())? })
+    };
+    let mut sheets = match value.items().filter(|items| items.first().is_some_and(|first| first.get("table").is_some()))
+    {
+        Some(listed) => listed.iter().map(sheet).collect::<Result<Vec<_>>>()?,
+        None => vec![Sheet { name: title.to_owned(), table: Table::of(value)? }],
+    };
+    workbook::settle_names(&mut sheets);
+    let book = |is_draft: bool| workbook::xlsx(&sheets, &notices, is_draft, language);
+    let beside = |sheet: &Sheet| {
+        let name = if sheets.len() == 1 {
+            format!("{stem}.csv")
+        } else {
+            format!("{stem}-{}.csv", sheet.name.replace(' ', "_"))
+        };
+        unmarked(name, workbook::csv(&sheet.table, lockgate_data::guarded))
+    };
+    Ok([(format!("{stem}.xlsx"), book(true)?, book(false)?)].into_iter().chain(sheets.iter().map(beside)).collect())
 }

@@ -1,8 +1,10 @@
 use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
 
 use lockgate_core::spec::FieldType;
 use lockgate_core::{
-    Error, Fact, GateVerdict, Issue, Node, Period, Result, Shape, State, Text, Value, Values, fill, text,
+    Blob, Error, Fact, GateVerdict, Issue, Node, Period, Result, Shape, State, Text, Value, Values, fill, shown, text,
 };
 use lockgate_stats::{Cell, Figure, Fit, Selection};
 use schemars::JsonSchema;
@@ -10,8 +12,12 @@ use serde::Serialize;
 
 use super::load_dataset::Dataset;
 use super::quality_gate::{self, Checked, DroppedRows};
-use crate::model::{Asked, Diagnosis, Labels, ModelCall, ShownChart, ShownTable, diagnose, said, without_conclusion};
-use crate::tables;
+use crate::model::{
+    Asked, Diagnosis, Labels, ModelCall, ShownTable, ToolResult, diagnose, said, tool_input, without_conclusion,
+};
+
+/// How long a method's tool may take, unless it says.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -57,23 +63,24 @@ struct ModelResult {
     span: Option<String>,
     dropped: Vec<DroppedRows>,
     tables: Vec<ShownTable>,
-    charts: Vec<ShownChart>,
+    charts: Vec<shown::Chart>,
     facts: Vec<Fact>,
 }
 
 pub fn node() -> Node {
-    Node::blocking("run_model", run_model)
+    Node::asynchronous("run_model", run_model)
         .title("估计模型", "Estimate the model")
         .parameters::<Parameters>()
         .result::<ModelResult>()
+        .with_calls()
         .behind_gate()
         .takes("gate", quality_gate::NAME)
 }
 
-fn run_model(mut state: State) -> Result<State> {
-    let (gate, catalog, language, panel) =
-        (state.argument("gate"), state.catalog(), state.language(), tables::panel(&mut state)?);
+async fn run_model(mut state: State) -> Result<State> {
+    let (gate, catalog, language) = (state.argument("gate"), state.catalog(), state.language());
     let (handle, checked) = quality_gate::checked(&gate)?;
+    let panel = checked.data.panel(&mut state)?;
     let no_method =
         || Error::step("the gate named no model method; give the `quality_gate` step a `family` that has `methods`");
     let (family_id, method_id) =
@@ -84,18 +91,50 @@ fn run_model(mut state: State) -> Result<State> {
     );
     let (spec, call) = (family.method(&method_id)?, ModelCall::new(&asked, family, Some(&method_id))?);
     let (selection, request) = (handle.content(|| Ok(call.select()?.0))?, call.typed_request()?);
-    let fit = match lockgate_stats::method(&method_id).ok_or_else(no_method)?.fit(&selection, &request) {
-        Ok(fit) => fit,
-        Err(refusal) => {
-            let mut verdict = GateVerdict::open();
-            verdict.close(said(&refusal.words, language));
-            state.decide(serde_json::json!({"refusal": refusal.code}));
-            state.judge(verdict);
-            return Ok(state);
+    let labels = Labels { panel: &panel, vocabulary: catalog.vocabulary(), request: &request, language };
+    let (fit, warnings, own_summary) = if let Some((id, _)) = call.tool() {
+        let input = tool_input(&call, &selection.sample, &labels);
+        // The rows are in the run's data already.
+        let hash = Blob::new(serde_json::to_vec(&input).unwrap_or_default());
+        let recorded = [("request", Value::of(&call.request)), ("input", hash.hash().into())].into_iter().collect();
+        let of_tool = |why: String| Error::step(format!("the tool `{id}` {why}"));
+        let mut result = ToolResult::read(
+            &super::tool::call(&mut state, catalog.tool(id)?, &input, recorded, Some(PATIENCE), |printed| {
+                ToolResult::read(printed).map(drop).map_err(of_tool)
+            })
+            .await?,
+        )
+        .map_err(of_tool)?;
+        if let Some(refusal) = result.refusal {
+            return Ok(refused(state, &refusal.code, refusal.message.get(language)));
+        }
+        let summary = std::mem::take(&mut result.summary);
+        let (fit, warnings) =
+            result.into_fit(&selection.sample, &labels).map_err(|error| of_tool(error.to_string()))?;
+        let form = schemars::schema_for!(ModelResult);
+        if let Some(name) =
+            fit.fields.keys().find(|name| form.get("properties").is_some_and(|own| own.get(name).is_some()))
+        {
+            return Err(of_tool(format!(
+                "printed the field `{name}`, which every result has already; give it another name"
+            )));
+        }
+        (fit, warnings, summary)
+    } else {
+        let (method, rows, asked): (_, Arc<Selection>, _) =
+            (lockgate_stats::method(&method_id).ok_or_else(no_method)?, selection.clone(), request.clone());
+        let crashed = |_| {
+            Error::step(format!(
+                "the method `{method_id}` crashed; this is a fault in the program, not in the catalogue"
+            ))
+        };
+        match tokio::task::spawn_blocking(move || method.fit(&rows, &asked)).await.map_err(crashed)? {
+            Ok(fit) => (fit, Vec::new(), Text::default()),
+            Err(refusal) => return Ok(refused(state, refusal.code, said(&refusal.words, language))),
         }
     };
-    let labels = Labels { panel: &panel, vocabulary: catalog.vocabulary(), request: &request, language };
     let mut result = ModelResult::new(&fit, &selection, checked, &call, &labels, state.path())?;
+    result.warnings.splice(..0, warnings);
 
     let estimates = Value::of(&result);
     result.diagnostics = diagnose(family, spec, &estimates, language)?;
@@ -107,6 +146,14 @@ fn run_model(mut state: State) -> Result<State> {
     let in_spec = |error| Error::step(format!("the `finding` of the model family `{family_id}`: {error}"));
     (result.conclusive, result.summary) = match without_conclusion(&result.diagnostics, language) {
         Some(why) => (false, why),
+        None if finding.is_empty() => {
+            let (name, rows) = (&result.method_name, result.n_obs);
+            let plain = text!(
+                "{name}使用了 {rows} 行数据，结果见下表。",
+                "{name} used {rows} rows. Its results are in the tables."
+            );
+            (true, own_summary.or(language, plain.get(language)).to_owned())
+        }
         None => (
             true,
             fill(finding.get(language), [("result".to_owned(), estimates)].into()).map_err(in_spec)?.trim().to_owned(),
@@ -123,6 +170,14 @@ fn run_model(mut state: State) -> Result<State> {
         .for_each(|warning| state.note(warning.message.as_str()));
     about_focus(&fit, &selection, &labels).into_iter().for_each(|notice| state.disclose(notice, true));
     Ok(state.write(result))
+}
+
+fn refused(mut state: State, code: &str, reason: &str) -> State {
+    let mut verdict = GateVerdict::open();
+    verdict.close(reason);
+    state.decide(serde_json::json!({"refusal": code}));
+    state.judge(verdict);
+    state
 }
 
 impl ModelResult {

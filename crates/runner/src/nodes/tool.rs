@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use lockgate_core::spec::Tool;
 use lockgate_core::{Call, Error, Node, Pin, Registry, Result, State, Value, Values, text};
 use schemars::JsonSchema;
@@ -42,26 +44,46 @@ fn call_of(state: &State) -> Result<(Tool, Json)> {
 
 async fn tool(mut state: State) -> Result<State> {
     let (tool, arguments) = call_of(&state)?;
+    let arguments = Value::of(arguments);
+    let result = call(&mut state, &tool, &arguments, arguments.clone(), None, |_| Ok(())).await?;
+    Ok(state.write(result))
+}
+
+/// Calls a tool, unless the record has its result. The log keeps `recorded` in place of the arguments, and no
+/// result that `accept` refuses.
+pub async fn call(
+    state: &mut State,
+    tool: &Tool,
+    arguments: &Value,
+    recorded: Value,
+    patience: Option<Duration>,
+    accept: impl Fn(&Value) -> Result<()>,
+) -> Result<Value> {
     let (catalog, script) = (state.catalog(), state.service::<Script>().ok());
-    let (pin, run, id, arguments) =
-        (state.service::<Pin>()?, state.service::<RunFolder>()?, &tool.tool_id, Value::of(arguments));
+    let (pin, run, id) = (state.service::<Pin>()?, state.service::<RunFolder>()?, &tool.tool_id);
+    let shown = recorded.preview(200);
     // With its command and files, so that an edited tool is not taken to give what the old one gave.
     let files: Vec<_> = tool.files.iter().flat_map(|path| pin.files_at(path)).collect();
-    let request =
-        [("arguments", arguments.clone()), ("command", Value::of(&tool.command)), ("files", Value::of(files))];
+    let request = [("arguments", recorded), ("command", Value::of(&tool.command)), ("files", Value::of(files))];
     let call = Call::new(id, request.into_iter().collect()).repeatable(tool.repeatable.unwrap_or(true));
-    let (shown, mut is_scripted, mut is_unpacked, mut was_called) = (arguments.preview(200), false, false, false);
+    let (mut is_scripted, mut is_unpacked, mut was_called) = (false, false, false);
     let make = async |key: std::sync::Arc<str>| {
-        if let Some(result) = script.as_ref().and_then(|script| script.call(id, &arguments)) {
+        if let Some(result) = script.as_ref().and_then(|script| script.call(id, arguments)) {
             is_scripted = true;
             return result;
         }
         let folder;
-        (folder, is_unpacked) = tool_folder::folder_for(&tool, catalog.files(), &pin, &run)?;
-        let input = format!("{}\n", serde_json::json!(run.with_true_paths(&arguments)));
+        (folder, is_unpacked) = tool_folder::folder_for(tool, &catalog, &pin, &run)?;
+        let input = format!("{}\n", serde_json::json!(run.with_true_paths(arguments)));
         was_called = true;
-        let out = process::run(&tool, &folder, &input, &key).await?;
-        Ok(Value::of(serde_json::from_str(&out).unwrap_or_else(|_| Json::from(out.trim_end_matches(['\r', '\n'])))))
+        let (running, limit) = (process::run(tool, &folder, &input, &key), tool.timeout().or(patience));
+        let out = match limit {
+None => running.await?,
+Some(limit) => tokio::time::timeout(limit, running).await.map_err(|_| Error::CutOff(format!("the tool `{id}` had not finished after {limit:?}, and was ended; if it needs longer, raise `timeout` in its file")))??,
+};
+        let result =
+            Value::of(serde_json::from_str(&out).unwrap_or_else(|_| Json::from(out.trim_end_matches(['\r', '\n']))));
+        accept(&result).map(|()| result)
     };
     let result = state.call(call, make).await?;
     state.note(match is_scripted {
@@ -78,5 +100,5 @@ async fn tool(mut state: State) -> Result<State> {
             "It ran on the copy that the run keeps, since its files in the catalogue have changed or gone"
         ));
     }
-    Ok(state.write(result))
+    Ok(result)
 }

@@ -41,10 +41,17 @@ fn report_event_times(by_time: &[(i64, Estimate)], fit: &mut Fit) {
         ("逐期效应（0 为实施当期）", "Effect by period (0 is the first under the policy)"),
     );
     fit.tables.push(estimates_table(words(title.0, title.1), words("距实施的期数", "Periods since the start"), rows));
-    let points = by_time
+    let mut points: Vec<Point> = by_time
         .iter()
         .map(|&(time, one)| Point { x: Cell::Label(time), y: one.estimate, interval: Some((one.ci_low, one.ci_high)) })
         .collect();
+    // An event study's base period is 0 by construction.
+    if by_time.iter().all(|(time, _)| *time != -1) {
+        points.insert(
+            by_time.partition_point(|(time, _)| *time < -1),
+            Point { x: Cell::Label(-1), y: 0.0, interval: Some((0.0, 0.0)) },
+        );
+    }
     fit.chart(title, ChartKind::Line, [Series { name: said("效应", "Effect"), points }]);
 }
 

@@ -1,16 +1,16 @@
+mod own;
+
 use std::collections::BTreeSet;
 
 use lockgate_core::{
-    Catalog, Contract, Error, FamilyRoute, GateVerdict, Handle, Issue, Language, Node, Period, ROW_COUNT, Result,
-    Shape, State, Text, Value, Values, text,
+    Error, FamilyRoute, GateVerdict, Handle, Issue, Node, Period, Result, Shape, State, Text, Value, Values, text,
 };
 use lockgate_data::Panel;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::load_dataset::{self, Dataset};
-use crate::model::{Asked, METRIC_COUNT, PERIOD_COUNT, Trial, chosen, said, supported_methods};
-use crate::tables;
+use crate::model::{Asked, Trial, chosen, said, supported_methods};
 
 pub const NAME: &str = "quality_gate";
 
@@ -48,6 +48,8 @@ pub struct Checked {
     /// The method's request, with its defaults.
     pub request: Values,
     pub metrics: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub required_metrics: Vec<String>,
     pub entity: Option<String>,
     pub period: Option<Period>,
     pub dropped: Vec<DroppedRows>,
@@ -79,12 +81,9 @@ pub fn checked(gate: &Value) -> Result<(&Handle, Checked)> {
 
 fn quality_gate(mut state: State) -> Result<State> {
     let (parameters, dataset) = (state.arguments::<Parameters>()?, state.argument("dataset"));
-    let data = dataset
-        .as_handle(load_dataset::NAME)
-        .ok_or_else(|| Error::step("`dataset` takes only what a `load_dataset` step wrote"))?
-        .fields()
-        .parse()?;
-    let (catalog, language, panel) = (state.catalog(), state.language(), tables::panel(&mut state)?);
+    let data =
+        Dataset::of(&dataset).ok_or_else(|| Error::step("`dataset` takes only what a `load_dataset` step wrote"))??;
+    let (catalog, language, panel) = (state.catalog(), state.language(), data.panel(&mut state)?);
     let (shape, request, metrics, dropped, warnings) = Default::default();
     let (entity, period) = (parameters.entity.clone(), parameters.period);
     let mut checked = Checked {
@@ -95,6 +94,7 @@ fn quality_gate(mut state: State) -> Result<State> {
         method_reason: String::new(),
         request,
         metrics,
+        required_metrics: Vec::new(),
         entity,
         period,
         dropped,
@@ -109,7 +109,7 @@ fn quality_gate(mut state: State) -> Result<State> {
             let (verdict, selection) = of_family(&asked, &route, &parameters, &mut checked, &mut state)?;
             (verdict, Some(selection))
         }
-        None => (of_its_own(&catalog, &panel, &parameters, &mut checked, language)?, None),
+        None => (own::verdict(&catalog, &panel, &parameters, &mut checked, &mut state)?, None),
     };
     let counts = language.list(
         verdict
@@ -122,13 +122,28 @@ fn quality_gate(mut state: State) -> Result<State> {
     for DroppedRows { reason, rows, .. } in &checked.dropped {
         state.note(text!("未计入 {rows} 行：{reason}", "Rows left out ({rows}): {reason}"));
     }
+    let used = selection
+        .iter()
+        .flat_map(|selection| &selection.sample.columns)
+        .map(|(name, _)| name)
+        .chain(&checked.metrics)
+        .chain(&checked.required_metrics);
+    for column in
+        used.collect::<BTreeSet<_>>().into_iter().filter_map(|name| panel.column(name, catalog.vocabulary()).ok())
+    {
+        let label = column.label(catalog.vocabulary(), language);
+        column.formula.iter().for_each(|formula| {
+            state.disclose(text!("{label}由公式算得：{formula}", "{label} is computed as {formula}"), false)
+        });
+    }
     if !verdict.passed {
         // Rows that were left out are the usual surprise behind a shortfall.
         let left_out = checked.dropped.iter().filter(|_| !verdict.missing.is_empty());
         verdict.reasons.extend(left_out.map(|DroppedRows { reason, rows, .. }| {
             text!("有 {rows} 行未计入：{reason}", "{rows} of the rows do not count: {reason}").get(language).to_owned()
         }));
-        verdict.supported_methods = supported_methods(&asked);
+        verdict.supported_methods =
+            supported_methods(&asked).into_iter().filter(|_| checked.required_metrics.is_empty()).collect();
     }
     (checked.shape, checked.warnings) = (verdict.shape.clone(), verdict.warnings.clone());
     state.judge(verdict);
@@ -207,78 +222,6 @@ fn of_family(
         (Some(route.model_family_id.clone()), call.method.map(str::to_owned));
     (checked.period, checked.request) = (call.period(), call.request);
     Ok((verdict, selection))
-}
-
-fn of_its_own(
-    catalog: &Catalog,
-    panel: &Panel,
-    parameters: &Parameters,
-    checked: &mut Checked,
-    language: Language,
-) -> Result<GateVerdict> {
-    let (vocabulary, file) = (catalog.vocabulary(), &panel.file);
-    let required = parameters.required_metrics.clone().unwrap_or_default();
-    let (required, absent): (Vec<String>, Vec<String>) =
-        required.into_iter().partition(|name| panel.column(name, vocabulary).is_ok());
-    let every = || panel.columns.iter().map(|column| column.id.clone()).collect();
-    let named = parameters.metrics.clone().filter(|names| names != &["*"]);
-    let metrics: Vec<String> = named.unwrap_or_else(|| if required.is_empty() { every() } else { required.clone() });
-    let values = |names: &[String]| -> Result<Vec<&[f64]>> {
-        names.iter().filter(|_| !panel.rows.is_empty()).map(|name| panel.column(name, vocabulary)?.values()).collect()
-    };
-    let (needed, wanted) = (values(&required)?, values(&metrics)?);
-    let is_usable = |&row: &usize| {
-        absent.is_empty()
-            && needed.iter().all(|values| values[row].is_finite())
-            && wanted.iter().any(|values| values[row].is_finite())
-    };
-    let usable: Vec<usize> = (0..panel.rows.len()).filter(is_usable).collect();
-
-    let has_values = |(_, values): &(&String, &&[f64])| usable.iter().any(|&row| values[row].is_finite());
-    checked.metrics = metrics.iter().zip(&wanted).filter(has_values).map(|(name, _)| name.clone()).collect();
-    let entities = usable.iter().map(|&row| panel.rows[row].entity).collect::<BTreeSet<_>>().len();
-    let periods = usable.iter().map(|&row| panel.rows[row].period).collect::<BTreeSet<_>>().len();
-    let shape = [
-        (&*vocabulary.entity_count(), entities),
-        (PERIOD_COUNT, periods),
-        (METRIC_COUNT, checked.metrics.len()),
-        (ROW_COUNT, usable.len()),
-    ]
-    .map(|(dimension, count)| (dimension.to_owned(), count as u64));
-    let mut contract = Contract::default();
-    contract.minimum_shape = parameters.minimum_shape.clone().unwrap_or_default();
-    let mut verdict = catalog.quality_gate(&contract, shape, &[], language);
-    for name in &absent {
-        verdict.close(text!("{file} 里没有指标 {name}", "{file} has no metric {name}").get(language));
-    }
-    if usable.len() < panel.rows.len() && absent.is_empty() {
-        let reason = text!("所用的指标为空", "the metrics used are blank").get(language).to_owned();
-        checked.dropped.push(DroppedRows {
-            code: "incomplete_rows".into(),
-            reason,
-            rows: panel.rows.len() - usable.len(),
-        });
-    }
-
-    let focus = parameters.entity.as_deref().map(|code| (code, panel.entity(code)));
-    let in_focus = usable
-        .iter()
-        .map(|&row| panel.rows[row])
-        .filter(|row| focus.is_none_or(|(_, entity)| entity == Some(row.entity)));
-    let periods: BTreeSet<Option<Period>> = in_focus.map(|row| row.period).collect();
-    checked.period = parameters.period.or(periods.last().copied().flatten());
-    if let Some(reason) = absent_period(panel, parameters.period).filter(|_| verdict.passed) {
-        verdict.close(reason.get(language));
-    } else if verdict.passed && !periods.contains(&checked.period) {
-        let who =
-            focus.map_or(file.as_str(), |(code, entity)| entity.map_or(code, |at| panel.entities[at].label(language)));
-        let (when, metrics) =
-            (checked.period.map_or(String::new(), |period| format!(" ({period})")), language.list(&metrics));
-        verdict.close(
-            text!("{who}{when} 没有这些指标的数据：{metrics}", "{who}{when} has no value for {metrics}").get(language),
-        );
-    }
-    Ok(verdict)
 }
 
 fn absent_period(panel: &Panel, period: Option<Period>) -> Option<Text> {

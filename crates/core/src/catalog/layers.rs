@@ -1,0 +1,82 @@
+//! The settings of a catalogue, laid over those of the ones that it extends.
+
+use std::sync::{Arc, LazyLock};
+
+use schemars::{Schema, schema_for};
+use serde_json::Value as Json;
+
+use super::CatalogFiles;
+use super::files::MOST_BASES;
+use crate::check::UNKNOWN_NAME;
+use crate::diagnostic::Diagnostics;
+use crate::source::{self, At, SourceFile};
+use crate::spec::Settings;
+use crate::text;
+
+#[derive(Default)]
+pub struct Layers {
+    written: Json,
+    /// Of the last that was added.
+    at: At,
+    has_base: bool,
+}
+
+impl Layers {
+    /// The deepest base comes first.
+    pub fn add(&mut self, file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<()> {
+        static SCHEMA: LazyLock<Schema> = LazyLock::new(|| schema_for!(Settings));
+        let has_base = std::mem::replace(&mut self.has_base, true);
+        let (mut own, at): (Json, At) = source::read_spec(file, file.text(), &SCHEMA, found)?;
+        if let Some(base) = own["extends"].as_str().filter(|_| !has_base) {
+            let help = text!(
+                "写 `bundled`，或另一个目录相对于本目录的路径。目录不能绕回来扩展自己，最多 {MOST_BASES} 层。",
+                "Write `bundled`, or the path from this folder to one with a lockgate.yaml. A chain of them cannot lead back, and is at most {MOST_BASES} long."
+            );
+            found.report(
+                &UNKNOWN_NAME,
+                &at.field("extends"),
+                text!("没有可供扩展的目录 `{base}`", "there is no catalogue `{base}` to extend"),
+                help,
+            );
+            return None;
+        }
+        rebase(&mut own, CatalogFiles::split(at.file()).0);
+        lay_over(&mut self.written, own, &[]);
+        self.at = at;
+        Some(())
+    }
+
+    pub fn merged(self) -> Settings {
+        Settings { at: self.at, ..serde_json::from_value(self.written).unwrap_or_default() }
+    }
+}
+
+/// Makes the paths in a base's settings lead into that base.
+fn rebase(settings: &mut Json, layer: &str) {
+    let moved = |path: &mut Json| *path = path.as_str().map_or(path.clone(), |path| format!("{layer}{path}").into());
+    settings.pointer_mut("/sample_data/file").into_iter().for_each(moved);
+    settings
+        .pointer_mut("/sample_data/files")
+        .and_then(Json::as_object_mut)
+        .into_iter()
+        .flat_map(|files| files.values_mut())
+        .for_each(moved);
+    let inputs =
+        settings.get_mut("inputs").and_then(Json::as_object_mut).into_iter().flat_map(|inputs| inputs.values_mut());
+    inputs.filter(|field| field["type"] == "file").filter_map(|field| field.get_mut("default")).for_each(moved);
+}
+
+/// The vocabulary is added to, at any depth. Of the rest, a setting or an input is replaced whole.
+fn lay_over(base: &mut Json, own: Json, path: &[&str]) {
+    match (base, own, path) {
+        (Json::Object(base), Json::Object(own), [] | ["inputs"] | ["vocabulary", ..])
+            if path.last() != Some(&"label") =>
+        {
+            for (key, value) in own {
+                lay_over(base.entry(&key).or_insert(Json::Null), value, &[path, &[&key]].concat());
+            }
+        }
+        (Json::Array(base), Json::Array(own), ["vocabulary", ..]) if !path.contains(&"inputs") => base.extend(own),
+        (base, own, _) => *base = own,
+    }
+}

@@ -1,0 +1,197 @@
+//! `figure()`, `table()` and `chart()`.
+
+use indexmap::IndexMap;
+use minijinja::value::Kwargs;
+use minijinja::{Error, ErrorKind, State};
+
+use super::number::{self, number};
+use super::strict::{escape_of, refuse};
+use crate::Value;
+use crate::shown::{CHART_BLOCK, Chart, ChartKind, Point, Series, Table};
+
+/// A longer table belongs in a workbook.
+const MOST_ROWS: usize = 200;
+const MOST_POINTS: usize = 20_000;
+const MOST_BARS: usize = 60;
+const MOST_SERIES: usize = 12;
+const OF_A_FACT: [&str; 4] = ["entity", "period", "metric", "measure"];
+
+fn failed(error: crate::Error) -> Error {
+    Error::new(ErrorKind::InvalidOperation, error.to_string())
+}
+
+/// A number or a fact with its unit. Of a list of facts, or a result that has one, the keywords pick exactly one.
+pub fn figure(source: &minijinja::Value, decimals: Option<usize>, keywords: Kwargs) -> Result<String, Error> {
+    let mut source = Value(source.clone());
+    if let Some(facts) = source.items().or_else(|| source.get("facts")?.items()) {
+        let wanted = OF_A_FACT.map(|key| (key, keywords.get::<Option<minijinja::Value>>(key).ok().flatten()));
+        let wanted: Vec<(&str, String)> =
+            wanted.into_iter().filter_map(|(key, value)| Some((key, value?.to_string()))).collect();
+        let fits = |fact: &&Value| {
+            wanted.iter().all(|(key, value)| fact.get(key).is_some_and(|own| own.0.to_string() == *value))
+        };
+        let said = wanted.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", ");
+        source = match facts.iter().filter(fits).collect::<Vec<_>>()[..] {
+            [only] => only.clone(),
+            [] => return refuse(format!("`figure` found no fact with {said}; a blank value has none")),
+            ref all => {
+                return refuse(format!(
+                    "`figure` found {} facts with {said}; say which with entity=, period=, metric= or measure=",
+                    all.len()
+                ));
+            }
+        };
+    }
+    let unit = keywords.get::<Option<String>>("unit")?.or_else(|| Some(source.get("unit")?.as_str()?.to_owned()));
+    let (value, decimals) = (source.get("value").unwrap_or(source), decimals.or(keywords.get("decimals")?));
+    keywords.assert_all_used()?;
+    let shown = number::filter(&value.0, decimals.or(unit.as_ref().filter(|unit| *unit == "%").map(|_| 1)))?;
+    Ok(match unit.filter(|unit| !value.is_none() && !unit.is_empty()) {
+        Some(unit) if ["%", "‰"].contains(&&*unit) => format!("{shown}{unit}"),
+        // Not to be read as one number: "5 (10,000 yuan)".
+        Some(unit) if unit.starts_with(char::is_numeric) => format!("{shown} ({unit})"),
+        Some(unit) => format!("{shown} {unit}"),
+        None => shown.to_string(),
+    })
+}
+
+/// A Markdown table.
+pub fn table(state: &State, source: &minijinja::Value, keywords: Kwargs) -> Result<minijinja::Value, Error> {
+    let (table, escape) = (
+        Table::of(&Value(source.clone())).map_err(failed)?,
+        escape_of(state).unwrap_or(|text| text.replace('|', "\\|")),
+    );
+    let (limit, decimals): (Option<usize>, Option<usize>) = (keywords.get("limit")?, keywords.get("decimals")?);
+    let chosen = keywords.get::<Option<minijinja::Value>>("columns")?.map(Value);
+    keywords.assert_all_used()?;
+    let chosen: Vec<(String, Option<String>)> = match &chosen {
+        None => Vec::new(),
+        Some(labelled) if let Some(fields) = labelled.fields() => {
+            fields.into_iter().map(|(name, label)| (name, label.as_str().map(str::to_owned))).collect()
+        }
+        Some(names) => names.parse::<Vec<String>>().map_err(failed)?.into_iter().map(|name| (name, None)).collect(),
+    };
+    if table.columns.is_empty() {
+        return Ok("—".into());
+    }
+    let mut columns: Vec<(usize, String)> =
+        table.columns.iter().map(|column| column.title()).enumerate().filter(|_| chosen.is_empty()).collect();
+    for (name, label) in chosen {
+        let at = table.position(&name).map_err(failed)?;
+        columns.push((at, label.unwrap_or_else(|| table.columns[at].title())));
+    }
+    let places: Vec<usize> = columns
+        .iter()
+        .map(|(at, _)| match table.decimals(*at) {
+            0 => 0,
+            own => decimals.unwrap_or(own).min(20),
+        })
+        .collect();
+    let cell = |row: &[Value], at: usize, places: usize| match row[at]
+        .as_number()
+        .filter(|_| table.columns[at].kind != "period")
+    {
+        Some(figure) => number(figure, Some(places)),
+        None if row[at].is_none() => "—".into(),
+        None if row[at] == true || row[at] == false => if row[at] == true { "✓" } else { "✗" }.into(),
+        None => row[at].as_str().map_or_else(|| row[at].preview(2000), str::to_owned),
+    };
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let is_figures = |at: usize| {
+        let looks_so = |text: &str| {
+            text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic) || text == "—"
+        };
+        !["period", "text", "date"].contains(&&*table.columns[at].kind)
+            && table.rows.iter().all(|row| looks_so(&cell(row, at, 0)))
+    };
+    let mut text = line(columns.iter().map(|(_, title)| escape(title)).collect());
+    text += &line(columns.iter().map(|(at, _)| if is_figures(*at) { "---:" } else { "---" }.into()).collect());
+    let shown = limit.unwrap_or(MOST_ROWS).min(table.rows.len());
+    for row in &table.rows[..shown] {
+        text += &line(columns.iter().zip(&places).map(|((at, _), places)| escape(&cell(row, *at, *places))).collect());
+    }
+    if shown < table.rows.len() && limit.is_none() {
+        let rest = format!("… (+{})", number((table.rows.len() - shown) as f64, None));
+        text += &line([rest].into_iter().chain(columns[1..].iter().map(|_| "…".into())).collect());
+    }
+    Ok(minijinja::Value::from_safe_string(text.trim_end().into()))
+}
+
+/// A block that the report turns into a picture.
+pub fn chart(source: &minijinja::Value, keywords: Kwargs) -> Result<minijinja::Value, Error> {
+    let source = Value(source.clone());
+    let mut chart =
+        if source.get("series").is_some() { source.parse() } else { of_table(&source, &keywords) }.map_err(failed)?;
+    chart.title = keywords.get::<Option<String>>("title")?.unwrap_or(chart.title);
+    if let Some(kind) = keywords.get::<Option<minijinja::Value>>("kind")? {
+        chart.kind = Value(kind)
+            .parse()
+            .or_else(|_| refuse("the `kind` of a chart is \"line\", \"bar\" or \"scatter\"".into()))?;
+    }
+    let limit = keywords.get::<Option<usize>>("limit")?;
+    keywords.assert_all_used()?;
+    chart.series.retain(|series| !series.points.is_empty());
+    let (bars, count) = (limit.unwrap_or(MOST_BARS), chart.series.len());
+    let longest = chart.series.iter().map(|series| series.points.len()).max().unwrap_or(0);
+    if chart.kind == ChartKind::Bar && longest > bars {
+        chart.series.iter_mut().for_each(|series| series.points.truncate(bars));
+        chart.title += &if limit.is_none() { format!(" ({bars}/{longest})") } else { String::new() };
+    }
+    if count > MOST_SERIES || chart.series.iter().map(|series| series.points.len()).sum::<usize>() > MOST_POINTS {
+        return refuse(format!(
+            "the chart is past the limit of {MOST_SERIES} series or {MOST_POINTS} points; filter its rows first"
+        ));
+    }
+    let json = serde_json::to_string(&chart).unwrap_or_default();
+    Ok(minijinja::Value::from_safe_string(if count == 0 {
+        String::new()
+    } else {
+        format!("\n```{CHART_BLOCK}\n{json}\n```\n")
+    }))
+}
+
+fn of_table(source: &Value, keywords: &Kwargs) -> crate::Result<Chart> {
+    let table = Table::of(source)?;
+    let named = |key: &str| -> crate::Result<Vec<usize>> {
+        let given = keywords.get::<Option<minijinja::Value>>(key).ok().flatten().map(Value);
+        let names = given.map(|given| given.items().unwrap_or(vec![given])).unwrap_or_default();
+        names.iter().map(|name| table.position(&name.preview(500))).collect()
+    };
+    let (xs, ys, by) = (named("x")?, named("y")?, named("by")?);
+    let ([x], [first, ..]) = (&xs[..], &ys[..]) else {
+        return Err(crate::Error::step(
+            "a chart of a table needs its columns, as in `chart(rows, x=\"period\", y=\"gdp\")`",
+        ));
+    };
+    let mut series: IndexMap<String, Vec<Point>> = IndexMap::new();
+    for (row, &y) in table
+        .rows
+        .iter()
+        .flat_map(|row| ys.iter().map(move |y| (row, y)))
+        .filter(|(row, y)| !row[*x].is_none() && !row[**y].is_none())
+    {
+        let not_a_number = || {
+            crate::Error::step(format!(
+                "the `y` of a chart must be numbers, and `{}` holds `{}`",
+                table.columns[y].name,
+                row[y].preview(40)
+            ))
+        };
+        let name = by
+            .iter()
+            .map(|at| row[*at].preview(100))
+            .chain((ys.len() > 1 || by.is_empty()).then(|| table.columns[y].title()));
+        let point = Point { x: row[*x].clone(), y: row[y].as_number().ok_or_else(not_a_number)?, interval: None };
+        series.entry(name.collect::<Vec<_>>().join(" ")).or_default().push(point);
+    }
+    let kind = match &*table.columns[*x].kind {
+        "period" | "date" => ChartKind::Line,
+        _ if table.numbers(*x).next().is_some() => ChartKind::Scatter,
+        _ => ChartKind::Bar,
+    };
+    Ok(Chart {
+        title: table.columns[*first].title(),
+        kind,
+        series: series.into_iter().map(|(name, points)| Series { name, points }).collect(),
+    })
+}

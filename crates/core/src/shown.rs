@@ -1,0 +1,131 @@
+//! Tables and charts as templates hand them to a report, whatever computed them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, Value, number, suggestion};
+
+/// The word after the fence of a Markdown block that holds a [`Chart`] as JSON.
+pub const CHART_BLOCK: &str = "lockgate-chart";
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Table {
+    pub columns: Vec<Heading>,
+    pub rows: Vec<Vec<Value>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Heading {
+    pub name: String,
+    pub label: String,
+    pub unit: Option<String>,
+    /// `text`, `number`, `money`, `date`, `period` or `boolean`, if it is known.
+    #[serde(rename = "type")]
+    pub kind: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Chart {
+    pub title: String,
+    pub kind: ChartKind,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChartKind {
+    Line,
+    Bar,
+    Scatter,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Series {
+    pub name: String,
+    pub points: Vec<Point>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Point {
+    /// A number, a period or a name.
+    pub x: Value,
+    pub y: f64,
+    /// The ends of its 95% interval.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Heading {
+    /// Its label with its unit.
+    pub fn title(&self) -> String {
+        let label = if self.label.is_empty() { &self.name } else { &self.label };
+        self.unit.as_ref().map_or(label.clone(), |unit| format!("{label} ({unit})"))
+    }
+}
+
+impl Table {
+    /// What a query wrote, one of a model's tables, or a list of maps.
+    pub fn of(value: &Value) -> Result<Table> {
+        let no_table = || {
+            Error::step(format!("`{}` is no table; give what a `query` wrote, or a list of maps", value.preview(40)))
+        };
+        let rows = value.items().or_else(|| value.get("rows")?.items()).ok_or_else(no_table)?;
+        let named = |name: &str| Heading {
+            name: name.into(),
+            kind: if name == "period" { name.into() } else { String::new() },
+            ..Heading::default()
+        };
+        let columns: Vec<Heading> = match value.get("columns").and_then(|columns| columns.items()) {
+            Some(columns) => columns
+                .iter()
+                .map(|one| one.as_str().map_or_else(|| one.parse(), |name| Ok(named(name))))
+                .collect::<Result<_>>()?,
+            None => {
+                let names: indexmap::IndexSet<String> =
+                    rows.iter().flat_map(|row| row.fields().unwrap_or_default().into_keys()).collect();
+                names.iter().map(|name| named(name)).collect()
+            }
+        };
+        let cells = |row: &Value| match row.items() {
+            Some(cells) => (cells.len() == columns.len()).then_some(cells),
+            None => {
+                row.fields().map(|_| columns.iter().map(|column| row.get(&column.name).unwrap_or_default()).collect())
+            }
+        };
+        Ok(Table { rows: rows.iter().map(cells).collect::<Option<_>>().ok_or_else(no_table)?, columns })
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Result<usize> {
+        self.columns.iter().position(|column| column.name == name).ok_or_else(|| {
+            let help = suggestion(name, self.columns.iter().map(|column| column.name.as_str()));
+            Error::step(format!("the table has no column `{name}`. {}", help.en()))
+        })
+    }
+
+    pub(crate) fn numbers(&self, column: usize) -> impl Iterator<Item = f64> + Clone {
+        self.rows.iter().filter_map(move |row| row[column].as_number())
+    }
+
+    /// How many decimals suit all of a column's numbers.
+    pub fn decimals(&self, column: usize) -> usize {
+        let mut sizes: Vec<f64> = self.numbers(column).map(f64::abs).filter(|size| *size > 0.0).collect();
+        sizes.sort_by(f64::total_cmp);
+        let exact = (0..=2)
+            .find(|places| sizes.iter().all(|size| number(*size, Some(*places)).replace(',', "").parse() == Ok(*size)));
+        let enough = match sizes.get(sizes.len() / 2).copied().unwrap_or(0.0) {
+            _ if self.columns[column].unit.as_deref() == Some("%") => 1,
+            10_000.0.. => 0,
+            100.0.. => 1,
+            1.0.. => 2,
+            size => (2.0 - size.log10().floor()).min(8.0) as usize,
+        };
+        if self.columns[column].kind == "money" { 2 } else { exact.map_or(enough, |exact| exact.min(enough.max(2))) }
+    }
+}

@@ -1,0 +1,156 @@
+//! A column of a frame. Its values and their cells are looked up only when they are wanted.
+
+use std::rc::Rc;
+
+use lockgate_core::Text;
+
+use super::{Datum, Kind};
+use crate::Unit;
+use crate::origin::{Origin, Places};
+
+/// How many of a value's cells are named.
+const MOST_CELLS: usize = 24;
+/// Stands for the rest.
+const MORE: &str = "…";
+
+#[derive(Clone)]
+pub struct Series<'a> {
+    pub name: String,
+    pub label: Text,
+    pub kind: Kind,
+    pub(crate) measure: Measure,
+    /// Why its values cannot be used.
+    pub(crate) problem: Option<String>,
+    /// It was written out, so it takes the unit and the kind of whatever it meets.
+    pub(crate) is_constant: bool,
+    value: Rc<dyn Fn(usize) -> Datum + 'a>,
+    trace: Tracer<'a>,
+}
+
+type Tracer<'a> = Rc<dyn Fn(usize, &mut Trail<'a>) + 'a>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Measure {
+    /// A count, a ratio or another number that has no unit.
+    Plain,
+    /// Its file does not say.
+    Unstated,
+    In(Unit),
+}
+
+pub enum Cell<'a> {
+    At(&'a Places, Origin),
+    Named(String),
+}
+
+/// The cells that went into one value.
+#[derive(Default)]
+pub struct Trail<'a>(pub Vec<Cell<'a>>);
+
+impl<'a> Trail<'a> {
+    pub fn is_full(&self) -> bool {
+        self.0.len() > MOST_CELLS
+    }
+
+    pub fn add(&mut self, cell: Cell<'a>) {
+        let is_same = |known: &Cell| match (known, &cell) {
+            (Cell::At(own, a), Cell::At(other, b)) => a == b && std::ptr::eq(*own, *other),
+            (Cell::Named(a), Cell::Named(b)) => a == b,
+            _ => false,
+        };
+        if !self.is_full() && !self.0.iter().any(is_same) {
+            self.0.push(cell);
+        }
+    }
+}
+
+impl<'a> Series<'a> {
+    pub(crate) fn new(kind: Kind, measure: Measure, value: impl Fn(usize) -> Datum + 'a) -> Series<'a> {
+        let (name, label, problem, is_constant) = Default::default();
+        Series { name, label, kind, measure, problem, is_constant, value: Rc::new(value), trace: Rc::new(|_, _| {}) }
+    }
+
+    pub(crate) fn holding(kind: Kind, measure: Measure, values: impl IntoIterator<Item = Datum>) -> Series<'a> {
+        let values: Vec<Datum> = values.into_iter().collect();
+        Series::new(kind, measure, move |row| values[row].clone())
+    }
+
+    pub(crate) fn constant(datum: Datum) -> Series<'a> {
+        Series { is_constant: true, ..Series::new(datum.kind(), Measure::Plain, move |_| datum.clone()) }
+    }
+
+    /// One of which nothing is known before the run.
+    pub(crate) fn unknown() -> Series<'a> {
+        Series::new(Kind::Any, Measure::Plain, |_| Datum::Blank)
+    }
+
+    pub(crate) fn named(self, name: &str, label: Text) -> Series<'a> {
+        Series { name: name.to_owned(), label, is_constant: false, ..self }
+    }
+
+    pub(crate) fn traced(self, trace: impl Fn(usize, &mut Trail<'a>) + 'a) -> Series<'a> {
+        Series { trace: Rc::new(trace), ..self }
+    }
+
+    /// Each of its values comes from those in the same row of `operands`.
+    pub(crate) fn made_of(self, operands: &[Series<'a>]) -> Series<'a> {
+        let operands = operands.to_vec();
+        self.traced(move |row, trail| operands.iter().for_each(|operand| operand.trace(row, trail)))
+    }
+
+    /// The same cells, with each value changed.
+    pub(crate) fn mapped(&self, change: impl Fn(Datum) -> Datum + 'a) -> Series<'a> {
+        let value = self.value.clone();
+        Series { value: Rc::new(move |row| change(value(row))), ..self.clone() }
+    }
+
+    /// For each new row, the old row that it takes, or none for a blank.
+    pub(crate) fn take(&self, rows: Rc<[Option<usize>]>) -> Series<'a> {
+        let (value, trace, same) = (self.value.clone(), self.trace.clone(), rows.clone());
+        Series { value: Rc::new(move |row| rows[row].map_or(Datum::Blank, |old| value(old))), ..self.clone() }
+            .traced(move |row, trail| same[row].into_iter().for_each(|old| trace(old, trail)))
+    }
+
+    /// Its own first `length` rows, and then those of `other`.
+    pub(crate) fn followed_by(&self, length: usize, other: &Series<'a>) -> Series<'a> {
+        let both = Rc::new([self.clone(), other.clone()]);
+        let (same, place) = (both.clone(), move |row: usize| row.checked_sub(length).map_or((0, row), |row| (1, row)));
+        Series { value: Rc::new(move |row| both[place(row).0].get(place(row).1)), ..self.clone() }
+            .traced(move |row, trail| same[place(row).0].trace(place(row).1, trail))
+    }
+
+    pub fn get(&self, row: usize) -> Datum {
+        (self.value)(row)
+    }
+
+    pub fn is_usable(&self) -> bool {
+        self.problem.is_none()
+    }
+
+    pub fn unit(&self) -> Option<&Unit> {
+        if let Measure::In(unit) = &self.measure { Some(unit) } else { None }
+    }
+
+    /// Whether it is a count or a ratio, as opposed to a measurement whose unit nobody gave.
+    pub fn is_plain(&self) -> bool {
+        self.measure == Measure::Plain
+    }
+
+    pub(crate) fn trace(&self, row: usize, trail: &mut Trail<'a>) {
+        if !trail.is_full() {
+            (self.trace)(row, trail);
+        }
+    }
+
+    /// The cells that a value was read or computed from. If there are many, the last is `…`.
+    pub fn cells(&self, row: usize) -> Vec<String> {
+        let mut trail = Trail::default();
+        self.trace(row, &mut trail);
+        let name = |(at, cell): (usize, Cell)| match cell {
+            _ if at == MOST_CELLS => MORE.to_owned(),
+            Cell::At(places, origin) => places.name(origin),
+            Cell::Named(name) => name,
+        };
+        trail.0.into_iter().enumerate().map(name).collect()
+    }
+}

@@ -1,0 +1,178 @@
+//! A record's cells as the types of their columns.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use lockgate_core::{DateOrder, Period, Text, text};
+
+use super::Records;
+use super::scan::{Reader, at};
+use crate::numbers::{self, Cell};
+use crate::problem::{flag, quote};
+use crate::sheet::Row;
+use crate::when::When;
+use crate::words::Lexicon;
+use crate::{Datum, Kind, Unit};
+
+/// Past this, a double cannot hold every cent.
+const MOST_MONEY: f64 = 1e13;
+
+/// A row, its year, and the two numbers of which either may be the month.
+type EitherDay = (usize, i16, i8, i8);
+
+/// What only the whole column can settle.
+#[derive(Default)]
+pub struct Doubts {
+    /// By field and file, the rows whose day and month could be either way round.
+    dates: BTreeMap<(usize, String), Vec<EitherDay>>,
+    /// By field that has no declared type, each row as a number, while all of them can be one.
+    numbers: BTreeMap<usize, Option<Vec<Datum>>>,
+}
+
+pub fn read(reader: &mut Reader, field: usize, row: &Row, column: usize, unit: Option<&Unit>) -> Result<Datum, Text> {
+    let (text, kind) = (row.text(column), reader.records.columns[field].about.kind);
+    let is_missing = text.is_empty() || reader.lexicon.data.hints.missing.iter().any(|missing| *missing == text);
+    let datum = match kind {
+        Kind::Any => {
+            // A code with leading zeros is text.
+            let is_code = text.starts_with('0') && text.len() > 1 && crate::names::is_numeric(&text);
+            let number = if is_missing {
+                Some(Datum::Blank)
+            } else {
+                number(reader, field, row, column, unit).ok().flatten().filter(|_| !is_code)
+            };
+            let all = reader.doubts.numbers.entry(field).or_insert(Some(Vec::new()));
+            *all = all.take().zip(number).map(|(mut all, number)| {
+                all.push(number);
+                all
+            });
+            Some(if is_missing { Datum::Blank } else { Datum::Text(text.as_ref().into()) })
+        }
+        _ if is_missing => Some(Datum::Blank),
+        // What a spreadsheet puts around text that must stay text.
+        Kind::Text => Some(Datum::Text(
+            text.strip_prefix("=\"")
+                .and_then(|rest| rest.strip_suffix('"'))
+                .unwrap_or(crate::names::unguarded(&text))
+                .into(),
+        )),
+        Kind::Number | Kind::Money => number(reader, field, row, column, unit)?,
+        _ if numbers::read(&text) == Cell::Blank && !["x", "X"].contains(&&*text) => Some(Datum::Blank),
+        Kind::Period => Period::parse(&text).map(Datum::Period),
+        Kind::Boolean => match &*text.to_lowercase() {
+            "true" | "yes" | "y" | "1" | "x" | "是" => Some(Datum::Boolean(true)),
+            "false" | "no" | "n" | "0" | "否" => Some(Datum::Boolean(false)),
+            _ => None,
+        },
+        Kind::Date => match When::read(&text) {
+            Some(When::Day(year, month, day)) => Date::new(year, month, day).ok().map(Datum::Date),
+            Some(When::EitherDay(year, first, second)) => {
+                let place = (field, reader.records.places.sheet());
+                reader.doubts.dates.entry(place).or_default().push((reader.records.length, year, first, second));
+                Some(Datum::Blank)
+            }
+            _ => None,
+        },
+    };
+    datum.ok_or_else(|| {
+        let (name, noun, flag, text) =
+            (&reader.records.columns[field].name, kind.noun(), flag("missing", &text), quote(&text));
+        let (zh, en) = (noun.zh(), noun.en());
+        text!(
+            "`{name}` 列的 `{text}` 不是{zh}。请改正它；若表示没有值，加上 `{flag}`。",
+            "`{text}` under `{name}` is not {en}. Correct it; if it stands for no value, add `{flag}`."
+        )
+    })
+}
+
+fn number(
+    reader: &mut Reader,
+    field: usize,
+    row: &Row,
+    column: usize,
+    of_header: Option<&Unit>,
+) -> Result<Option<Datum>, Text> {
+    let (text, units) = (row.text(column), &reader.lexicon.units);
+    let (value, written) = match (row.stored_number(column), numbers::read(row.written(column))) {
+        (Some(value), _) => (value, None),
+        (_, Cell::Blank) => return Ok(Some(Datum::Blank)),
+        // What a yearbook means for a flag, a ledger may mean for a credit: `12 CR`.
+        (_, Cell::Text | Cell::Number(numbers::Number { is_flagged: true, .. })) => return Ok(None),
+        (_, Cell::Number(number)) => {
+            let unclear = || {
+                text!(
+                    "无法确定 `{text}` 里哪个是小数点。请加上 `--decimal point` 或 `--decimal comma`。",
+                    "it is not clear where the decimals of `{text}` begin. Add `--decimal point` or `--decimal comma`."
+                )
+            };
+            (reader.marks.value(&number, column).ok_or_else(unclear)?, number.unit)
+        }
+    };
+    // A currency's sign is a unit even where the vocabulary has none.
+    let own = written
+        .as_ref()
+        .map(|unit| units.parse(unit).or_else(|| unit.ends_with(['$', '¥', '€', '£']).then(|| Unit::opaque(unit))));
+    let field = &mut reader.records.columns[field];
+    let unit = match own {
+        Some(None) => return Ok(None),
+        Some(Some(own)) => Some(units.scaled_like(own, of_header.or(field.unit.as_ref()))),
+        None => of_header.cloned(),
+    };
+    let factor = unit.map_or(Ok(1.0), |unit| {
+        let wanted = field.unit.get_or_insert_with(|| unit.clone());
+        let (name, found, kept) = (&field.name, &unit.name, &wanted.name);
+        unit.factor_to(wanted).ok_or_else(|| {
+            text!(
+                "`{name}` 列的单位是 {kept}，而这里是 {found}。请换算成同一种单位。",
+                "`{name}` is in {kept}, and this is in {found}. Convert them to one unit."
+            )
+        })
+    })?;
+    let value = numbers::scaled(value, factor);
+    let cents = (value * 100.0).round();
+    match field.about.kind {
+        Kind::Money if value.abs() >= MOST_MONEY || (value * 100.0 - cents).abs() > 1e-6 + cents.abs() * 1e-15 => {
+            Err(text!(
+                "`{text}` 不是整分的金额，或达到了十万亿的上限。请把它舍入到分，或把该列声明为 `number`。",
+                "`{text}` is no whole number of cents, or reaches the limit of ten trillion. Round it, or declare the column a `number`."
+            ))
+        }
+        Kind::Money => Ok(Some(Datum::of(cents / 100.0))),
+        _ => Ok(Some(Datum::of(value))),
+    }
+}
+
+pub fn settle(records: &mut Records, doubts: Doubts, lexicon: &Lexicon) -> Result<(), Text> {
+    for ((field, _), dates) in doubts.dates {
+        let field = &mut records.columns[field];
+        let proved = [
+            (DateOrder::DayFirst, dates.iter().any(|date| date.2 > 12)),
+            (DateOrder::MonthFirst, dates.iter().any(|date| date.3 > 12)),
+        ];
+        let order =
+            lexicon.data.hints.dates.or(proved.iter().find(|(_, is_proved)| *is_proved).map(|(order, _)| *order));
+        for (row, year, first, second) in dates {
+            let date = match order {
+                Some(DateOrder::DayFirst) => Date::new(year, second, first).ok(),
+                _ => Date::new(year, first, second).ok().filter(|_| order.is_some() || first == second),
+            };
+            let cell = || field.origins[row].map(|origin| records.places.name(origin)).unwrap_or_default();
+            field.values[row] = Datum::Date(date.ok_or_else(|| at(&cell(), match order {
+                Some(_) => text!("按该列的写法，{first}/{second}/{year} 不是日期。请改正它。", "{first}/{second}/{year} is no date, in the order that its column has. Correct it."),
+                None => text!("无法确定 {first}/{second}/{year} 是日在前还是月在前。请加上 `--dates day-first` 或 `--dates month-first`。", "{first}/{second}/{year} could have the day or the month first. Add `--dates day-first` or `--dates month-first`."),
+            }))?);
+        }
+    }
+    for (field, numbers) in doubts.numbers {
+        let field = &mut records.columns[field];
+        let dates: Option<Vec<Datum>> = field.values.iter().map(|text| text.read_as(Kind::Date)).collect();
+        (field.about.kind, field.values) = match (numbers.filter(|all| all.len() == records.length), dates) {
+            _ if field.values.iter().all(Datum::is_blank) => continue,
+            (Some(numbers), _) => (Kind::Number, numbers),
+            (_, Some(dates)) => (Kind::Date, dates),
+            _ => (Kind::Text, std::mem::take(&mut field.values)),
+        };
+        field.unit = field.unit.take().filter(|_| field.about.kind == Kind::Number);
+    }
+    Ok(())
+}

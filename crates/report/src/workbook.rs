@@ -1,0 +1,113 @@
+//! Tables as a workbook and as CSV. Text stays text in both, and the same tables give the same bytes.
+
+use lockgate_core::shown::{Heading, Table};
+use lockgate_core::{Error, Language, Notice, Result, Value};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatBorder, Workbook, Worksheet, XlsxError};
+
+/// Excel's limit.
+const MOST_CHARACTERS: usize = 32_767;
+
+pub struct Sheet {
+    pub name: String,
+    pub table: Table,
+}
+
+/// Names that Excel and file systems accept, each once.
+pub fn settle_names(sheets: &mut [Sheet]) {
+    for at in 0..sheets.len() {
+        let safe = sheets[at].name.replace(|c: char| c.is_control() || "[]:*?/\\'\"<>|.".contains(c), " ");
+        let safe: String = safe
+            .trim()
+            .chars()
+            .scan(0, |length, c| {
+                *length += c.len_utf16();
+                (*length <= 27).then_some(c)
+            })
+            .collect();
+        let is_taken = safe.is_empty()
+            || ["history", "notes", "说明"].contains(&&*safe.to_lowercase())
+            || sheets[..at].iter().any(|sheet| sheet.name.to_lowercase() == safe.to_lowercase());
+        sheets[at].name = if is_taken { format!("{safe} {}", at + 1).trim().to_owned() } else { safe };
+    }
+}
+
+/// A draft says so above each table.
+pub fn xlsx(sheets: &[Sheet], notices: &[Notice], is_draft: bool, language: Language) -> Result<Vec<u8>> {
+    let write = || -> std::result::Result<Vec<u8>, XlsxError> {
+        let mut book = Workbook::new();
+        book.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+        for Sheet { name, table } in sheets {
+            let sheet = book.add_worksheet().set_name(name)?;
+            fill(sheet, table, u32::from(is_draft))?;
+            if is_draft {
+                sheet.write_string_with_format(
+                    0,
+                    0,
+                    crate::markdown::draft_mark(language).replace("**", ""),
+                    &Format::new().set_bold().set_font_color("B00020"),
+                )?;
+            }
+        }
+        if !notices.is_empty() {
+            let sheet = book.add_worksheet().set_name(language.pick("说明", "Notes"))?.set_column_width(0, 120)?;
+            for (row, notice) in (0..).zip(notices) {
+                sheet.write_string_with_format(row, 0, cut(&notice.text), &Format::new().set_text_wrap())?;
+            }
+        }
+        book.save_to_buffer()
+    };
+    write().map_err(|error| Error::step(format!("the workbook cannot be written: {error}")))
+}
+
+fn cut(text: &str) -> String {
+    text.chars().take(MOST_CHARACTERS).collect()
+}
+
+fn fill(sheet: &mut Worksheet, table: &Table, top: u32) -> std::result::Result<(), XlsxError> {
+    let heading = Format::new().set_bold().set_border_bottom(FormatBorder::Thin);
+    for (at, column) in table.columns.iter().enumerate() {
+        let (x, decimals) = (u16::try_from(at).unwrap_or(u16::MAX), table.decimals(at));
+        let format = Format::new().set_num_format(match &*column.kind {
+            "date" => "yyyy-mm-dd".into(),
+            "period" => "0".into(),
+            _ => format!("#,##0.{}", "0".repeat(decimals)).trim_end_matches('.').to_owned(),
+        });
+        sheet.write_string_with_format(top, x, cut(&column.title()), &heading)?;
+        let texts = table.rows.iter().take(1000).map(|row| written(&row[at], column)).chain([column.title()]);
+        let longest = texts.map(|text| text.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<u32>()).max();
+        sheet.set_column_width(x, longest.unwrap_or(0).clamp(6, 56) + 4)?;
+        for (y, row) in (top + 1..).zip(&table.rows) {
+            let date = || ExcelDateTime::parse_from_str(row[at].as_str().filter(|_| column.kind == "date")?).ok();
+            match (row[at].as_number(), date(), row[at].parse::<bool>()) {
+                _ if row[at].is_none() => continue,
+                (Some(number), ..) => sheet.write_number_with_format(y, x, number, &format)?,
+                (_, Some(date), _) => sheet.write_datetime_with_format(y, x, date, &format)?,
+                (.., Ok(boolean)) => sheet.write_boolean(y, x, boolean)?,
+                _ => sheet.write_string(y, x, cut(&written(&row[at], column)))?,
+            };
+        }
+    }
+    if let Some(last) = table.columns.len().checked_sub(1) {
+        sheet.set_freeze_panes(top + 1, 0)?.autofilter(top, 0, top + table.rows.len() as u32, last as u16)?;
+    }
+    Ok(())
+}
+
+fn written(value: &Value, column: &Heading) -> String {
+    match (value.as_number(), value.as_str()) {
+        (Some(amount), _) if column.kind == "money" => format!("{amount:.2}"),
+        (_, Some(text)) => text.to_owned(),
+        _ if value.is_none() => String::new(),
+        _ => serde_json::to_string(value).unwrap_or_default(),
+    }
+}
+
+/// With the mark by which Excel knows UTF-8. `guard` keeps text from being taken for a formula.
+pub fn csv(table: &Table, guard: fn(&str) -> String) -> Vec<u8> {
+    let mut out = csv::Writer::from_writer(Vec::from("\u{FEFF}"));
+    let cell = |(value, column): (&Value, &Heading)| value.as_str().map_or_else(|| written(value, column), guard);
+    // Writing to memory cannot fail.
+    let _ = out.write_record(table.columns.iter().map(|column| guard(&column.title())));
+    table.rows.iter().for_each(|row| _ = out.write_record(row.iter().zip(&table.columns).map(cell)));
+    out.into_inner().unwrap_or_default()
+}

@@ -1,0 +1,223 @@
+//! A method that a tool computes: what the tool is given, and the form of its answer.
+
+use lockgate_core::shown::ChartKind;
+use lockgate_core::{Error, Issue, Period, Result, Text, Value, Values};
+use lockgate_stats::{Cell, Chart, Figure, Fit, Point, Sample, Series, Table, Words};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value as Json, json};
+
+use super::{Labels, ModelCall};
+
+/// What a method's tool prints. Every part may be left out, but not all.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ToolResult {
+    /// The method's own results. Diagnostics and the finding read them as `result.NAME`.
+    fields: Map<String, Json>,
+    tables: Vec<ToolTable>,
+    charts: Vec<ToolChart>,
+    /// The figures that prose may state.
+    facts: Vec<ToolFact>,
+    warnings: Vec<ToolMessage>,
+    /// What the result says, for a family that has no `finding`.
+    pub summary: Text,
+    /// Why this data allows no result. The run then needs data.
+    pub refusal: Option<ToolMessage>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ToolTable {
+    title: Text,
+    columns: Vec<Text>,
+    /// Each is as long as `columns`. An entity's code is shown as its name, and a column's name as its label.
+    rows: Vec<Vec<Option<ToolCell>>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum ToolCell {
+    Whole(i64),
+    Number(f64),
+    Text(Text),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ToolChart {
+    title: Text,
+    kind: ChartKind,
+    series: Vec<ToolSeries>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ToolSeries {
+    name: Text,
+    points: Vec<ToolPoint>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ToolPoint {
+    x: ToolCell,
+    y: f64,
+    /// The ends of its 95% interval.
+    interval: Option<(f64, f64)>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ToolFact {
+    /// The code of an entity in the rows.
+    entity: Option<String>,
+    period: Option<Period>,
+    /// The column that it is about. The default is `target_metric`.
+    metric: Option<String>,
+    /// `level`, `growth`, `share`, `rank`, `gap`, or the method's own word.
+    measure: String,
+    value: f64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ToolMessage {
+    pub code: String,
+    pub message: Text,
+}
+
+/// The request, and the very rows that the gate counted.
+pub fn tool_input(call: &ModelCall, sample: &Sample, labels: &Labels) -> Value {
+    let (panel, noun) = (labels.panel, &labels.vocabulary.entity);
+    let (code, name) = (format!("{noun}_code"), format!("{noun}_name"));
+    let row = |at: usize| {
+        let (entity, period) = (&panel.entities[sample.entity[at]], labels.period(sample.period[at]));
+        // The sample has only numbers for a column of text.
+        let text = |name: &str| {
+            panel.text_columns.iter().find(|column| column.header == name)?.get(panel.row(sample.entity[at], period)?)
+        };
+        let keys = [
+            (&*code, entity.code.as_str().into()),
+            (&name, entity.label(labels.language).into()),
+            ("period", Value::of(period)),
+        ];
+        let values = sample
+            .columns
+            .iter()
+            .filter(|(name, _)| name != "period" && *name != code)
+            .map(|(name, values)| (&**name, text(name).map_or(values[at].into(), Value::from)));
+        keys.into_iter().chain(values).collect::<Value>()
+    };
+    let about = |(name, _): &(String, _)| {
+        (name.clone(), Value::of(json!({"label": labels.column(name), "unit": labels.unit(name)})))
+    };
+    [
+        ("model_method", Value::of(call.method)),
+        ("request", Value::of(&call.request)),
+        ("language", Value::of(labels.language)),
+        ("focus", Value::of(&call.asked.focus)),
+        ("columns", Value::of(sample.columns.iter().map(about).collect::<Values>())),
+        ("rows", (0..sample.len()).map(row).collect()),
+    ]
+    .into_iter()
+    .collect()
+}
+
+impl ToolResult {
+    pub fn schema() -> Json {
+        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<ToolResult>().to_value()
+    }
+
+    /// The error is the end of a sentence about the tool.
+    pub fn read(printed: &Value) -> std::result::Result<ToolResult, String> {
+        if let Some(text) = printed.as_str() {
+            let cause = serde_json::from_str::<Json>(text).err().map_or(String::new(), |error| format!(" ({error})"));
+            return Err(match text.trim() {
+                "" => "printed nothing; have it print its result as one JSON object".into(),
+                _ => format!(
+                    "printed something that is not one JSON object{cause}: `{}`. Send other output to stderr, and write null for NaN",
+                    printed.preview(120)
+                ),
+            });
+        }
+        let (json, help) = (json!(printed), "`lockgate schema model-result` gives the form");
+        let validator = jsonschema::validator_for(&ToolResult::schema()).map_err(|error| error.to_string())?;
+        if let Err(error) = validator.validate(&json) {
+            let said: String =
+                error.to_string().chars().rev().take(300).collect::<Vec<_>>().into_iter().rev().collect();
+            return Err(format!(
+                "printed a result that is wrong at `{}`: {said}; {help}",
+                Some(error.instance_path().to_string()).filter(|path| !path.is_empty()).unwrap_or("/".into())
+            ));
+        }
+        let result: ToolResult =
+            serde_json::from_value(json).map_err(|error| format!("printed a result that is wrong: {error}; {help}"))?;
+        let is_empty =
+            result.fields.is_empty() && result.tables.is_empty() && result.facts.is_empty() && result.refusal.is_none();
+        if is_empty { Err(format!("printed no `fields`, `tables` or `facts`; {help}")) } else { Ok(result) }
+    }
+
+    /// The same as a native method's, and its warnings.
+    pub fn into_fit(self, sample: &Sample, labels: &Labels) -> Result<(Fit, Vec<Issue>)> {
+        let entity =
+            |code: &str| labels.panel.entity(code).filter(|entity| sample.entity.binary_search(entity).is_ok());
+        let words = |text: &Text| Words { zh: text.zh().into(), en: text.en().into() };
+        let named = |text: &Text| match (entity(text.en()), sample.columns.iter().any(|(name, _)| name == text.en())) {
+            (Some(entity), _) => Cell::Entity(entity),
+            (_, true) => Cell::Column(text.en().into()),
+            _ => Cell::Words(words(text)),
+        };
+        let cell = |cell: &ToolCell| match cell {
+            // A year takes no thousands mark.
+            ToolCell::Whole(whole) if whole.unsigned_abs() < 10_000 => Cell::Label(*whole),
+            ToolCell::Whole(whole) => Cell::Number(*whole as f64),
+            ToolCell::Number(number) => Cell::Number(*number),
+            ToolCell::Text(text) => named(text),
+        };
+        let mut fit = Fit::default();
+        for ToolTable { title, columns, rows } in &self.tables {
+            if let Some(row) = rows.iter().position(|row| row.len() != columns.len()) {
+                return Err(Error::step(format!(
+                    "printed the table “{}” with {} columns, and {} cells in its row {}",
+                    title.en(),
+                    columns.len(),
+                    rows[row].len(),
+                    row + 1
+                )));
+            }
+            let rows =
+                rows.iter().map(|row| row.iter().map(|own| own.as_ref().map_or(Cell::Blank, cell)).collect()).collect();
+            fit.tables.push(Table { title: words(title), columns: columns.iter().map(named).collect(), rows });
+        }
+        for ToolChart { title, kind, series } in &self.charts {
+            let point = |point: &ToolPoint| Point { x: cell(&point.x), y: point.y, interval: point.interval };
+            let series = series
+                .iter()
+                .map(|own| Series { name: named(&own.name), points: own.points.iter().map(point).collect() })
+                .collect();
+            fit.charts.push(Chart { title: words(title), kind: Value::of(kind).parse()?, series });
+        }
+        for ToolFact { entity: code, period, metric, measure, value } in self.facts {
+            let unknown = |code: &String| {
+                Error::step(format!("printed a fact about `{code}`, which is the code of none of its rows"))
+            };
+            let entity = code.map(|code| entity(&code).ok_or_else(|| unknown(&code))).transpose()?;
+            fit.figures.push(Figure {
+                column: metric,
+                entity,
+                period: period.map(|period| period.index.into()),
+                measure,
+                value,
+            });
+        }
+        fit.fields = self.fields;
+        Ok((
+            fit,
+            self.warnings
+                .iter()
+                .map(|warning| Issue::new(&warning.code, warning.message.get(labels.language)))
+                .collect(),
+        ))
+    }
+}

@@ -1,0 +1,181 @@
+//! A gate with no model family: its step says which metrics a row needs, and how many rows.
+
+use std::collections::BTreeSet;
+
+use lockgate_core::spec::Vocabulary;
+use lockgate_core::{
+    AbsentCell, Catalog, Contract, GateVerdict, Language, Period, ROW_COUNT, Result, State, Text, text,
+};
+use lockgate_data::{Column, Panel};
+
+use super::{Checked, DroppedRows, Parameters, absent_period};
+use crate::model::{METRIC_COUNT, PERIOD_COUNT, PERIODS_EACH, periods_each};
+
+const MOST_ABSENT: usize = 1000;
+/// In words.
+const MOST_NAMED: usize = 8;
+
+impl Checked {
+    /// Those with every required metric, and at least one of the others.
+    pub fn usable_rows(&self, panel: &Panel, vocabulary: &Vocabulary) -> Result<Vec<usize>> {
+        let values = |names: &[String]| -> Result<Vec<&[f64]>> {
+            names
+                .iter()
+                .filter(|_| !panel.rows.is_empty())
+                .map(|name| panel.column(name, vocabulary)?.values())
+                .collect()
+        };
+        let (needed, wanted) = (values(&self.required_metrics)?, values(&self.metrics)?);
+        let is_usable = |&row: &usize| {
+            needed.iter().all(|values| values[row].is_finite()) && wanted.iter().any(|values| values[row].is_finite())
+        };
+        Ok((0..panel.rows.len()).filter(is_usable).collect())
+    }
+}
+
+pub fn verdict(
+    catalog: &Catalog,
+    panel: &Panel,
+    parameters: &Parameters,
+    checked: &mut Checked,
+    state: &mut State,
+) -> Result<GateVerdict> {
+    let (vocabulary, file, language) = (catalog.vocabulary(), &panel.file, state.language());
+    checked.required_metrics = parameters.required_metrics.clone().unwrap_or_default();
+    let lacking: Vec<String> =
+        checked.required_metrics.iter().filter(|name| panel.column(name, vocabulary).is_err()).cloned().collect();
+    let every = || {
+        panel
+            .columns
+            .iter()
+            .filter(|column| column.formula.is_none() || column.values().is_ok())
+            .map(|column| column.id.clone())
+            .collect()
+    };
+    let named = parameters.metrics.clone().filter(|names| names != &["*"]);
+    let metrics: Vec<String> = named.unwrap_or_else(|| {
+        if checked.required_metrics.is_empty() { every() } else { checked.required_metrics.clone() }
+    });
+    checked.metrics = metrics.clone();
+    let usable = if lacking.is_empty() { checked.usable_rows(panel, vocabulary)? } else { Vec::new() };
+    checked.metrics.retain(|name| {
+        panel.column(name, vocabulary).is_ok_and(|column| usable.iter().any(|&row| column.has_value(row)))
+    });
+
+    let focus = parameters.entity.as_deref().map(|code| (code, panel.entity(code)));
+    let in_focus: Vec<_> = usable
+        .iter()
+        .map(|&row| panel.rows[row])
+        .filter(|row| focus.is_none_or(|(_, entity)| entity == Some(row.entity)))
+        .collect();
+    let periods: BTreeSet<Option<Period>> = in_focus.iter().map(|row| row.period).collect();
+    let mut contract = Contract::default();
+    contract.minimum_shape = parameters.minimum_shape.clone().unwrap_or_default();
+    let entities = usable.iter().map(|&row| panel.rows[row].entity).collect::<BTreeSet<_>>().len();
+    let each = contract
+        .counts(PERIODS_EACH)
+        .then(|| (PERIODS_EACH, periods_each(&in_focus.iter().map(|row| row.entity).collect::<Vec<_>>())));
+    let entity_count = vocabulary.entity_count();
+    let shape = [
+        (&*entity_count, entities),
+        (PERIOD_COUNT, periods.len()),
+        (METRIC_COUNT, checked.metrics.len()),
+        (ROW_COUNT, usable.len()),
+    ];
+    let mut verdict = catalog.quality_gate(
+        &contract,
+        shape.into_iter().chain(each).map(|(dimension, count)| (dimension, count as u64)),
+        &[],
+        language,
+    );
+    if !lacking.is_empty() {
+        // The counts are 0 only because of these.
+        verdict.reasons.clear();
+    }
+    for name in &lacking {
+        let reason = match panel.lacks_for(name) {
+            Some(operand) => text!(
+                "{file} 里没有指标 {operand}，因而算不出 {name}",
+                "{file} has no metric {operand}, so {name} cannot be computed"
+            ),
+            None => text!("{file} 里没有指标 {name}", "{file} has no metric {name}"),
+        };
+        verdict.close(reason.get(language));
+    }
+    if usable.len() < panel.rows.len() && lacking.is_empty() {
+        let reason = text!("所用的指标为空", "the metrics used are blank").get(language).to_owned();
+        checked.dropped.push(DroppedRows {
+            code: "incomplete_rows".into(),
+            reason,
+            rows: panel.rows.len() - usable.len(),
+        });
+    }
+
+    checked.period = parameters.period.or(periods.last().copied().flatten());
+    if let Some(reason) = absent_period(panel, parameters.period).filter(|_| verdict.passed) {
+        verdict.close(reason.get(language));
+    } else if verdict.passed && !periods.contains(&checked.period) {
+        let who =
+            focus.map_or(file.as_str(), |(code, entity)| entity.map_or(code, |at| panel.entities[at].label(language)));
+        let (when, metrics) =
+            (checked.period.map_or(String::new(), |period| format!(" ({period})")), language.list(&metrics));
+        verdict.close(
+            text!("{who}{when} 没有这些指标的数据：{metrics}", "{who}{when} has no value for {metrics}").get(language),
+        );
+    }
+    let required: Vec<&Column> =
+        checked.required_metrics.iter().filter_map(|name| panel.column(name, vocabulary).ok()).collect();
+    if let Some(named) = absent(panel, &required, focus.and_then(|(_, entity)| entity), &mut verdict, language) {
+        state.note(named.clone());
+        if verdict.passed { state.disclose(named, false) } else { verdict.reasons.push(named.get(language).to_owned()) }
+    }
+    Ok(verdict)
+}
+
+/// Lists on the verdict the cells that are blank, or have no row at all, and says the first of them.
+fn absent(
+    panel: &Panel,
+    required: &[&Column],
+    focus: Option<usize>,
+    verdict: &mut GateVerdict,
+    language: Language,
+) -> Option<Text> {
+    // A year that no entity has is absent too, unless the data is meant to skip years.
+    let steps = || panel.periods.windows(2).map(|pair| pair[1].index - pair[0].index);
+    let is_filled = steps().any(|step| step == 1) && steps().sum::<i32>() < 1000 && panel.filters.is_empty();
+    let periods: Vec<Option<Period>> = match panel.periods.first() {
+        Some(first) if is_filled => (0..=steps().sum()).map(|step| Some(first.plus(step))).collect(),
+        Some(_) => panel.periods.iter().copied().map(Some).collect(),
+        None => vec![None],
+    };
+    let (mut named, mut count) = (Vec::new(), 0);
+    for entity in
+        (0..panel.entities.len()).filter(|entity| !required.is_empty() && focus.is_none_or(|focus| focus == *entity))
+    {
+        for &period in &periods {
+            let row = panel.row(entity, period);
+            let blank: Vec<&str> = required
+                .iter()
+                .filter(|column| row.is_none_or(|row| !column.has_value(row)))
+                .map(|column| &*column.id)
+                .collect();
+            let cell = |metric: &&str| AbsentCell {
+                entity: panel.entities[entity].code.clone(),
+                period,
+                metric: (*metric).to_owned(),
+            };
+            verdict.absent.extend(blank.iter().take(MOST_ABSENT - verdict.absent.len()).map(cell));
+            count += blank.len();
+            if !blank.is_empty() && named.len() <= MOST_NAMED {
+                let when = period.map_or(String::new(), |period| format!(" {period}"));
+                named.push(if named.len() == MOST_NAMED {
+                    "…".into()
+                } else {
+                    format!("{}{when} ({})", panel.entities[entity].label(language), blank.join(", "))
+                });
+            }
+        }
+    }
+    let named = named.join(language.pick("；", "; "));
+    (count > 0).then(|| text!("缺少 {count} 个数值：{named}", "Absent values ({count}): {named}"))
+}

@@ -1,0 +1,6 @@
+artifact_id: exceptions_path
+name: Exceptions
+kind: table
+value:
+  - {name: Summary, table: "{{ summary }}"}
+  - {name: Entries, table: "{{ entries }}"}
