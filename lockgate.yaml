@@ -86,6 +86,7 @@ vocabulary:
     户: {label: {zh: 户, en: households}}
     个: {label: {zh: 个, en: in number}}
     吨: {label: {zh: 吨, en: tonnes}, aliases: [tons]}
+    公斤: {label: {zh: 公斤, en: kg}, aliases: [千克], base: 吨, factor: 0.001}
     公里: {label: {zh: 公里, en: km}}
     千瓦时: {label: {zh: 千瓦时, en: kWh}}
     平方米: {label: {zh: 平方米, en: m²}}

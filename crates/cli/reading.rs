@@ -103,7 +103,7 @@ fn pairs(given: &[String], flag: &str, example: &str) -> Result<Vec<(String, Str
     for one in given {
         let split =
             one.split_once(['=', '＝']).map(|(name, value)| (name.trim(), value.trim_start_matches('=').trim()));
-        match split.filter(|(name, value)| !name.is_empty() && !name.ends_with(['<', '>', '!']) && !value.is_empty()) {
+        match split.filter(|(name, value)| !name.is_empty() && !name.ends_with(['<', '>']) && !value.is_empty()) {
             None => return Err(Error::usage(format!("cannot read `--{flag} {one}`. Write `--{flag} {example}`."))),
             Some((name, _)) if pairs.iter().any(|(known, _)| known == name) => {
                 return Err(Error::usage(format!(

@@ -14,6 +14,7 @@ mod own_models;
 mod queries;
 mod questions;
 mod review;
+mod roles;
 mod tools;
 
 use std::fs;
@@ -54,7 +55,9 @@ impl Desk {
             .flat_map(|(n, part)| if n % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
         let mut command = Command::new(env!("CARGO_BIN_EXE_lockgate"));
         let is_ours = |name: &str| {
-            ["LOCKGATE", "CARGO", "RUST_LOG", "LC_", "LANG", "CLICOLOR"].iter().any(|prefix| name.starts_with(prefix))
+            ["LOCKGATE", "LLM_", "CARGO", "RUST_LOG", "LC_", "LANG", "CLICOLOR"]
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
         };
         for (name, _) in std::env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy())) {
             command.env_remove(name);

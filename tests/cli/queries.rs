@@ -105,3 +105,20 @@ fn a_step_may_filter_its_own_rows_and_a_gate_may_ask_periods_of_each_entity() {
     assert_eq!(desk.json("run go --data a.csv --input area=N")["status"], "succeeded");
     assert_eq!(desk.json("run go --data a.csv")["absent"], json!([{"entity": "2", "period": 2021, "metric": "y"}]));
 }
+
+#[test]
+fn a_helper_never_puts_one_unit_on_a_figure_in_another() {
+    for (helper, said) in [
+        ("figure(all.facts[0], unit='亿元')", "does not convert it"),
+        ("chart(all, x='who', y=['a', 'b'])", "different units"),
+    ] {
+        let desk = Desk::new();
+        let steps = format!(
+            "[{{id: t, node: load_table, with: {{table: t}}}}, {{id: all, node: query, with: {{from: '{{{{ t }}}}'}}}}, {{id: x, node: set, with: {{value: \"{{{{ {helper} }}}}\"}}}}]"
+        );
+        desk.write("lockgate.yaml", "")
+            .write("workflows/w.yaml", format!("workflow_id: w\nsteps: {steps}"))
+            .write("t.csv", "who,a (万元),b (亿元)\nx,1,2\n");
+        has(text(&desk.json("run go --data t.csv")["error"]["message"]), said);
+    }
+}

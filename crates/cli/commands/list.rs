@@ -19,9 +19,17 @@ pub fn list(options: &Options) -> Result<u8> {
         .model_families()
         .map(|one| entry(&one.model_family_id, &one.name, "methods", one.methods.keys().map(String::as_str).collect()));
     let roles = catalog.roles().map(|one| entry(&one.role_id, &one.name, "tools", one.default_tools.iter().collect()));
-    let tools = catalog
-        .tools()
-        .map(|one| entry(&one.tool_id, &one.description, "command", one.command.iter().map(String::as_str).collect()));
+    let tools = catalog.tools().map(|one| {
+        let kinds = [
+            ("http", one.http.is_some()),
+            ("mcp", one.mcp.is_some()),
+            ("builtin", one.builtin.is_some()),
+            ("role", one.role.is_some()),
+            ("function", one.function.is_some()),
+        ];
+        let kind = kinds.into_iter().filter_map(|(kind, is)| is.then_some(kind));
+        entry(&one.tool_id, &one.description, "command", one.command.iter().map(String::as_str).chain(kind).collect())
+    });
     let artifacts = catalog.artifacts().map(|one| {
         entry(
             &one.artifact_id,

@@ -2,6 +2,7 @@
 
 mod batch;
 mod cancel;
+mod chat;
 mod check;
 mod data;
 mod diff;
@@ -49,6 +50,8 @@ pub enum Command {
     Run(run::Arguments),
     /// Run every request in a file
     Batch(batch::Arguments),
+    /// Talk with one role. The conversation is kept, and goes on next time
+    Chat(chat::Arguments),
     /// Say which workflow a question would go to, and why
     Route(route::Arguments),
     /// Show what is understood of some tables, or write them as one tidy table
@@ -100,6 +103,7 @@ impl Command {
     pub async fn run(self, options: &Options) -> Result<u8> {
         match self {
             Command::Run(arguments) => run::run(arguments, options).await,
+            Command::Chat(arguments) => chat::chat(arguments, options).await,
             Command::Route(arguments) => route::route(arguments, options),
             Command::Data(arguments) => data::data(arguments, options),
             Command::Check(arguments) => check::check(arguments, options),

@@ -2,6 +2,7 @@
 
 mod data;
 pub mod diagnostics;
+mod live;
 mod next;
 mod progress;
 mod run;
@@ -19,6 +20,7 @@ use unicode_width::UnicodeWidthStr;
 
 pub use data::{description, problems};
 pub use diagnostics::warnings;
+pub use live::Live;
 pub use progress::Progress;
 pub use run::{Origin, run};
 pub use tally::{Tally, bar};

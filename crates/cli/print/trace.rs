@@ -37,6 +37,12 @@ pub fn trace(run: &Run, trace: &[TraceLine], options: &Options) {
             .flat_map(|gate| gate.reasons.iter().chain(gate.warnings.iter().map(|warning| &warning.message)));
         let issues = entry.issues.iter().map(|issue| &issue.message);
         entry.notes.iter().chain(of_gate).chain(issues).chain(&entry.error).for_each(|sentence| indented(sentence, 6));
+        // A tool step's notes say what it called.
+        entry
+            .exchanges
+            .iter()
+            .filter(|_| &*entry.node == "role")
+            .for_each(|call| indented(&exchange(call, language), 8));
         if !entry.reads.is_empty() {
             line(&format!(
                 "      {DIM}{} {}{DIM:#}",
@@ -49,6 +55,33 @@ pub fn trace(run: &Run, trace: &[TraceLine], options: &Options) {
         }
     }
     run::status(run, language);
+}
+
+/// `--json` has every message whole.
+fn exchange(call: &lockgate_core::Exchange, language: Language) -> String {
+    let (result, time) =
+        (call.result.clone().unwrap_or_default(), call.milliseconds.map_or("…".into(), |time| format!("{time} ms")));
+    let shown = |value: Option<Value>| value.map(|value| value.preview(160)).unwrap_or_default();
+    let said = call.error.clone().unwrap_or_else(|| {
+        shown(["tool_calls", "text", "result", "error"].into_iter().find_map(|part| result.get(part)))
+    });
+    match result.get("usage").and_then(|usage| usage.parse::<lockgate_agent::Usage>().ok()) {
+        Some(usage) => {
+            let (role, about, sent, got) = (
+                shown(call.request.get("role")),
+                if usage.estimated { "≈" } else { "" },
+                usage.prompt_tokens,
+                usage.completion_tokens,
+            );
+            text!(
+                "{role}（{about}{sent} + {got} 词元，{time}）：{said}",
+                "{role} ({about}{sent} + {got} tokens, {time}): {said}"
+            )
+            .get(language)
+            .to_owned()
+        }
+        None => format!("→ {} {} ({time}): {said}", call.name, shown(call.request.get("arguments"))),
+    }
 }
 
 fn outcome(entry: &TraceLine, language: Language) -> String {

@@ -16,6 +16,21 @@ pub struct Call {
     repeatable: bool,
 }
 
+/// A call as the log has it. One whose end nobody saw has neither a result nor an error.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Exchange {
+    pub key: Arc<str>,
+    #[serde(skip)]
+    pub path: Arc<str>,
+    pub name: String,
+    pub request: Value,
+    pub result: Option<Value>,
+    pub error: Option<String>,
+    pub started_at: Timestamp,
+    pub milliseconds: Option<u64>,
+}
+
 impl Call {
     /// `request` must hold all that the result depends on.
     pub fn new(name: &str, request: Value) -> Call {
@@ -29,6 +44,25 @@ impl Call {
 }
 
 impl State {
+    /// The calls of all of this run's earlier walks.
+    pub fn earlier_calls(&self) -> &[Exchange] {
+        &self.shared.memory.past.exchanges
+    }
+
+    /// In a replay, the calls that this step is on record with. A node then makes its choices by those, and not by
+    /// what this machine happens to offer.
+    pub fn replayed_calls(&self) -> Option<&[Exchange]> {
+        let memory = &self.shared.memory;
+        let recorded = || {
+            memory
+                .past
+                .entries
+                .iter()
+                .rfind(|entry| entry.path == self.path && entry.attempt == self.attempt && !entry.superseded)
+        };
+        memory.is_replay.then(|| recorded().map_or(&[][..], |entry| &entry.exchanges))
+    }
+
     /// Gives the result that the log holds for this call, or else has `make` make it and records how it ended.
     ///
     /// `make` gets an idempotency key, which is the same whenever this step of this run makes this call. Pass any error
@@ -66,8 +100,8 @@ impl Memory {
         let calls = self.calls();
         let outcomes = || calls.outcomes.get(&call.key).into_iter().flatten().rev();
         let at_this_attempt = outcomes().find(|called| called.attempt == *attempt);
-        if let Some(error) = at_this_attempt.and_then(|called| called.error.clone()).filter(|_| self.is_replay) {
-            return Some(Err(Error::Step(error)));
+        if let Some(Called { error: Some(error), exhausted, .. }) = at_this_attempt.filter(|_| self.is_replay) {
+            return Some(Err(if *exhausted { Error::Exhausted } else { Error::Step }(error.clone())));
         }
         // A block that is tried again makes its calls again, but for those that must not be repeated.
         let is_result = |called: &&Called| called.error.is_none() && (called.attempt == *attempt || !call.repeatable);
@@ -99,7 +133,14 @@ impl Memory {
         }
         unfinished.calling = None;
         let (result, error) = (made.as_ref().cloned().unwrap_or_default(), made.as_ref().err().map(Error::to_string));
-        let called = Called { key, attempt, result, error };
+        let called = Called {
+            key,
+            attempt,
+            result,
+            error,
+            exhausted: matches!(made, Err(Error::Exhausted(_))),
+            at: Some(Timestamp::now()),
+        };
         self.append(Record::Called(called.clone()))?;
         // A failure is committed together with what the executor makes of it.
         if made.is_ok() {

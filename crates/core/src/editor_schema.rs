@@ -34,6 +34,7 @@ impl Nodes {
             ("model-spec", of::<ModelFamily>()),
             ("tool", of::<Tool>()),
             ("artifact", of::<Artifact>()),
+            ("script", of::<crate::spec::ModelScript>()),
             ("test", of::<CaseFile>()),
         ];
         schemas.iter_mut().for_each(|(_, schema)| loosen(schema));

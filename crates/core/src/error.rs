@@ -19,6 +19,8 @@ pub enum Error {
     Conflict,
     /// A node failed. The executor records this against the step.
     Step(String),
+    /// The run has spent its budget. No `retry` or `on_error` catches this.
+    Exhausted(String),
     /// A call was ended from outside, so nobody knows whether it took effect.
     CutOff(String),
     /// A call cannot be made before a person has decided. The step waits.
@@ -50,6 +52,7 @@ impl fmt::Display for Error {
             Error::Usage(message)
             | Error::Store(message)
             | Error::Step(message)
+            | Error::Exhausted(message)
             | Error::CutOff(message)
             | Error::Unrecorded(message) => f.write_str(message),
         }

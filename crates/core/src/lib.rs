@@ -89,7 +89,7 @@ mod trace;
 mod value;
 
 pub use blackboard::{Blackboard, Progress, Status, StepError};
-pub use call::Call;
+pub use call::{Call, Exchange};
 pub use catalog::{Catalog, CatalogFiles, Registry};
 pub use check::{RULES, Rule};
 pub use coverage::{Coverage, Uncovered};

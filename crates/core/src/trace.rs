@@ -65,6 +65,9 @@ pub struct Entry {
     /// Read from a log, whether a later walk has replaced it or passed it by.
     #[serde(skip)]
     pub superseded: bool,
+    /// Read from a log, the calls of models and tools that it made.
+    #[serde(skip)]
+    pub exchanges: Vec<crate::Exchange>,
     /// Boxed, because most steps of a long loop have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) details: Option<Box<Details>>,
@@ -151,6 +154,7 @@ impl Entry {
             reused: false,
             revision: 1,
             superseded: false,
+            exchanges: Vec::new(),
             details: None,
         }
     }

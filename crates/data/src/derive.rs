@@ -62,11 +62,14 @@ pub fn all(panel: &mut Panel, data: &Data, vocabulary: &Vocabulary) {
                 continue;
             }
             // It matters only to a run that uses it.
-            Err(cause) => Column {
-                problem: Some(cause.en().to_owned()),
-                values: vec![f64::NAN; panel.rows.len()],
-                ..Column::default()
-            },
+            Err(cause) => {
+                panel.notes.push(cause.clone());
+                Column {
+                    problem: Some(cause.en().to_owned()),
+                    values: vec![f64::NAN; panel.rows.len()],
+                    ..Column::default()
+                }
+            }
         };
         panel.columns.push(Column { id: id.clone(), header: id.clone(), formula: Some(formula.clone()), ..column });
     }

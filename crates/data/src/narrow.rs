@@ -12,6 +12,7 @@ use crate::{Datum, Frame, Kind, Panel};
 
 impl Panel {
     /// Keeps the rows that pass every filter. A filter lists values, ranges (`from..to`) or beginnings (`37*`).
+    /// A `!` after a column's name keeps the other rows instead.
     pub fn narrow(
         &mut self,
         filters: &BTreeMap<String, String>,
@@ -23,14 +24,16 @@ impl Panel {
         }
         let (lexicon, mut is_kept) = (Lexicon::new(vocabulary, data), vec![true; self.rows.len()]);
         for (name, wanted) in filters {
-            let passes = self.passing(name, wanted, &lexicon).map_err(|cause| {
+            let passes = self.passing(name.trim_end_matches(['!', ' ']), wanted, &lexicon).map_err(|cause| {
                 let (zh, en) = (cause.zh(), cause.en());
                 text!("筛选条件 {name}={wanted}：{zh}", "the filter {name}={wanted}: {en}")
             })?;
-            is_kept.iter_mut().zip(passes).for_each(|(is_kept, passes)| *is_kept &= passes);
+            is_kept.iter_mut().zip(passes).for_each(|(is_kept, passes)| *is_kept &= passes != name.ends_with('!'));
         }
         self.keep_rows(&is_kept);
-        self.filters.extend(filters.iter().map(|(name, wanted)| format!("{name} = {wanted}")));
+        self.filters.extend(filters.iter().map(|(name, wanted)| {
+            name.strip_suffix('!').map_or(format!("{name} = {wanted}"), |name| format!("{name} ≠ {wanted}"))
+        }));
         Ok(())
     }
 

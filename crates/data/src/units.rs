@@ -43,6 +43,8 @@ const SCALES: [(&str, f64); 25] = [
     ("m", 1e6),
     ("k", 1e3),
 ];
+/// Known to every catalogue, so that 万元 is never added to 元 for want of a vocabulary.
+const CURRENCIES: [&str; 4] = ["元|CNY|RMB|¥|yuan", "USD|$", "EUR|€", "GBP|£"];
 const PERCENT: &str = "%";
 
 impl Unit {
@@ -116,6 +118,18 @@ impl Units {
             let unit = Unit { name: id.clone(), base: base.clone(), factor };
             let names = crate::problem::both(&spec.label).into_iter().chain(spec.aliases.iter()).chain([id.as_str()]);
             known.extend(names.filter(|name| !name.is_empty()).map(|name| (key(name), unit.clone())));
+            declared.push(unit);
+        }
+        for names in CURRENCIES.map(|names| names.split('|')) {
+            let own = names.clone().find_map(|name| known.get(&key(name))).cloned();
+            let unit = own.unwrap_or_else(|| {
+                names
+                    .clone()
+                    .next()
+                    .map(|id| Unit { name: id.into(), base: id.into(), factor: 1.0 })
+                    .unwrap_or_else(Unit::percent)
+            });
+            names.for_each(|name| _ = known.entry(key(name)).or_insert(unit.clone()));
             declared.push(unit);
         }
         Units { known, declared }

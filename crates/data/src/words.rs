@@ -50,7 +50,7 @@ const ROLES: [(Role, &str); 8] = [
         "序号|编号|行号|no|row|unnamed 0|index level 0|备注|说明|note|notes|remark|remarks|comment|comments|footnote|footnotes|flag|flags|obs flag|source|来源|数据来源|频率|更新时间|frequency",
     ),
 ];
-const TOTALS: &str = "total|totals|sum|subtotal|grand total|all|average|mean|合计|总计|小计|共计|总和|汇总|平均|平均值|均值|年均|全年|full year|annual|最大值|最小值|中位数|标准差|median|maximum|minimum";
+const TOTALS: &str = "total|totals|sum|subtotal|grand total|all|average|mean|合计|总计|小计|共计|总和|汇总|累计|本年累计|summe|gesamt|平均|平均值|均值|年均|全年|full year|annual|最大值|最小值|中位数|标准差|median|maximum|minimum";
 const TOTAL_ENDINGS: [&str; 7] = ["合计", "小计", "总计", "汇总", "平均", "total", "average"];
 /// With one of these, a name is about a metric and is not that metric.
 const QUALIFIERS: &str = "增长|增速|增幅|增减|同比|环比|比上年|比去年|比重|占比|占|构成|位次|排名|排位|名次|指数|变化|growth|change|share|rank|index|yoy";

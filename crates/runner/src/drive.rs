@@ -10,6 +10,7 @@ use lockgate_core::{Blackboard, Context, Draft, Engine, Error, Observer, Request
 use crate::files::RunFolder;
 use crate::intake::{Intake, Prepared};
 use crate::script::Script;
+use crate::studio::{Additions, MEMORY_FILE, Studio};
 use crate::{Run, Runs, run_id};
 
 /// How often a run that waits on a step looks whether it has been cancelled.
@@ -24,6 +25,9 @@ pub struct Drive {
     /// Nothing, if the run has nowhere to go.
     work: Option<Prepared>,
     script: Option<Arc<Script>>,
+    additions: Additions,
+    /// The file of its store's notes.
+    memory: PathBuf,
     /// Where a run without a log stands.
     unlogged: (Timestamp, Blackboard),
     pub(crate) set_aside: Vec<PathBuf>,
@@ -38,8 +42,8 @@ pub fn start(engine: &Engine, request: Request, runs: Option<&Runs>) -> Result<D
 
 impl Prepared {
     /// Offers nodes what they ask for.
-    pub fn offer<'a>(&self, context: Context<'a>, folder: &Arc<RunFolder>) -> Context<'a> {
-        context.service(self.tables.clone()).service(self.pin.clone()).service(folder.clone())
+    pub fn offer<'a>(&self, context: Context<'a>, folder: &Arc<RunFolder>, studio: Arc<Studio>) -> Context<'a> {
+        context.service(self.tables.clone()).service(self.pin.clone()).service(folder.clone()).service(studio)
     }
 }
 
@@ -58,6 +62,8 @@ impl Drive {
                 log: None,
                 work: Some(work),
                 script: None,
+                additions: Additions::default(),
+                memory: home.join(MEMORY_FILE),
                 unlogged,
                 set_aside: Vec::new(),
             });
@@ -67,7 +73,29 @@ impl Drive {
 
     pub(crate) fn of(runs: &Runs, log: RunLog, work: Option<Prepared>) -> Drive {
         let (run_id, folder, script) = (log.run_id().to_owned(), Arc::new(runs.folder_of(&log)), runs.script());
-        Drive { run_id, folder, log: Some(log), work, script, unlogged: Default::default(), set_aside: Vec::new() }
+        Drive {
+            run_id,
+            folder,
+            log: Some(log),
+            work,
+            script,
+            additions: runs.additions.clone(),
+            memory: runs.folder().join(MEMORY_FILE),
+            unlogged: Default::default(),
+            set_aside: Vec::new(),
+        }
+    }
+
+    /// The functions that tools with `function:` stand for, in place of those of its store.
+    pub fn with_functions(mut self, functions: lockgate_agent::Toolbox) -> Drive {
+        self.additions.functions = functions;
+        self
+    }
+
+    /// Has `observer` told what its roles say and call, as it happens.
+    pub fn observing_roles(mut self, observer: lockgate_agent::Observer) -> Drive {
+        self.additions.observer = Some(observer);
+        self
     }
 
     pub fn run_id(&self) -> &str {
@@ -93,7 +121,15 @@ impl Drive {
         let (folder, log) = (&self.folder, self.log.as_ref());
         folder.write_inputs(&work.job)?;
         let write_draft = |draft: &Draft| folder.write_draft(draft, log);
-        let context = work.offer(Context::default().observe(observer).write_drafts(&write_draft), folder);
+        let studio = Studio::new(
+            work.engine.catalog(),
+            &work.pin,
+            folder,
+            self.memory.clone(),
+            self.script.clone(),
+            self.additions.clone(),
+        );
+        let context = work.offer(Context::default().observe(observer).write_drafts(&write_draft), folder, studio);
         let context = self.script.clone().into_iter().fold(context, Context::service);
         let Some(log) = log else {
             self.unlogged.1 = work.engine.execute(&work.job, context).await?;

@@ -151,7 +151,13 @@ impl Intake {
                 .chain(methods.filter_map(|method| method.tool.as_deref()))
                 .filter_map(|id| catalog.tool(id).ok());
             let sample = catalog.settings().sample_data.iter().filter(|_| reads_data).map(|sample| &*sample.file);
-            let files = tools.flat_map(|tool| tool.files.iter()).chain(sample);
+            let scripts = catalog
+                .settings()
+                .models
+                .values()
+                .filter(|_| self.engine.uses(workflow_id, "role"))
+                .filter_map(|model| model.file.as_deref());
+            let files = tools.flat_map(|tool| tool.files.iter()).chain(sample).chain(scripts);
             let pin = self.pinned.clone().map_or_else(|| Pin::new(catalog.files(), files).map(Arc::new), Ok)?;
             let steps = || self.engine.written_steps(workflow_id);
             let tables = steps()

@@ -3,28 +3,86 @@
 use std::path::Path;
 use std::process::Stdio;
 
+use lockgate_agent::Environment;
 use lockgate_core::spec::Tool;
 use lockgate_core::{Error, Result};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, Command};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 const MOST_OUTPUT: usize = 16 << 20;
 /// How much of the end of a tool's stderr its error shows.
 const SHOWN_CHARACTERS: usize = 600;
 
-/// What the tool's program printed.
-pub async fn run(tool: &Tool, folder: &Path, input: &str, idempotency_key: &str) -> Result<String> {
-    let said = |why: &str| format!("the tool `{}` {why}", tool.tool_id);
-    let (program, words) = tool.command.split_first().ok_or_else(|| Error::Step(said("has an empty `command`")))?;
+fn spawn(
+    tool: &Tool,
+    words: &[String],
+    folder: &Path,
+    idempotency_key: &str,
+    environment: &Environment,
+) -> Result<(Child, Group)> {
+    let said = |why: &str| Error::Step(format!("the tool `{}` {why}", tool.tool_id));
+    let (program, words) = words.split_first().ok_or_else(|| said("has an empty `command`"))?;
     // Platforms differ on whether `./run` is found from the old folder or the new.
     let mut command = Command::new(if program.contains(['/', '\\']) { folder.join(program) } else { program.into() });
-    command.args(words).current_dir(folder).kill_on_drop(true);
-    command.env_remove("LLM_API_KEY").env("LOCKGATE_IDEMPOTENCY_KEY", idempotency_key);
+    command.args(words).current_dir(folder).kill_on_drop(true).env("LOCKGATE_IDEMPOTENCY_KEY", idempotency_key);
+    environment.withheld().into_iter().for_each(|name| _ = command.env_remove(name));
     let mut group = Group::open(&mut command);
     let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = started.map_err(|error| Error::Step(said(&format!("could not start `{program}`: {error}; install it, or correct `command`, which is a list such as [python3, script.py]"))))?;
+    let child = started.map_err(|error| said(&format!("could not start `{program}`: {error}; install it, or correct `command`, which is a list such as [python3, script.py]")))?;
     group.leader = group.leader.or(child.id());
+    Ok((child, group))
+}
 
+/// An MCP server's process. Dropping it ends it.
+pub struct Server {
+    child: Child,
+    group: Group,
+    stderr: tokio::task::JoinHandle<std::io::Result<String>>,
+}
+
+impl Server {
+    pub fn start(
+        tool: &Tool,
+        words: &[String],
+        folder: &Path,
+        idempotency_key: &str,
+        environment: &Environment,
+    ) -> Result<Server> {
+        let (mut child, group) = spawn(tool, words, folder, idempotency_key, environment)?;
+        Ok(Server { stderr: tokio::spawn(bounded(child.stderr.take())), child, group })
+    }
+
+    pub fn pipes(&mut self) -> Result<(ChildStdout, ChildStdin)> {
+        self.child
+            .stdout
+            .take()
+            .zip(self.child.stdin.take())
+            .ok_or_else(|| Error::step("the server's pipes are closed"))
+    }
+
+    /// Ends it, and gives the end of its stderr.
+    pub async fn last_words(self) -> String {
+        drop((self.child, self.group));
+        let said = tokio::time::timeout(std::time::Duration::from_secs(1), self.stderr).await;
+        said.ok().and_then(|said| said.ok()?.ok()).map(|said| end_of(&said)).unwrap_or_default()
+    }
+}
+
+fn end_of(stderr: &str) -> String {
+    let end: Vec<char> = stderr.trim().chars().rev().take(SHOWN_CHARACTERS).collect();
+    if end.is_empty() { String::new() } else { format!(": {}", end.iter().rev().collect::<String>()) }
+}
+
+/// What the tool's program printed.
+pub async fn run(
+    tool: &Tool,
+    folder: &Path,
+    input: &str,
+    idempotency_key: &str,
+    environment: &Environment,
+) -> Result<String> {
+    let said = |why: &str| format!("the tool `{}` {why}", tool.tool_id);
+    let (mut child, mut group) = spawn(tool, &tool.command, folder, idempotency_key, environment)?;
     let (stdin, stdout, stderr) = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let feed = async {
         // A tool need not read its input.
@@ -37,8 +95,7 @@ pub async fn run(tool: &Tool, folder: &Path, input: &str, idempotency_key: &str)
         .map_err(|error| Error::CutOff(said(&error.to_string())))?;
     group.leader = None;
     if !status.success() {
-        let end: Vec<char> = err.trim().chars().rev().take(SHOWN_CHARACTERS).collect();
-        let end = if end.is_empty() { String::new() } else { format!(": {}", end.iter().rev().collect::<String>()) };
+        let end = end_of(&environment.scrubbed(&err));
         // Without an exit code, a signal ended it.
         let kind = if status.code().is_some() { Error::Step } else { Error::CutOff };
         return Err(kind(said(&format!("failed ({status}){end}"))));

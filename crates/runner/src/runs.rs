@@ -22,6 +22,7 @@ pub struct Runs {
     store: Arc<OnceLock<Arc<dyn Store>>>,
     pub(crate) nodes: Nodes,
     script: Option<Arc<Script>>,
+    pub(crate) additions: crate::studio::Additions,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -45,12 +46,18 @@ impl Runs {
             return Err(refuse("it is a file"));
         }
         let folder = std::path::absolute(given).map_err(|error| refuse(&error.to_string()))?;
-        Ok(Runs { folder, store: Arc::default(), nodes: crate::nodes(), script: None })
+        Ok(Runs { folder, store: Arc::default(), nodes: crate::nodes(), script: None, additions: Default::default() })
     }
 
     /// The table that stored runs go on with, for a program that has node kinds of its own.
     pub fn with_nodes(self, nodes: &Nodes) -> Runs {
         Runs { nodes: nodes.clone(), ..self }
+    }
+
+    /// The functions that tools with `function:` stand for, in every run, batch and replay of this store.
+    pub fn with_functions(mut self, functions: lockgate_agent::Toolbox) -> Runs {
+        self.additions.functions = functions;
+        self
     }
 
     /// Newest first.

@@ -31,9 +31,9 @@ impl Script {
     }
 
     /// Nothing, if the real tool is to run.
-    pub fn call(&self, tool: &str, arguments: &Value) -> Option<Result<Value>> {
+    pub fn call(&self, tool: &str, arguments: &Value, is_harmless: bool) -> Option<Result<Value>> {
         let fault = match self.next("tool", tool, self.case.tools.get(tool)) {
-            None if self.case.real_tools => return None,
+            None if self.case.real_tools || is_harmless => return None,
             None => {
                 format!("the tool `{tool}` has no scripted result; add one under `tools`, or set `real_tools: true`")
             }
@@ -50,6 +50,10 @@ impl Script {
         };
         self.faults.lock().unwrap_or_else(PoisonError::into_inner).push(fault.clone());
         Some(Err(Error::Step(fault)))
+    }
+
+    pub fn withholds_tools(&self) -> bool {
+        !self.case.real_tools
     }
 
     pub fn faults(&self) -> Vec<String> {

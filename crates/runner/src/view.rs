@@ -158,6 +158,8 @@ pub struct TraceLine {
     pub key: Option<Arc<str>>,
     /// The idempotency key of each call that it made.
     pub calls: Vec<Arc<str>>,
+    /// Each call of a model or a tool, with what was sent and what came back.
+    pub exchanges: Vec<lockgate_core::Exchange>,
     /// The revision of the run that it belongs to.
     pub revision: u32,
     /// A later entry has replaced it, or the run no longer comes this way.
@@ -187,6 +189,7 @@ impl From<&Entry> for TraceLine {
             key: entry.key.clone(),
             attempt: entry.attempt.clone(),
             calls: details.calls.clone(),
+            exchanges: entry.exchanges.clone(),
             revision: entry.revision,
             superseded: entry.superseded,
             reused: entry.reused,

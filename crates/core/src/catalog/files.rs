@@ -211,10 +211,12 @@ fn collect(path: &Path, name: &str, files: &mut BTreeMap<String, Arc<[u8]>>) -> 
             let entry = entry.map_err(fail)?;
             let child = entry.file_name().to_string_lossy().into_owned();
             // tools/ also holds the tools' own programs, which are no specs.
-            let is_program = name.starts_with("tools")
-                && entry.path().is_file()
-                && !child.to_lowercase().contains(".yaml")
-                && !child.to_lowercase().contains(".yml");
+            let is_spec = || match child.to_lowercase() {
+                lower if lower.ends_with(".md") => fs::read(entry.path())
+                    .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).replace('\0', "").contains("tool_id")),
+                lower => lower.contains(".yaml") || lower.contains(".yml"),
+            };
+            let is_program = name.starts_with("tools") && entry.path().is_file() && !is_spec();
             if !is_litter(&child) && !is_program {
                 collect(&entry.path(), &format!("{name}/{child}"), files)?;
             }

@@ -61,17 +61,22 @@ fn rebase(settings: &mut Json, layer: &str) {
         .into_iter()
         .flat_map(|files| files.values_mut())
         .for_each(moved);
+    let models =
+        settings.get_mut("models").and_then(Json::as_object_mut).into_iter().flat_map(|models| models.values_mut());
+    models.filter_map(|model| model.get_mut("file")).for_each(moved);
     let inputs =
         settings.get_mut("inputs").and_then(Json::as_object_mut).into_iter().flat_map(|inputs| inputs.values_mut());
     inputs.filter(|field| field["type"] == "file").filter_map(|field| field.get_mut("default")).for_each(moved);
 }
 
-/// The vocabulary is added to, at any depth. Of the rest, a setting or an input is replaced whole.
+/// The vocabulary is added to, at any depth. Of the rest, a setting, an input or a model is replaced whole.
 fn lay_over(base: &mut Json, own: Json, path: &[&str]) {
     match (base, own, path) {
-        (Json::Object(base), Json::Object(own), [] | ["inputs"] | ["vocabulary", ..])
-            if path.last() != Some(&"label") =>
-        {
+        (
+            Json::Object(base),
+            Json::Object(own),
+            [] | ["inputs" | "models" | "role_defaults" | "prompts" | "budget"] | ["vocabulary", ..],
+        ) if path.last() != Some(&"label") => {
             for (key, value) in own {
                 lay_over(base.entry(&key).or_insert(Json::Null), value, &[path, &[&key]].concat());
             }

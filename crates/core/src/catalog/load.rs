@@ -13,7 +13,7 @@ use crate::check::{DUPLICATE_ID, IGNORED_FILE, MISSING_KEY, UNKNOWN_NAME, WRONG_
 use crate::diagnostic::Diagnostics;
 use crate::route::Router;
 use crate::source::{self, At, SourceFile};
-use crate::spec::{Artifact, ModelFamily, Role, Tool, Workflow};
+use crate::spec::{Artifact, BuiltIn, ModelFamily, Role, Tool, Workflow};
 use crate::text;
 
 /// What the loader needs from each kind of spec.
@@ -64,7 +64,7 @@ pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
             SETTINGS_FILE => None,
             "workflows" if is_yaml => Some(Registry::Workflow),
             "model_specs" if is_yaml => Some(Registry::ModelFamily),
-            "tools" if is_yaml => Some(Registry::Tool),
+            "tools" if is_yaml || is_markdown => Some(Registry::Tool),
             "roles" if is_markdown => Some(Registry::Role),
             "artifacts" if is_yaml || is_markdown => Some(Registry::Artifact),
             _ => {
@@ -77,7 +77,7 @@ pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
             None => settings.add(file, found),
             Some(Registry::Workflow) => add(yaml(file, file.text(), found)?, &mut catalog.workflows, found),
             Some(Registry::ModelFamily) => add(yaml(file, file.text(), found)?, &mut catalog.model_families, found),
-            Some(Registry::Tool) => add(tool(file, found)?, &mut catalog.tools, found),
+            Some(Registry::Tool) => add(tool(file, is_markdown, found)?, &mut catalog.tools, found),
             Some(Registry::Role) => add(role(file, found)?, &mut catalog.roles, found),
             Some(Registry::Artifact) => add(artifact(file, is_markdown, found)?, &mut catalog.artifacts, found),
         });
@@ -90,6 +90,12 @@ pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
         }
     }
     catalog.settings = settings.merged();
+    let of_roles = catalog.roles.values().flat_map(|role| role.default_tools.iter());
+    for tool in
+        catalog.workflows.values().flat_map(|workflow| workflow.tools.iter()).chain(of_roles).filter_map(Tool::built_in)
+    {
+        catalog.tools.entry(tool.tool_id.to_string()).or_insert(tool);
+    }
     if settings_are_sound && catalog.settings.default_workflow.is_empty() {
         choose_default_workflow(&mut catalog, found);
     }
@@ -104,10 +110,17 @@ fn yaml<T: Spec>(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) ->
     Some(spec)
 }
 
-fn tool(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<Tool> {
-    let tool: Tool = yaml(file, file.text(), found)?;
-    let layer = CatalogFiles::split(tool.at.file()).0;
-    Some(Tool { files: tool.files.iter().map(|path| format!("{layer}{path}")).collect(), ..tool })
+fn tool(file: &Arc<SourceFile>, is_markdown: bool, found: &mut Diagnostics) -> Option<Tool> {
+    let tool: Tool = if is_markdown {
+        let parts = source::split(file, found)?;
+        Tool { instructions: parts.body, ..yaml(file, &parts.yaml, found)? }
+    } else {
+        yaml(file, file.text(), found)?
+    };
+    let in_layer = |path: &str| format!("{}{path}", CatalogFiles::split(tool.at.file()).0);
+    // A run keeps the documents that it could search.
+    let documents = tool.folder.as_deref().filter(|_| tool.builtin == Some(BuiltIn::SearchDocuments));
+    Some(Tool { files: tool.files.iter().chain(documents).map(in_layer).collect(), ..tool })
 }
 
 fn role(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<Role> {

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use files::CatalogFiles;
+pub(crate) use files::SPEC_FOLDERS;
 pub(crate) use load::load;
 
 use crate::diagnostic::Diagnostics;

@@ -16,6 +16,7 @@ mod references;
 mod reserved_keys;
 mod steps;
 mod sub_workflow_inputs;
+mod tools;
 mod ungated;
 mod unreachable;
 
@@ -80,6 +81,7 @@ pub static RULES: &[&Rule] = &[
     &always_true::ALWAYS_TRUE,
     &permissions::NOT_PERMITTED,
     &permissions::UNUSED_ROLE,
+    &tools::TOOL,
     &recursion::RECURSION,
     &sub_workflow_inputs::SUB_WORKFLOW_INPUT,
     &contracts::CONTRACT,
@@ -90,7 +92,8 @@ pub static RULES: &[&Rule] = &[
 ];
 
 /// Checks that need no table of nodes.
-const OF_CATALOG: [fn(&Catalog, &mut Diagnostics); 3] = [references::in_catalog, contracts::fields, phrases::check];
+const OF_CATALOG: [fn(&Catalog, &mut Diagnostics); 5] =
+    [references::in_catalog, references::language_models, tools::check, contracts::fields, phrases::check];
 
 const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 14] = [
     duplicate_id::check,

@@ -20,6 +20,13 @@ pub static UNUSED_ROLE: Rule = Rule {
 
 pub fn check(Subject { catalog, workflow, steps, .. }: &Subject, found: &mut Diagnostics) {
     let used = |registry| steps.iter().filter_map(move |step| step.reference(registry));
+    let as_tools = || {
+        workflow
+            .tools
+            .iter()
+            .filter_map(|id| Some((catalog.tools.get(id)?.role.as_deref()?, workflow.at.field("tools").item_named(id))))
+    };
+    let used = |registry| used(registry).chain(as_tools().filter(move |_| registry == Registry::Role));
     for (registry, key, listed) in
         [(Registry::Tool, "tools", &workflow.tools), (Registry::Role, "roles", &workflow.roles)]
     {

@@ -145,6 +145,7 @@ fn after_error(error: Error, step: &Step, frame: &mut Frame, entry: &mut Entry) 
             frame.found.unrecorded.push(StepError { step: entry.path.to_string(), message: message.clone() });
             Err(Halt::Uncatchable(StepError { step: step.id.to_string(), message }))
         }
+        Error::Exhausted(message) => Err(Halt::Uncatchable(StepError { step: step.id.to_string(), message })),
         Error::Store(_) | Error::Damaged(_) | Error::Conflict => Err(Halt::Broken(error)),
         Error::Catalog(_) | Error::Usage(_) | Error::Step(_) | Error::CutOff(_) => Err(failed(step)(error)),
     }

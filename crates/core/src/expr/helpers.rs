@@ -42,7 +42,17 @@ pub fn figure(source: &minijinja::Value, decimals: Option<usize>, keywords: Kwar
             }
         };
     }
-    let unit = keywords.get::<Option<String>>("unit")?.or_else(|| Some(source.get("unit")?.as_str()?.to_owned()));
+    let unit = match (
+        keywords.get::<Option<String>>("unit")?,
+        source.get("unit").and_then(|own| own.as_str().map(str::to_owned)),
+    ) {
+        (Some(asked), Some(own)) if asked != own && !asked.is_empty() => {
+            return refuse(format!(
+                "the fact is in {own}, and `figure` does not convert it to {asked}; use `convert` in the query"
+            ));
+        }
+        (asked, own) => asked.or(own),
+    };
     let (value, decimals) = (source.get("value").unwrap_or(source), decimals.or(keywords.get("decimals")?));
     keywords.assert_all_used()?;
     let shown = number::filter(&value.0, decimals.or(unit.as_ref().filter(|unit| *unit == "%").map(|_| 1)))?;
@@ -163,6 +173,12 @@ fn of_table(source: &Value, keywords: &Kwargs) -> crate::Result<Chart> {
             "a chart of a table needs its columns, as in `chart(rows, x=\"period\", y=\"gdp\")`",
         ));
     };
+    if let Some(other) = ys.iter().map(|y| &table.columns[*y]).find(|other| other.unit != table.columns[*first].unit) {
+        return Err(crate::Error::step(format!(
+            "`{}` and `{}` have different units, and cannot share an axis; convert one, or draw two charts",
+            table.columns[*first].name, other.name
+        )));
+    }
     let mut series: IndexMap<String, Vec<Point>> = IndexMap::new();
     for (row, &y) in table
         .rows
@@ -190,7 +206,7 @@ fn of_table(source: &Value, keywords: &Kwargs) -> crate::Result<Chart> {
         _ => ChartKind::Bar,
     };
     Ok(Chart {
-        title: table.columns[*first].title(),
+        title: ys.iter().map(|y| table.columns[*y].title()).collect::<Vec<_>>().join(", "),
         kind,
         series: series.into_iter().map(|(name, points)| Series { name, points }).collect(),
     })

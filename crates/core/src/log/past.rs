@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::record::{Called, Calling, Record};
-use crate::{Entry, Verdict};
+use crate::{Entry, Exchange, Verdict};
 
 /// A step's path and attempt. A walk comes to each place at most once.
 type Place = (Arc<str>, Option<Arc<str>>);
@@ -17,6 +17,11 @@ pub struct Past {
     /// The entries of failures that ended a walk. The next walk tries these steps again.
     pub fatal: HashSet<usize>,
     pub calls: Calls,
+    /// Every call that was begun, oldest first.
+    pub exchanges: Vec<Exchange>,
+    /// By key, the place of the latest among those; and by path, the places of those that no entry has claimed.
+    latest: HashMap<Arc<str>, usize>,
+    unclaimed: HashMap<Arc<str>, Vec<usize>>,
     /// Counted from 0.
     pub revisions: u32,
 }
@@ -54,10 +59,39 @@ impl Past {
                 }
                 indexes.push(self.entries.len());
                 entry.revision = self.revisions + 1;
+                // A step that failed lists no calls, and one that was resumed lists earlier ones too.
+                let mut own = self.unclaimed.remove(&entry.path).unwrap_or_default();
+                own.extend(entry.details().calls.iter().filter_map(|key| self.latest.get(key)));
+                own.sort_unstable();
+                own.dedup();
+                entry.exchanges = own.into_iter().map(|at| self.exchanges[at].clone()).collect();
                 self.entries.push(entry);
             }
-            Record::Calling(calling) => self.calls.unfinished.extend((!calling.repeatable).then_some(*calling)),
-            Record::Called(called) => self.calls.finished(called),
+            Record::Calling(calling) => {
+                let Calling { key, path, name, request, at, .. } = (*calling).clone();
+                self.latest.insert(key.clone(), self.exchanges.len());
+                self.unclaimed.entry(path.clone()).or_default().push(self.exchanges.len());
+                self.exchanges.push(Exchange {
+                    key,
+                    path,
+                    name,
+                    request,
+                    started_at: at,
+                    milliseconds: None,
+                    result: None,
+                    error: None,
+                });
+                self.calls.unfinished.extend((!calling.repeatable).then_some(*calling));
+            }
+            Record::Called(called) => {
+                if let Some(exchange) = self.latest.get(&called.key).map(|&at| &mut self.exchanges[at]) {
+                    exchange.milliseconds =
+                        called.at.map(|at| at.duration_since(exchange.started_at).as_millis().max(0) as u64);
+                    (exchange.result, exchange.error) =
+                        (called.error.is_none().then(|| called.result.clone()), called.error.clone());
+                }
+                self.calls.finished(called)
+            }
             Record::Stopped(stop) => {
                 for index in stop.dropped {
                     self.entries.get_mut(index).into_iter().for_each(|entry| entry.superseded = true);
@@ -68,9 +102,14 @@ impl Past {
             }
             Record::Reviewed(review) => match (review.verdict, review.interrupted_call, review.value) {
                 (Verdict::Revise, ..) => self.revisions += 1,
-                (Verdict::Approve, Some(key), Some(result)) => {
-                    self.calls.finished(Called { key: key.into(), attempt: None, result, error: None })
-                }
+                (Verdict::Approve, Some(key), Some(result)) => self.calls.finished(Called {
+                    key: key.into(),
+                    attempt: None,
+                    result,
+                    error: None,
+                    exhausted: false,
+                    at: None,
+                }),
                 (Verdict::Approve, Some(key), None) => self.calls.unfinished.retain(|calling| *calling.key != key),
                 _ => {}
             },

@@ -3,6 +3,7 @@
 mod artifact;
 mod case;
 mod field;
+mod language_model;
 mod model;
 mod role;
 mod scalars;
@@ -15,12 +16,15 @@ pub use artifact::{Artifact, ArtifactKind};
 pub(crate) use case::CaseFile;
 pub use case::{GateCase, RunCase, ScriptedCall, TestCase};
 pub use field::{Field, FieldType};
+pub use language_model::{
+    Budget, LanguageModel, ModelScript, Price, Prompts, Provider, RoleDefaults, ScriptedReply, ScriptedToolCall,
+};
 pub use model::{Method, MethodRows, ModelFamily, Occasion, OnFailure, ResultCheck};
 pub use role::{ConfidencePolicy, Role, Strategy};
 pub(crate) use scalars::{Condition, WrittenDuration};
 pub use scalars::{Name, Names};
 pub use settings::{SampleData, Settings};
-pub use tool::Tool;
+pub use tool::{BuiltIn, Http, Mcp, Tool};
 pub use vocabulary::{Columns, Metric, Noun, Policy, Unit, Vocabulary, Wording};
 pub(crate) use workflow::{Case, Retry, Step};
 pub use workflow::{ReviewPolicy, Workflow};

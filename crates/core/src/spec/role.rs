@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Name, Names};
+use super::{Name, Names, RoleDefaults, WrittenDuration};
 use crate::Text;
 use crate::source::At;
 
@@ -28,14 +28,22 @@ pub struct Role {
     pub confidence_policy: Option<ConfidencePolicy>,
     #[serde(default)]
     pub strategy: Strategy,
+    /// Its words are shown as they arrive.
     #[serde(default)]
     pub stream: bool,
+    /// One of the `models` in lockgate.yaml. This and the next five are as under `role_defaults` there.
     pub model: Option<String>,
     #[schemars(range(min = 0, max = 2))]
     pub temperature: Option<f64>,
     pub max_tokens: Option<u32>,
+    #[schemars(range(min = 1, max = 200))]
     pub max_steps: Option<u32>,
-    pub memory: Option<crate::Value>,
+    #[schemars(range(min = 2))]
+    pub history: Option<usize>,
+    pub(crate) timeout: Option<WrittenDuration>,
+    /// It is reminded of the saved notes that bear on what it is asked.
+    #[serde(default)]
+    pub memory: bool,
     /// The body of the file. It is literal text, never a template.
     #[serde(skip)]
     pub prompt: String,
@@ -54,7 +62,7 @@ pub enum ConfidencePolicy {
     EvidenceRequired,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, serde::Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Strategy {
@@ -65,4 +73,10 @@ pub enum Strategy {
     PlanSolve,
     FunctionCall,
     JsonAction,
+}
+
+impl Role {
+    pub fn timeout(&self, defaults: &RoleDefaults) -> Option<std::time::Duration> {
+        self.timeout.or(defaults.timeout).map(|timeout| timeout.0)
+    }
 }

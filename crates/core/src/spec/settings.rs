@@ -2,7 +2,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Field, Name, Vocabulary};
+use super::{Budget, Field, LanguageModel, Name, Prompts, RoleDefaults, Vocabulary};
 use crate::source::At;
 use crate::{Language, Text};
 
@@ -25,6 +25,13 @@ pub struct Settings {
     /// The table to use when none is given.
     pub sample_data: Option<SampleData>,
     pub vocabulary: Vocabulary,
+    /// By name, the language models that roles may pick.
+    pub models: IndexMap<String, LanguageModel>,
+    /// One of `models`, by which notes are also found by meaning.
+    pub embedding_model: Option<String>,
+    pub role_defaults: RoleDefaults,
+    pub prompts: Prompts,
+    pub budget: Budget,
     #[serde(skip)]
     pub(crate) at: At,
 }

@@ -1,13 +1,15 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
 use super::{Name, Names, WrittenDuration};
 use crate::Text;
 use crate::source::At;
 
-/// A file in `tools/`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+/// A file in `tools/`. It has one of `command`, `http`, `mcp`, `builtin`, `role` and `function`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tool {
@@ -20,13 +22,26 @@ pub struct Tool {
     pub parameters: Option<Map<String, Json>>,
     /// The program and its arguments, such as `[python3, tally.py]`. No shell is involved.
     #[schemars(extend("format" = "command"))]
+    #[serde(default)]
     pub command: Vec<String>,
+    pub http: Option<Http>,
+    pub mcp: Option<Mcp>,
+    pub builtin: Option<BuiltIn>,
+    /// For `read_file`, `write_file` and `search_documents`: the one folder of the catalogue that it reaches.
+    pub folder: Option<String>,
+    /// Another role, which is given a task and answers it.
+    pub role: Option<Name>,
+    /// A function that the program which embeds Lockgate has registered.
+    pub function: Option<Name>,
+    /// The body of a Markdown file: how a model is to use it.
+    #[serde(skip)]
+    pub instructions: String,
     /// Files or folders in the catalogue that the command needs. A run keeps them as they were when it started.
     #[serde(default)]
     pub files: Names,
     /// False if an interrupted call must not simply be made again.
     pub repeatable: Option<bool>,
-    /// How long one call may take. For a model's method the default is a minute; otherwise there is none.
+    /// How long one call may take. The default is a minute, but for a command that a `tool` step runs.
     pub(crate) timeout: Option<WrittenDuration>,
     /// It replaces the entry with its id in the catalogue that this one extends.
     #[serde(default, rename = "override")]
@@ -35,7 +50,62 @@ pub struct Tool {
     pub(crate) at: At,
 }
 
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Http {
+    /// After its host, `{NAME}` stands for an argument. The others go in the query, or for POST, PUT and PATCH as JSON.
+    pub url: String,
+    /// The default is GET.
+    #[schemars(extend("enum" = ["GET", "POST", "PUT", "PATCH", "DELETE", null]))]
+    pub method: Option<String>,
+    /// `${NAME}` stands for a variable of the environment, here and in `url`.
+    #[serde(default)]
+    pub headers: BTreeMap<String, String>,
+}
+
+/// A server, by `command` or `url`.
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Mcp {
+    #[schemars(extend("format" = "command"))]
+    pub command: Vec<String>,
+    pub url: Option<String>,
+    /// `${NAME}` stands for a variable of the environment, here and in `url`.
+    pub headers: BTreeMap<String, String>,
+    /// What the server calls the tool, if not its `tool_id`.
+    pub tool: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum BuiltIn {
+    Calculator,
+    CurrentTime,
+    WebSearch,
+    GetWeather,
+    SaveNote,
+    SearchNotes,
+    ReadFile,
+    WriteFile,
+    SearchDocuments,
+}
+
+impl BuiltIn {
+    pub fn needs_folder(self) -> bool {
+        matches!(self, BuiltIn::ReadFile | BuiltIn::WriteFile | BuiltIn::SearchDocuments)
+    }
+}
+
 impl Tool {
+    /// One that needs no file in `tools/`.
+    pub(crate) fn built_in(id: &str) -> Option<Tool> {
+        let builtin = serde_json::from_value::<BuiltIn>(id.into()).ok().filter(|builtin| !builtin.needs_folder())?;
+        Some(Tool { tool_id: serde_json::from_value(id.into()).ok()?, builtin: Some(builtin), ..Tool::default() })
+    }
+
     pub fn timeout(&self) -> Option<std::time::Duration> {
         self.timeout.map(|timeout| timeout.0)
     }

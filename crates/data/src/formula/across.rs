@@ -25,6 +25,7 @@ pub const USAGES: &[&str] = &[
     "list(x)",
     "rank(x)",
     "row_number()",
+    "running_sum(x)",
     "lag(x, periods)",
     "change(x, periods)",
     "growth(x, periods)",
@@ -37,11 +38,14 @@ pub fn call<'a>(scope: &Scope<'_, 'a>, name: &str, operands: &[Formula]) -> Opti
     Some(match (name, operands) {
         ("count", []) => summary(scope, name, &Formula::Constant(Datum::Boolean(true))),
         (_, [operand]) if SUMMARIES.contains(&name) => summary(scope, name, operand),
-        ("rank" | "row_number" | "lag" | "change" | "growth", _) if scope.detail.is_some() => Err(text!(
-            "`{name}` 不能用在 `group` 里。请在它之后的 `derive` 里使用。",
-            "`{name}` cannot stand in a `group`. Use it in a `derive` after that."
-        )),
+        ("rank" | "running_sum" | "row_number" | "lag" | "change" | "growth", _) if scope.detail.is_some() => {
+            Err(text!(
+                "`{name}` 不能用在 `group` 里。请在它之后的 `derive` 里使用。",
+                "`{name}` cannot stand in a `group`. Use it in a `derive` after that."
+            ))
+        }
         ("rank", [operand]) => scope.compute(operand).map(|series| rank(scope, series)),
+        ("running_sum", [operand]) => scope.evaluate(operand).and_then(|series| running_sum(scope, series)),
         ("row_number", []) => {
             let mut numbers = vec![Datum::Blank; scope.frame.length];
             scope
@@ -140,6 +144,22 @@ fn total(numbers: impl IntoIterator<Item = f64>) -> f64 {
         (next, lost + if sum.abs() >= number.abs() { sum - next + number } else { number - next + sum })
     });
     sum + lost
+}
+
+fn running_sum<'a>(scope: &Scope<'_, 'a>, series: Series<'a>) -> Outcome<'a> {
+    expect(&series, Kind::Number, "running_sum")?;
+    let (mut sums, mut before) = (vec![Datum::Blank; scope.frame.length], vec![None; scope.frame.length]);
+    for rows in scope.groups {
+        let mut sum = 0.0;
+        for (at, &row) in rows.iter().enumerate() {
+            sum = arithmetic::added(sum, series.get(row).number().unwrap_or(0.0));
+            sum = if series.kind == Kind::Money { arithmetic::cents(sum) } else { sum };
+            (sums[row], before[row]) = (Datum::of(sum), at.checked_sub(1).map(|at| rows[at]));
+        }
+    }
+    Ok(Series::holding(series.kind, series.measure.clone(), sums).traced(move |row, trail| {
+        std::iter::successors(Some(row), |row| before[*row]).take(30).for_each(|row| series.trace(row, trail))
+    }))
 }
 
 /// 1 is the highest. Equal values share the best rank.

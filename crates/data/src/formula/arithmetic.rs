@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use lockgate_core::{Frequency, Text, text};
 
 use super::{Outcome, Scope, called, expect};
+use crate::frame::Hundred;
 use crate::frame::Measure::{self, In, Plain, Unstated};
 use crate::{Datum, Kind, Series, Unit};
 
@@ -109,7 +110,7 @@ pub fn added(a: f64, b: f64) -> f64 {
     if (0.0..=22.0).contains(&places) && (a < 0.0) != (b < 0.0) { ((a + b) * scale).round() / scale } else { a + b }
 }
 
-fn cents(amount: f64) -> f64 {
+pub fn cents(amount: f64) -> f64 {
     (amount * 100.0).round() / 100.0
 }
 
@@ -233,14 +234,29 @@ fn sum<'a>(scope: &Scope<'_, 'a>, left: &Series<'a>, right: &Series<'a>, sign: i
 }
 
 fn product<'a>(scope: &Scope<'_, 'a>, left: &Series<'a>, right: &Series<'a>, divides: bool) -> Outcome<'a> {
-    // A percentage is a number like any other, as in `x * rate / 100`, unless it is written `5%`.
-    let [left, right] = [left, right].map(|one| match one.unit().filter(|unit| unit.is_percent()) {
-        Some(unit) => scaled(one, if one.is_constant { unit.factor / 100.0 } else { 1.0 }, Plain),
-        None => one.clone(),
-    });
     let written =
         |one: &Series| one.is_constant.then(|| one.get(0).number()).flatten().filter(|_| one.measure == Plain);
-    let by = written(&right).or(written(&left).filter(|_| !divides));
+    let by = written(right).or(written(left).filter(|_| !divides));
+    let is_percent = |one: &Series| one.unit().is_some_and(Unit::is_percent);
+    if by == Some(100.0) && left.hundred == (Hundred::Applied { divides }) {
+        return Ok(scaled(left, 1.0, left.measure.clone())).map(|mut same| {
+            same.hundred = Hundred::Nothing;
+            same
+        });
+    } else if by == Some(100.0) && divides && is_percent(left) {
+        return Ok(scaled(left, 0.01, Plain));
+    }
+    let hundred = match (is_percent(left), is_percent(right)) {
+        (true, false) | (false, true) if by.is_none() => Hundred::Applied { divides: !(divides && is_percent(right)) },
+        _ if by == Some(100.0) && !divides => Hundred::Leading,
+        _ => Hundred::Nothing,
+    };
+    let is_led = left.hundred == Hundred::Leading && divides;
+    // Twice 5% is 10%, but 5% of a sum is a twentieth of it.
+    let [left, right] = [left, right].map(|one| match one.unit().filter(|_| is_percent(one) && by.is_none()) {
+        Some(unit) => scaled(one, unit.factor / 100.0, Plain),
+        None => one.clone(),
+    });
     let (measure, factor) = match (&left.measure, &right.measure) {
         (In(own), In(other)) => match own.combined(other, divides) {
             unit if unit.base.is_empty() => (Plain, unit.factor),
@@ -256,7 +272,11 @@ fn product<'a>(scope: &Scope<'_, 'a>, left: &Series<'a>, right: &Series<'a>, div
                 .filter(|by| *by >= 1000.0 && by.log10().fract() == 0.0)
                 .map(|by| if divides { by } else { 1.0 / by });
             let other = |step: f64| Unit {
-                name: format!("{}{}", own.factor * step, own.base),
+                name: if own.factor * step == 1.0 {
+                    own.base.clone()
+                } else {
+                    format!("{} {}", own.factor * step, own.base)
+                },
                 factor: own.factor * step,
                 ..own.clone()
             };
@@ -270,8 +290,11 @@ fn product<'a>(scope: &Scope<'_, 'a>, left: &Series<'a>, right: &Series<'a>, div
         _ => (Unstated, 1.0),
     };
     let kind = if left.kind == Kind::Any || right.kind == Kind::Any { Kind::Any } else { Kind::Number };
-    Ok(scope.each((kind, measure), &[left, right], |data| {
+    let measure = if is_led && measure == Plain && by.is_none() { In(Unit::percent()) } else { measure };
+    let mut product = scope.each((kind, measure), &[left, right], |data| {
         let (a, b) = (data[0].number()?, data[1].number()?);
         Some(Datum::of(if divides { a / b } else { a * b } * factor))
-    }))
+    });
+    product.hundred = hundred;
+    Ok(product)
 }

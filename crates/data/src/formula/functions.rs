@@ -12,6 +12,10 @@ pub const USAGES: &[&str] = &[
     "abs(x)",
     "round(x, decimals)",
     "floor(x)",
+    "ceil(x)",
+    "year_quarter(date)",
+    "year_month(date)",
+    "right(text, count)",
     "mod(x, divisor)",
     "log(x)",
     "ln(x)",
@@ -65,6 +69,7 @@ pub fn call<'a>(scope: &Scope<'_, 'a>, name: &str, operands: &[Series<'a>]) -> O
             crate::numbers::scaled(x, 10f64.powi(places as i32)).round() / 10f64.powi(places as i32)
         }),
         ("floor", [_]) => of_numbers(same(), &|x, _| x.floor()),
+        ("ceil", [_]) => of_numbers(same(), &|x, _| x.ceil()),
         ("mod", [_, _]) => of_numbers(same(), &f64::rem_euclid),
         ("log" | "ln", [_]) => of_numbers(plain, &|x, _| x.ln()),
         ("log10", [_]) => of_numbers(plain, &|x, _| x.log10()),
@@ -90,10 +95,12 @@ pub fn call<'a>(scope: &Scope<'_, 'a>, name: &str, operands: &[Series<'a>]) -> O
             if let Datum::Period(period) = data[0] { Some(Datum::Period(Period::year(period.in_year()))) } else { None }
         })),
         ("year", [_]) => of_dates(Kind::Period, |date| Some(Datum::Period(Period::year(date.year().into())))),
-        ("quarter", [_]) => of_dates(Kind::Period, |date| {
+        ("quarter", [_]) => of_dates(Kind::Number, |date| Some(Datum::of(((date.month() + 2) / 3).into()))),
+        ("month", [_]) => of_dates(Kind::Number, |date| Some(Datum::of(date.month().into()))),
+        ("year_quarter", [_]) => of_dates(Kind::Period, |date| {
             Period::within(date.year().into(), Frequency::Quarter, (i32::from(date.month()) + 2) / 3).map(Datum::Period)
         }),
-        ("month", [_]) => of_dates(Kind::Period, |date| {
+        ("year_month", [_]) => of_dates(Kind::Period, |date| {
             Period::within(date.year().into(), Frequency::Month, date.month().into()).map(Datum::Period)
         }),
         ("day", [_]) => of_dates(Kind::Number, |date| Some(Datum::of(date.day().into()))),
@@ -108,6 +115,14 @@ pub fn call<'a>(scope: &Scope<'_, 'a>, name: &str, operands: &[Series<'a>]) -> O
         }
         ("left", [_, _]) => of_texts(Kind::Text, &|text, count| {
             Some(Datum::Text(text.chars().take(count.number()? as usize).collect::<String>().into()))
+        }),
+        ("right", [_, _]) => of_texts(Kind::Text, &|text, count| {
+            Some(Datum::Text(
+                text.chars()
+                    .skip(text.chars().count().saturating_sub(count.number()? as usize))
+                    .collect::<String>()
+                    .into(),
+            ))
         }),
         ("fold", [_]) => of_texts(Kind::Text, &|text, _| Some(Datum::Text(fold(text).into()))),
         ("cell", [only]) => {

@@ -11,7 +11,7 @@ use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Language, Text, Value, suggestion, text};
 
 pub use datum::{Datum, Kind};
-pub use series::{Cell, Measure, Series, Trail};
+pub use series::{Cell, Hundred, Measure, Series, Trail};
 
 use crate::Panel;
 use crate::units::Units;

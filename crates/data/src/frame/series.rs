@@ -23,6 +23,7 @@ pub struct Series<'a> {
     pub(crate) problem: Option<String>,
     /// It was written out, so it takes the unit and the kind of whatever it meets.
     pub(crate) is_constant: bool,
+    pub(crate) hundred: Hundred,
     value: Rc<dyn Fn(usize) -> Datum + 'a>,
     trace: Tracer<'a>,
 }
@@ -36,6 +37,17 @@ pub enum Measure {
     /// Its file does not say.
     Unstated,
     In(Unit),
+}
+
+/// What a product has to do with a 100 that stands elsewhere in its formula.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Hundred {
+    #[default]
+    Nothing,
+    /// It has taken a percentage as a fraction, so that dividing by 100, or else multiplying, would do so twice.
+    Applied { divides: bool },
+    /// It is `100 * x`, whose ratio to its like is a percentage.
+    Leading,
 }
 
 pub enum Cell<'a> {
@@ -66,8 +78,18 @@ impl<'a> Trail<'a> {
 
 impl<'a> Series<'a> {
     pub(crate) fn new(kind: Kind, measure: Measure, value: impl Fn(usize) -> Datum + 'a) -> Series<'a> {
-        let (name, label, problem, is_constant) = Default::default();
-        Series { name, label, kind, measure, problem, is_constant, value: Rc::new(value), trace: Rc::new(|_, _| {}) }
+        let (name, label, problem, is_constant, hundred) = Default::default();
+        Series {
+            name,
+            label,
+            kind,
+            measure,
+            problem,
+            is_constant,
+            hundred,
+            value: Rc::new(value),
+            trace: Rc::new(|_, _| {}),
+        }
     }
 
     pub(crate) fn holding(kind: Kind, measure: Measure, values: impl IntoIterator<Item = Datum>) -> Series<'a> {

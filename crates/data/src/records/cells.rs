@@ -64,7 +64,7 @@ pub fn read(reader: &mut Reader, field: usize, row: &Row, column: usize, unit: O
             "false" | "no" | "n" | "0" | "否" => Some(Datum::Boolean(false)),
             _ => None,
         },
-        Kind::Date => match When::read(&text) {
+        Kind::Date => match When::read(&text).or_else(|| When::read(&in_full(&text, row.stored_number(column))?)) {
             Some(When::Day(year, month, day)) => Date::new(year, month, day).ok().map(Datum::Date),
             Some(When::EitherDay(year, first, second)) => {
                 let place = (field, reader.records.places.sheet());
@@ -85,6 +85,18 @@ pub fn read(reader: &mut Reader, field: usize, row: &Row, column: usize, unit: O
     })
 }
 
+/// `3/14/25` with its century, or the day that a spreadsheet's number stands for.
+fn in_full(text: &str, stored: Option<f64>) -> Option<String> {
+    if let Some(days) = stored {
+        return (20_000.0..80_000.0).contains(&days).then(|| crate::sheet::day_after(1900, days as i64 - 2));
+    }
+    // `25-03-14` could start with its year.
+    let (start, year) = text
+        .rsplit_once(['/', '.', '-', ' '])
+        .filter(|(start, year)| year.len() == 2 && (!start.contains('-') || start.contains(char::is_alphabetic)))?;
+    year.parse::<u16>().ok().map(|year| format!("{start}/{}", year + if year < 70 { 2000 } else { 1900 }))
+}
+
 fn number(
     reader: &mut Reader,
     field: usize,
@@ -93,7 +105,16 @@ fn number(
     of_header: Option<&Unit>,
 ) -> Result<Option<Datum>, Text> {
     let (text, units) = (row.text(column), &reader.lexicon.units);
-    let (value, written) = match (row.stored_number(column), numbers::read(row.written(column))) {
+    // Accounting programs write `200.00-`.
+    let signed = row
+        .written(column)
+        .strip_suffix('-')
+        .filter(|digits| digits.ends_with(|c: char| c.is_ascii_digit()))
+        .map(|digits| format!("-{digits}"));
+    let (value, written) = match (
+        row.stored_number(column),
+        numbers::read(signed.as_deref().unwrap_or(row.written(column))),
+    ) {
         (Some(value), _) => (value, None),
         (_, Cell::Blank) => return Ok(Some(Datum::Blank)),
         // What a yearbook means for a flag, a ledger may mean for a credit: `12 CR`.
@@ -108,26 +129,38 @@ fn number(
             (reader.marks.value(&number, column).ok_or_else(unclear)?, number.unit)
         }
     };
-    // A currency's sign is a unit even where the vocabulary has none.
-    let own = written
-        .as_ref()
-        .map(|unit| units.parse(unit).or_else(|| unit.ends_with(['$', '¥', '€', '£']).then(|| Unit::opaque(unit))));
     let field = &mut reader.records.columns[field];
-    let unit = match own {
+    let (unit, value) = match written
+        .map(|unit| units.parse(&unit).map(|own| units.scaled_like(own, of_header.or(field.unit.as_ref()))))
+    {
         Some(None) => return Ok(None),
-        Some(Some(own)) => Some(units.scaled_like(own, of_header.or(field.unit.as_ref()))),
-        None => of_header.cloned(),
+        Some(Some(own)) if own.is_percent() && field.about.kind == Kind::Money => return Ok(None),
+        // `1.5万` in a column with no unit is 15,000.
+        Some(Some(scale)) if scale.base.is_empty() => (None, numbers::scaled(value, scale.factor)),
+        Some(own) => (own, value),
+        None => (of_header.cloned(), value),
     };
-    let factor = unit.map_or(Ok(1.0), |unit| {
-        let wanted = field.unit.get_or_insert_with(|| unit.clone());
-        let (name, found, kept) = (&field.name, &unit.name, &wanted.name);
-        unit.factor_to(wanted).ok_or_else(|| {
+    field.has_bare |= unit.is_none() && field.about.unit.is_none();
+    field.unit = field.unit.take().or(unit.clone());
+    let (name, kept) = (&field.name, field.unit.as_ref().map_or("", |unit| &unit.name));
+    let factor = match unit.as_ref().zip(field.unit.as_ref()) {
+        Some((own, wanted)) => own.factor_to(wanted).ok_or_else(|| {
+            let found = &own.name;
             text!(
                 "`{name}` 列的单位是 {kept}，而这里是 {found}。请换算成同一种单位。",
                 "`{name}` is in {kept}, and this is in {found}. Convert them to one unit."
             )
-        })
-    })?;
+        })?,
+        None => 1.0,
+    };
+    if field.has_bare && [&unit, &field.unit].into_iter().flatten().any(|unit| unit.factor != 1.0 || unit.is_percent())
+    {
+        let flag = flag("unit", &format!("{name}=UNIT"));
+        return Err(text!(
+            "`{name}` 列有的数带单位，有的不带。请用 `{flag}` 给出后者的单位。",
+            "some numbers under `{name}` have a unit, and some have none. Give theirs with `{flag}`."
+        ));
+    }
     let value = numbers::scaled(value, factor);
     let cents = (value * 100.0).round();
     match field.about.kind {

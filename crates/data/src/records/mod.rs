@@ -44,12 +44,16 @@ pub struct Records {
     length: usize,
     places: Places,
     pub set_aside: Vec<SetAside>,
+    /// Each total of the file that its rows do not add up to.
+    pub mismatches: Vec<Text>,
 }
 
 struct Field {
     name: String,
     about: Details,
     unit: Option<Unit>,
+    /// One of its numbers came with no unit.
+    has_bare: bool,
     values: Vec<Datum>,
     /// A row whose sheet lacks the column has none.
     origins: Vec<Option<Origin>>,
@@ -63,6 +67,17 @@ impl Records {
         data: &Data,
         vocabulary: &Vocabulary,
     ) -> Result<Records, Text> {
+        if let Some((_, again)) =
+            files.iter().enumerate().find(|(at, file)| files[..*at].iter().any(|other| other.content == file.content))
+        {
+            return Err(scan::at(
+                &again.name,
+                lockgate_core::text!(
+                    "同样的内容给了两次，每一行都会被计两次。请去掉一个。",
+                    "the same content is given twice, so every row would count twice. Leave one out."
+                ),
+            ));
+        }
         let lexicon = Lexicon::new(vocabulary, data);
         let attempt = |verdicts: Verdicts| {
             let mut reader = scan::Reader::new(
@@ -93,6 +108,7 @@ impl Records {
                 name: name.clone(),
                 unit: about.unit.as_ref().map(|unit| units.named(unit)),
                 about,
+                has_bare: false,
                 values: Vec::new(),
                 origins: Vec::new(),
             }

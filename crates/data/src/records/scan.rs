@@ -29,10 +29,16 @@ pub struct Reader<'a> {
     nearest: Option<(String, Vec<String>, Vec<String>)>,
 }
 
+/// A field's column in a sheet that has it, and the unit that the sheet gives it.
+type Place = Option<(usize, Option<Unit>)>;
+
 struct Header {
-    /// For each field, its column in the sheet and the unit that the sheet gives it.
-    columns: Vec<Option<(usize, Option<Unit>)>>,
+    columns: Vec<Place>,
     width: usize,
+    /// For each field, the sum of its rows in this sheet, and of those since the last total.
+    sums: Vec<[f64; 2]>,
+    /// Since the last total.
+    count: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -48,10 +54,10 @@ impl<'a> Reader<'a> {
             let taken = match event {
                 Event::Row(row) => self.row(row),
                 Event::Sheet(sheet) => {
-                    self.end_sheet();
+                    let ended = self.end_sheet();
                     self.marks.begin_sheet(index, sheet.separator);
                     self.records.places.begin_sheet(&file.name, sheet);
-                    Ok(())
+                    ended
                 }
                 Event::Passed(sheet, reason) => {
                     let name = sheet.name.unwrap_or_default();
@@ -66,26 +72,29 @@ impl<'a> Reader<'a> {
             taken.inspect_err(|cause| fault = Some(cause.clone()))
         });
         read.map_err(|cause| fault.unwrap_or_else(|| at(&file.name, cause)))?;
-        self.end_sheet();
-        let nearest = self.nearest.take();
-        if self.records.places.table_count() > tables {
-            return Ok(());
-        }
-        let Some((cell, headers, absent)) = nearest else {
-            return Err(at(
+        self.end_sheet()?;
+        let none = || {
+            at(
                 &file.name,
                 text!(
                     "没有找到表头。请在数据上方加一行列名。",
                     "no header was found. Put a row of column names above the data."
                 ),
-            ));
+            )
         };
+        let fault = (self.records.places.table_count() == tables).then(|| self.lacking().unwrap_or_else(none));
+        self.nearest = None;
+        fault.map_or(Ok(()), Err)
+    }
+
+    fn lacking(&self) -> Option<Text> {
+        let (cell, headers, absent) = self.nearest.as_ref()?;
         let (help, absent, headers) =
             (suggestion(&absent[0], headers.iter().map(String::as_str)), absent.join("`, `"), headers.join(", "));
-        let (zh, en) = (help.zh(), help.en());
-        let (zh, en) = if en.starts_with("Did") { (zh, format!("{en} ")) } else { ("", String::new()) };
-        Err(at(
-            &cell,
+        let (zh, en) =
+            if help.en().starts_with("Did") { (help.zh(), format!("{} ", help.en())) } else { ("", String::new()) };
+        Some(at(
+            cell,
             text!(
                 "表头里没有 `{absent}`，现有：{headers}。{zh}请改表头，或把它加进该列的 `aliases`。",
                 "the header has no `{absent}`; it has {headers}. {en}Rename the header, or add it to the column's `aliases`."
@@ -93,26 +102,46 @@ impl<'a> Reader<'a> {
         ))
     }
 
-    fn end_sheet(&mut self) {
+    fn end_sheet(&mut self) -> Result<(), Text> {
+        // A header that lacks only some of the columns is a slip, and no sheet of notes.
+        let is_near = self.nearest.as_ref().is_some_and(|(.., absent)| {
+            2 * absent.len() < self.records.columns.iter().filter(|field| !field.about.optional).count()
+        });
+        match self.lacking() {
+            _ if self.header.is_some() => self.nearest = None,
+            Some(cause) if is_near => return Err(cause),
+            _ => {}
+        }
         if let (None, Some(first)) = (self.header.take(), self.above.first()) {
             let text = quote(&first.texts().collect::<Vec<_>>().join(" "));
             self.records.set_aside.push(SetAside { cell: self.records.places.sheet(), text, reason: Reason::NoTable });
         }
         self.above.clear();
+        Ok(())
     }
 
     fn row(&mut self, row: &Row) -> Result<(), Text> {
-        let Some(header) = self.header.take() else { return self.look_for_header(row) };
+        let Some(mut header) = self.header.take() else { return self.look_for_header(row) };
         let taken = match self.aside(row, &header) {
             Some(reason) => {
                 let (cell, text) = (
                     self.records.places.cell(row.number, row.filled().next().unwrap_or(0)),
                     quote(&row.texts().collect::<Vec<_>>().join(" ")),
                 );
+                let is_plain_total = reason == Reason::Total
+                    && !["累计", "均", "average", "mean"].iter().any(|word| text.to_lowercase().contains(word));
+                if is_plain_total && self.adds_up(row, &header) == Some(false) {
+                    self.records.mismatches.push(text!(
+                        "{cell} 的合计（{text}）不等于它上面各行之和。",
+                        "The total in {cell} ({text}) is not the sum of the rows above it."
+                    ));
+                }
+                header.sums.iter_mut().for_each(|sums| sums[1] = 0.0);
+                header.count = 0;
                 self.records.set_aside.push(SetAside { cell, text, reason });
                 Ok(())
             }
-            None => self.record(row, &header),
+            None => self.record(row, &mut header),
         };
         self.header = Some(header);
         taken
@@ -134,7 +163,7 @@ impl<'a> Reader<'a> {
         {
             for (_, (name, _)) in &cells {
                 let (about, (unit, values, origins)) = (Details::default(), Default::default());
-                self.records.columns.push(Field { name: name.clone(), about, unit, values, origins });
+                self.records.columns.push(Field { name: name.clone(), about, unit, has_bare: false, values, origins });
             }
         }
         let mut columns = Vec::new();
@@ -181,17 +210,45 @@ impl<'a> Reader<'a> {
             ));
         }
         let mut titles = self.above.iter().flat_map(Row::texts);
-        let stated = titles.find_map(|title| self.lexicon.units.parse(stated_unit(&title)?.1));
+        let stated = titles.find_map(|title| stated_unit(&title).and_then(|(_, unit)| self.lexicon.units.parse(unit)));
         let unit = |field: &Field, own: &Option<Unit>| {
             let given = self.lexicon.data.hints.units.get(&field.name).map(|unit| self.lexicon.units.named(unit));
-            own.clone().or(given).or(stated.clone().filter(|_| field.about.kind == Kind::Money))
+            own.clone().or(given).or(stated.clone().filter(|unit| {
+                field.about.kind == Kind::Money || field.unit.as_ref().is_some_and(|own| own.base == unit.base)
+            }))
         };
         let columns = fields()
             .map(|(field, found)| found.as_ref().map(|found| (found[0].0, unit(field, &found[0].1.1))))
             .collect();
-        self.header = Some(Header { columns, width: row.len() });
+        self.header =
+            Some(Header { columns, width: row.len(), sums: vec![[0.0; 2]; self.records.columns.len()], count: 0 });
         self.records.places.begin_table(row.number, row.len());
         self.records.places.row(row.number).map(drop)
+    }
+
+    /// Whether its sums of money are those of the rows above, if it has any.
+    fn adds_up(&self, row: &Row, header: &Header) -> Option<bool> {
+        let money = self
+            .records
+            .columns
+            .iter()
+            .zip(&header.columns)
+            .zip(&header.sums)
+            .filter(|((field, _), _)| field.about.kind == Kind::Money);
+        let fits = |((field, column), sums): ((&Field, &Place), &[f64; 2])| {
+            let (column, unit) = column.as_ref()?;
+            let readings = match numbers::read(&row.text(*column)) {
+                numbers::Cell::Number(number) => [number.value, number.doubt.map_or(number.value, |(_, other)| other)],
+                _ => return None,
+            };
+            let factor =
+                unit.as_ref().zip(field.unit.as_ref()).and_then(|(own, kept)| own.factor_to(kept)).unwrap_or(1.0);
+            Some(
+                sums.iter()
+                    .any(|sum| readings.iter().any(|value| (value * factor - sum).abs() < 0.005 + 1e-13 * sum.abs())),
+            )
+        };
+        money.filter_map(fits).reduce(|one, other| one || other)
     }
 
     /// Why a row is no record. In doubt it is one, so that a fault in it is reported.
@@ -205,8 +262,8 @@ impl<'a> Reader<'a> {
                 || matches!(numbers::read(row.written(column)), numbers::Cell::Number(_))
         };
         let has_only_figures = || {
-            row.filled().skip(1).all(is_number)
-                && row.filled().nth(1).is_some()
+            fields().count() > 1
+                && row.filled().skip(1).all(is_number)
                 && fields().all(|(field, column)| {
                     column == first
                         || field.about.kind.is_number()
@@ -214,6 +271,10 @@ impl<'a> Reader<'a> {
                         || row.is_blank(column)
                 })
         };
+        let dates = || fields().filter(|(field, _)| field.about.kind == Kind::Date);
+        let is_undated =
+            || dates().next().is_some() && dates().all(|(_, column)| !row.text(column).contains(char::is_numeric));
+        let is_sum = || header.count > 1 && self.adds_up(row, header) == Some(true);
         let is_named = |(field, column): (&Field, usize)| {
             let cell = key(&split_unit(&row.text(column), lexicon).0);
             [&*field.name, field.about.label.zh(), field.about.label.en()]
@@ -222,9 +283,13 @@ impl<'a> Reader<'a> {
                 .any(|name| key(name) == cell)
         };
         match () {
+            () if !lexicon.data.hints.skip.is_empty() && row.texts().any(|text| lexicon.is_skipped(&text)) => {
+                Some(Reason::Skipped)
+            }
             () if lexicon.is_kept(&text) || text.starts_with(char::is_numeric) => None,
             () if is_note(&text) && row.texts().all(|text| text.contains([':', '：'])) => Some(Reason::Note),
-            () if has_only_figures() && lexicon.is_total(&text) => Some(Reason::Total),
+            () if lexicon.is_total(&text) && (has_only_figures() || is_undated() || is_sum()) => Some(Reason::Total),
+            () if is_undated() && is_sum() => Some(Reason::Sum),
             () if fields().all(|(_, column)| !row.is_blank(column) && !is_number(column)) && fields().all(is_named) => {
                 Some(Reason::Title)
             }
@@ -232,7 +297,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn record(&mut self, row: &Row, header: &Header) -> Result<(), Text> {
+    fn record(&mut self, row: &Row, header: &mut Header) -> Result<(), Text> {
         if let Some(beyond) = row.filled().find(|column| *column >= header.width) {
             return Err(at(
                 &self.records.places.cell(row.number, beyond),
@@ -252,10 +317,12 @@ impl<'a> Reader<'a> {
                 None => Datum::Blank,
             };
             let field = &mut self.records.columns[index];
+            header.sums[index].iter_mut().for_each(|sum| *sum += datum.number().unwrap_or(0.0));
             field.values.push(datum);
             field.origins.push(column.as_ref().map(|(column, _)| start + *column as u32));
         }
         self.records.length += 1;
+        header.count += 1;
         Ok(())
     }
 

@@ -32,6 +32,10 @@ fn units_convert_and_a_blank_or_a_zero_denominator_gives_a_blank() {
         ("rent / staff * staff", json!(["万元", [600.0, null, 300.0, 200.0, 400.0]])),
         ("convert(rent, '元') / plain(floors)", json!(["元", [6e6, 0.0, 1.5e6, 5e5, 1e6]])),
         ("rent * share / 100", json!(["万元", [60.0, 0.0, 45.0, null, 120.0]])),
+        ("rent * share", json!(["万元", [60.0, 0.0, 45.0, null, 120.0]])),
+        ("share / 100 * rent", json!(["万元", [60.0, 0.0, 45.0, null, 120.0]])),
+        ("100 * rent / sales", json!(["%", [2.0, 0.0, 0.5, 2.0, null]])),
+        ("sales / staff * 10000", json!(["元/人", [60000.0, null, 60000.0, 5000.0, null]])),
         ("rent * 5%", json!(["万元", [30.0, 0.0, 15.0, 10.0, 20.0]])),
         ("rent / sales >= 2%", json!([null, [1.0, 0.0, 0.0, 1.0, null]])),
         ("log10(rent / 2)", json!([null, [2.47712125471966, null, 2.17609125905568, 2.0, 2.30102999566398]])),
@@ -84,6 +88,7 @@ fn filters_take_lists_ranges_and_beginnings_and_refuse_what_matches_nothing() {
     assert_eq!(left(json!({"town": "south"})), "2:2020 2:2021");
     assert_eq!(left(json!({"year": "2021-2023", "shop": "1"})), "1:2021 1:2023");
     assert_eq!(left(json!({"period": "..2020,2023", "town": "N*"})), "1:2020 1:2023");
+    assert_eq!(left(json!({"town!": "North"})), "2:2020 2:2021");
     assert_eq!(left(json!({"rent": "300..400"})), "1:2023 2:2021");
     assert!(left(json!({"town": "North,Suoth"})).ends_with("no row fits `Suoth`. Did you mean `South`?"));
 }

@@ -35,6 +35,10 @@ fn each_operation_does_what_it_says() {
     for (operations, wanted) in [
         (json!([{"filter": "who in wanted and day >= since"}, who]), "a|c"),
         (json!([{"filter": "who == attack"}]), ""),
+        (
+            json!([{"derive": {"r": "running_sum(amount)"}}, {"filter": "month(day) == 4"}, {"select": ["r"]}]),
+            "0.5|0.5",
+        ),
         (json!([{"filter": "not amount > 0.1"}, who]), "a"),
         (
             json!([{"group": {"total": "sum(amount)", "n": "count()", "each": "total / n"}, "by": ["who"]}]),
@@ -45,7 +49,7 @@ fn each_operation_does_what_it_says() {
             "0,0,",
         ),
         (
-            json!([{"derive": {"m": "month(day)"}}, {"group": {"who": "list(who)"}, "by": ["m"]}]),
+            json!([{"derive": {"m": "year_month(day)"}}, {"group": {"who": "list(who)"}, "by": ["m"]}]),
             "2025-03,a, B|2025-04,a, c",
         ),
         (

@@ -33,6 +33,7 @@ fn a_ledger_reads_the_same_however_it_was_saved() {
         "Payments\n\nmemo,Amount,Vendor,Date\nx,\"1,250.10\",007,3/14/2025\n,(75.00),Total,3/2/2025\nTotal,1175.10,,\nSource: the bank",
         "date;vendor;amount\r\n14.03.2025;007;1.250,10\r\ndate;vendor;amount\r\n02.03.2025;Total;-75\r\n",
         "单位：万元\n日期,vendor,amount\n2025年3月14日,007,0.12501\n20250302,Total,-0.0075\n合计,,0.11751",
+        "date,vendor,amount (RMB)\n3/14/25,007,1250.10\n2-Mar-25,Total,75.00-\n,Zusammen,1175.10\n,本年累计,9000",
         r#"[{"date":"2025-03-14T09:30:00","vendor":"007","amount":1250.1},{"date":"2025-03-02","vendor":"Total","amount":-75}]"#,
     ] {
         assert_eq!(ledger(text, json!({})), READ, "{text}");
@@ -57,6 +58,8 @@ fn a_workbook_adds_up_its_sheets_and_keeps_its_dates() {
         sheet.write(1, 1, vendor).unwrap().write(1, 2, amount).unwrap();
     }
     assert_eq!(ledger(book.save_to_buffer().unwrap(), json!({})), READ);
+    book.add_worksheet().write_row(0, 0, ["date", "vendor", "amt"]).unwrap();
+    assert!(ledger(book.save_to_buffer().unwrap(), json!({})).starts_with("a[Sheet4]!A1: the header has no `amount`"));
 }
 
 #[test]
@@ -67,7 +70,7 @@ fn what_would_be_a_guess_is_refused_at_its_cell() {
         ("2025-02-30,A,1", "a!A2: `2025-02-30` under `date` is not a date"),
         ("2025-02-03,A,12 CR", "a!C2: `12 CR` under `amount` is not a sum of money"),
         ("2025-02-03,A,0.125", "a!C2: `0.125` is no whole number of cents"),
-        ("2025-02-03,A,$5", "a!C2: `amount` is in 元, and this is in $"),
+        ("2025-02-03,A,$5", "a!C2: `amount` is in 元, and this is in USD"),
         ("2025-02-03,A,1,250.10", "a!D2: the row has more cells than the header"),
     ] {
         let got = ledger(format!("date,vendor,amount\n{rows}\n"), json!({}));
@@ -89,4 +92,18 @@ fn columns_that_are_not_declared_take_the_type_of_their_cells() {
         json!(["date", "text", "number", "text"])
     );
     assert_eq!(lines(&records.frame()), "2025-03-14,007,1.5,x1|2025-03-15,12,,2");
+}
+
+#[test]
+fn units_in_cells_are_converted_or_refused_and_a_wrong_total_is_noticed() {
+    let amounts =
+        |rows: &str| records(format!("who,amount\n{rows}"), json!({"who": "text", "amount": "money"}), json!({}));
+    assert_eq!(lines(&amounts("a,100\nb,1.5万").unwrap().frame()), "a,100|b,15000");
+    assert_eq!(lines(&amounts("a,100元\nb,3万元").unwrap().frame()), "a,100|b,30000");
+    assert!(amounts("a,100\nb,3万元").is_err_and(|cause| cause.contains("some have none")));
+    assert!(amounts("a,1000\nb,5%").is_err_and(|cause| cause.contains("is not a sum of money")));
+    assert_eq!(
+        ["300", "999"].map(|total| amounts(&format!("a,100\nb,200\nTotal,{total}")).unwrap().mismatches.len()),
+        [0, 1]
+    );
 }

@@ -46,7 +46,7 @@ impl Runs {
             let mut one =
                 Impacted { run_id, workflow_id, question, was, status: None, changes, reasons, undetermined: None };
             let decided = match self.log(&run.run_id) {
-                Ok(log) => decide(&log, &intake, &mut one).await,
+                Ok(log) => decide(&log, &intake, &self.additions, &mut one).await,
                 Err(error) => Err(error),
             };
             match decided {
@@ -67,13 +67,13 @@ impl Runs {
     }
 }
 
-async fn decide(log: &RunLog, intake: &Intake, one: &mut Impacted) -> Result<()> {
+async fn decide(log: &RunLog, intake: &Intake, additions: &crate::studio::Additions, one: &mut Impacted) -> Result<()> {
     one.was = log.summary().status;
     if intake.pin(&one.workflow_id).is_ok_and(|pin| log.is_pinned_to(&pin)) {
         one.status = Some(one.was);
         return Ok(());
     }
-    let ((job, again), before) = (redo(log, intake).await?, log.job());
+    let ((job, again), before) = (redo(log, intake, additions).await?, log.job());
     compare::values("route", &route(&before), &route(&job), &mut one.changes);
     // The gates of two workflows have nothing to do with each other.
     if job.route.workflow_id == before.route.workflow_id {

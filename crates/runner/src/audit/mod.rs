@@ -18,12 +18,14 @@ pub use verify::Verification;
 
 use crate::files::RunFolder;
 use crate::intake::Intake;
+use crate::studio::{Additions, Studio};
 
 /// Routes a stored run's request and walks it again, on the recorded results of its calls.
-async fn redo(log: &RunLog, intake: &Intake) -> Result<(Job, Blackboard)> {
+async fn redo(log: &RunLog, intake: &Intake, additions: &Additions) -> Result<(Job, Blackboard)> {
     let work = intake.prepare_again(log, Request::default())?;
     let folder = Arc::new(RunFolder::new(log.home(), log.home()));
-    let board = work.engine.execute(&work.job, work.offer(Context::default().replay(log), &folder)).await?;
+    let studio = Studio::new(work.engine.catalog(), &work.pin, &folder, Default::default(), None, additions.clone());
+    let board = work.engine.execute(&work.job, work.offer(Context::default().replay(log), &folder, studio)).await?;
     Ok((work.job, board))
 }
 

@@ -87,6 +87,7 @@ fn load_table(mut state: State) -> Result<State> {
         state.note(note.clone());
         state.disclose(note, false);
     }
+    records.mismatches.iter().take(20).for_each(|mismatch| state.raise("total_mismatch", mismatch.clone()));
     let read_with = state.arguments()?;
     let loaded = Loaded { file: (!names.is_empty()).then_some(file), row_count, columns, read_with };
     Ok(state.write(Value::from(Handle::new(NAME, loaded).holding(records))))

@@ -1,13 +1,11 @@
 use std::time::Duration;
 
 use lockgate_core::spec::Tool;
-use lockgate_core::{Call, Error, Node, Pin, Registry, Result, State, Value, Values, text};
+use lockgate_core::{Call, Error, Node, Registry, Result, State, Value, Values, text};
 use schemars::JsonSchema;
 use serde_json::Value as Json;
 
-use crate::files::RunFolder;
-use crate::script::Script;
-use crate::{process, tool_folder};
+use crate::studio::{How, Studio};
 
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -31,9 +29,14 @@ pub fn node() -> Node {
 fn call_of(state: &State) -> Result<(Tool, Json)> {
     let tool = state.catalog().tool(&state.argument("tool").parse::<String>()?)?.clone();
     let arguments = Json::Object(state.argument("arguments").parse::<Option<_>>()?.unwrap_or_default());
-    if let Some(schema) = &tool.parameters {
+    if let Some(schema) = tool
+        .parameters
+        .clone()
+        .map(Json::Object)
+        .or(state.service::<Studio>()?.native(&tool)?.map(|own| own.parameters))
+    {
         let id = &tool.tool_id;
-        let validator = jsonschema::validator_for(&Json::Object(schema.clone()))
+        let validator = jsonschema::validator_for(&schema)
             .map_err(|error| Error::step(format!("the `parameters` of the tool `{id}` are no JSON Schema: {error}")))?;
         validator.validate(&arguments).map_err(|error| {
             Error::step(format!("the arguments do not fit the `parameters` of the tool `{id}`: {error}"))
@@ -59,42 +62,27 @@ pub async fn call(
     patience: Option<Duration>,
     accept: impl Fn(&Value) -> Result<()>,
 ) -> Result<Value> {
-    let (catalog, script) = (state.catalog(), state.service::<Script>().ok());
-    let (pin, run, id) = (state.service::<Pin>()?, state.service::<RunFolder>()?, &tool.tool_id);
-    let shown = recorded.preview(200);
-    // With its command and files, so that an edited tool is not taken to give what the old one gave.
-    let files: Vec<_> = tool.files.iter().flat_map(|path| pin.files_at(path)).collect();
-    let request = [("arguments", recorded), ("command", Value::of(&tool.command)), ("files", Value::of(files))];
-    let call = Call::new(id, request.into_iter().collect()).repeatable(tool.repeatable.unwrap_or(true));
-    let (mut is_scripted, mut is_unpacked, mut was_called) = (false, false, false);
+    let (studio, id, shown) = (state.service::<Studio>()?, &tool.tool_id, recorded.preview(200));
+    let request = [("arguments", recorded)].into_iter().chain(studio.fingerprint(tool));
+    let (call, mut how) = (Call::new(id, request.collect()).repeatable(tool.repeatable.unwrap_or(true)), None);
     let make = async |key: std::sync::Arc<str>| {
-        if let Some(result) = script.as_ref().and_then(|script| script.call(id, arguments)) {
-            is_scripted = true;
-            return result;
-        }
-        let folder;
-        (folder, is_unpacked) = tool_folder::folder_for(tool, &catalog, &pin, &run)?;
-        let input = format!("{}\n", serde_json::json!(run.with_true_paths(arguments)));
-        was_called = true;
-        let (running, limit) = (process::run(tool, &folder, &input, &key), tool.timeout().or(patience));
-        let out = match limit {
-None => running.await?,
-Some(limit) => tokio::time::timeout(limit, running).await.map_err(|_| Error::CutOff(format!("the tool `{id}` had not finished after {limit:?}, and was ended; if it needs longer, raise `timeout` in its file")))??,
-};
-        let result =
-            Value::of(serde_json::from_str(&out).unwrap_or_else(|_| Json::from(out.trim_end_matches(['\r', '\n']))));
+        let (result, done) = studio.perform(tool, arguments, &key, patience).await?;
+        how = Some(done);
+        let result = Value::of(result);
         accept(&result).map(|()| result)
     };
     let result = state.call(call, make).await?;
-    state.note(match is_scripted {
-        true => text!("{id} 的结果由测试用例给出，参数 {shown}", "The test case scripted {id}, called with {shown}"),
-        false if !was_called => text!(
+    state.note(match how {
+        Some(How::Scripted) => {
+            text!("{id} 的结果由测试用例给出，参数 {shown}", "The test case scripted {id}, called with {shown}")
+        }
+        None => text!(
             "未再次调用 {id}：沿用记录中的结果，参数 {shown}",
             "Did not call {id} again: took the recorded result for {shown}"
         ),
-        false => text!("已调用 {id}，参数 {shown}", "Called {id} with {shown}"),
+        Some(_) => text!("已调用 {id}，参数 {shown}", "Called {id} with {shown}"),
     });
-    if is_unpacked {
+    if how == Some(How::FromPin) {
         state.note(text!(
             "目录中该工具的文件已改动或不存在，因此使用运行开始时保存的副本",
             "It ran on the copy that the run keeps, since its files in the catalogue have changed or gone"

@@ -176,6 +176,8 @@ impl Reading<'_> {
             ),
             Meaning::UnknownEntity => {
                 let noun = vocabulary.entity_label(language);
+                let filters = self.panel.iter().flat_map(|panel| &panel.filters).map(|filter| format!(" ({filter})"));
+                let file = file.to_owned() + &filters.collect::<String>();
                 // Names that share only "County" are not alike.
                 fn stem(name: &str) -> &str {
                     name.split(' ').next().unwrap_or(name)

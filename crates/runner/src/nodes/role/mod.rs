@@ -1,8 +1,13 @@
+mod ask;
+
+use std::sync::{Arc, Mutex};
+
 use lockgate_core::spec::ConfidencePolicy;
-use lockgate_core::{Error, Node, Registry, Result, State, Text, Value, text};
+use lockgate_core::{Error, Exchange, Node, Registry, Result, State, Text, Value, text};
 use schemars::JsonSchema;
 
 use crate::script::Script;
+use crate::studio::{Cast, MODEL_CALL, SETTINGS, Studio, recorder};
 
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -10,7 +15,7 @@ use crate::script::Script;
 struct Parameters {
     /// The id of a role that the workflow lists.
     role: String,
-    /// What the role is asked.
+    /// What the role is asked. The default is the question.
     prompt: Option<Text>,
     /// The facts that it may state.
     evidence: Option<Value>,
@@ -21,23 +26,17 @@ struct Parameters {
 }
 
 pub fn node() -> Node {
-    Node::new("role", role)
+    Node::asynchronous("role", role)
         .title("由角色撰写文字", "Have a role write")
         .parameters::<Parameters>()
         .refers("role", Registry::Role)
+        .with_calls()
         .revisable()
 }
 
-fn role(mut state: State) -> Result<State> {
+async fn role(mut state: State) -> Result<State> {
     let (catalog, language, id) = (state.catalog(), state.language(), state.argument("role").parse::<String>()?);
-    let (role, fallback, evidence) = (catalog.role(&id)?, state.argument("fallback"), state.argument("evidence"));
-    let scripted = state.service::<Script>().ok().and_then(|script| script.reply(&id));
-    let replaced = state.sent_back().iter().rev().find_map(|review| Some((review.by.clone(), review.value.clone()?)));
-    if fallback.is_none() && scripted.is_none() && replaced.is_none() {
-        return Err(Error::step(format!(
-            "the role `{id}` needs a language model (LLM_BASE_URL, LLM_MODEL_ID, LLM_API_KEY), and this build calls none; give the step a `fallback`"
-        )));
-    }
+    let (role, studio, evidence) = (catalog.role(&id)?, state.service::<Studio>()?, state.argument("evidence"));
     let name = role.name.or(language, &id);
     if role.confidence_policy == Some(ConfidencePolicy::EvidenceRequired)
         && evidence.items().is_some_and(|facts| facts.is_empty())
@@ -50,7 +49,31 @@ fn role(mut state: State) -> Result<State> {
             ),
         );
     }
-    if let Some(review) = state.sent_back().last().filter(|review| review.value.is_none() && scripted.is_none()) {
+    let scripted = state.service::<Script>().ok().and_then(|script| script.reply(&id));
+    if let Some((by, words)) =
+        state.sent_back().last().and_then(|review| Some((review.by.clone(), review.value.clone()?)))
+    {
+        return reviewers_words(state, &by, words);
+    } else if let Some(reply) = scripted {
+        state.note(text!("{name}的回答由测试用例给出", "The test case scripted the reply of {name}"));
+        return Ok(state.write(reply));
+    }
+    let on_record =
+        |call: &Exchange| Some((call.request.get("role")?.preview(500), call.request.get("model")?.preview(500)));
+    let recorded = state
+        .replayed_calls()
+        .map(|calls| calls.iter().filter(|call| call.name == MODEL_CALL).filter_map(on_record).collect());
+    let shared = Arc::new(Mutex::new(state.clone()));
+    let cast = Cast { permitted: None, recorder: recorder(&studio, &shared), recorded };
+    match studio.model_of(role, &cast)? {
+        Some(model) => ask::ask(role, model, &studio, cast, &shared).await,
+        None => without_a_model(state, &id, name),
+    }
+}
+
+fn without_a_model(mut state: State, id: &str, name: &str) -> Result<State> {
+    let (fallback, language) = (state.argument("fallback"), state.language());
+    if let Some(review) = state.sent_back().last() {
         let (by, step) = (&review.by, state.path());
         let message = text!(
             "未配置语言模型，{by} 对 {step} 的意见没有改变任何文字；可用 --text FILE 直接替换。",
@@ -58,12 +81,14 @@ fn role(mut state: State) -> Result<State> {
         );
         state.raise("comment_not_applied", message);
     }
-    if let Some((by, words)) = replaced {
+    if let Some((by, words)) =
+        state.sent_back().iter().rev().find_map(|review| Some((review.by.clone(), review.value.clone()?)))
+    {
         return reviewers_words(state, &by, words);
-    }
-    if let Some(reply) = scripted {
-        state.note(text!("{name}的回答由测试用例给出", "The test case scripted the reply of {name}"));
-        return Ok(state.write(reply));
+    } else if fallback.is_none() {
+        return Err(Error::step(format!(
+            "the role `{id}` needs a language model; set {SETTINGS} in the environment or in .env, or give the step a `fallback`"
+        )));
     }
     state.note(text!(
         "未使用语言模型：{name}写出预设文字（fallback）",

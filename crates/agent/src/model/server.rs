@@ -1,0 +1,358 @@
+//! Calling a server: what is sent, what is tried again, and what is given up.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use async_openai::config::Config;
+use async_openai::error::OpenAIError;
+use async_openai::middleware::HttpRequestFactory;
+use futures_util::StreamExt;
+use lockgate_core::spec::{LanguageModel, Provider};
+use lockgate_core::{Error, Result};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
+use secrecy::SecretString;
+use serde_json::{Value as Json, json};
+use tokio::sync::Semaphore;
+
+use super::providers::{Address, address};
+use super::reply::{Pieces, Reply, spoken};
+use crate::{Environment, Event, Observer, net};
+
+const RETRIES: u32 = 3;
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const CONCURRENCY: usize = 4;
+const EMBEDDING_DEADLINE: Duration = Duration::from_secs(60);
+
+/// By server, so that the limit holds across all runs of this process.
+static SLOTS: LazyLock<Mutex<HashMap<String, Arc<Semaphore>>>> = LazyLock::new(Mutex::default);
+
+pub struct Server {
+    pub spec: LanguageModel,
+    address: Address,
+    client: async_openai::Client<Credentials>,
+    environment: Arc<Environment>,
+    slots: Arc<Semaphore>,
+    /// The fields that it has refused, in order, so that it need not refuse them again.
+    refused: Mutex<Vec<&'static str>>,
+}
+
+/// The library's own configuration would add OpenAI's key, organisation and project from the environment.
+struct Credentials {
+    base: String,
+    headers: HeaderMap,
+    unused: SecretString,
+}
+
+impl Config for Credentials {
+    fn headers(&self) -> HeaderMap {
+        self.headers.clone()
+    }
+
+    fn url(&self, path: &str) -> String {
+        let (base, query) = self.base.split_at(self.base.find('?').unwrap_or(self.base.len()));
+        format!("{}{path}{query}", base.trim_end_matches('/').trim_end_matches("/chat/completions"))
+    }
+
+    fn query(&self) -> Vec<(&str, &str)> {
+        Vec::new()
+    }
+
+    fn api_base(&self) -> &str {
+        &self.base
+    }
+
+    fn api_key(&self) -> &SecretString {
+        &self.unused
+    }
+}
+
+/// Why one attempt gave no reply.
+#[derive(Clone, Debug, Default)]
+struct Failure {
+    status: Option<u16>,
+    message: String,
+    body: Json,
+    may_pass: bool,
+    wait: Option<Duration>,
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.status.filter(|status| *status != 200).map_or(Ok(()), |status| write!(f, "status {status}: "))?;
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl Failure {
+    fn passing(message: impl Into<String>) -> Failure {
+        Failure { message: message.into(), may_pass: true, ..Failure::default() }
+    }
+
+    fn lasting(message: String) -> Failure {
+        Failure { message, ..Failure::default() }
+    }
+
+    fn of_body(status: u16, text: &str) -> Failure {
+        let body: Json = serde_json::from_str(text).unwrap_or_default();
+        let top = body.get(0).unwrap_or(&body);
+        let error = top.get("error").or(top.get("errors")).unwrap_or(top);
+        let message = net::excerpt(error["message"].as_str().or(error.as_str()).unwrap_or(text), 600);
+        // An error that comes with status 200 says in its code what the status would have been.
+        let code = error["code"].as_u64().filter(|_| status == 200).unwrap_or(status.into());
+        let is_unpaid = error["code"] == "1113" || error["code"] == 1113;
+        Failure {
+            status: Some(status),
+            message,
+            may_pass: matches!(code, 408 | 429 | 500..=599) && !is_unpaid,
+            wait: None,
+            body: body.clone(),
+        }
+    }
+
+    fn of(error: OpenAIError) -> Failure {
+        match error {
+            OpenAIError::Boxed(inner) => {
+                inner.downcast().map_or_else(|other| Failure::lasting(other.to_string()), |failure| *failure)
+            }
+            other => Failure::passing(net::excerpt(&other.to_string(), 600)),
+        }
+    }
+}
+
+/// In place of the library's own transport, which retries by itself and loses a refusal's status.
+async fn transport(
+    client: reqwest::Client,
+    environment: Arc<Environment>,
+    factory: HttpRequestFactory,
+) -> Result<reqwest::Response, OpenAIError> {
+    let failed = |failure: Failure| OpenAIError::Boxed(Box::new(failure));
+    let request = factory.build().await?;
+    let wants_stream = request
+        .body()
+        .and_then(reqwest::Body::as_bytes)
+        .and_then(|body| serde_json::from_slice::<Json>(body).ok())
+        .is_some_and(|body| body["stream"] == true);
+    let response =
+        client.execute(request).await.map_err(|error| failed(Failure::passing(net::causes(&error.without_url()))))?;
+    let (status, header) =
+        (response.status(), |name| response.headers().get(name).and_then(|value| value.to_str().ok()));
+    if status.is_success()
+        && wants_stream
+        && !header(CONTENT_TYPE)
+            .is_some_and(|kind| kind.contains("json") && !kind.contains("ndjson") || kind.contains("html"))
+    {
+        return Ok(response);
+    }
+    let wait = header(RETRY_AFTER).and_then(|seconds| Duration::try_from_secs_f64(seconds.trim().parse().ok()?).ok());
+    let text = environment.scrubbed(&net::body(response).await.map_err(|cause| failed(Failure::passing(cause)))?);
+    match serde_json::from_str::<Json>(&text).ok().filter(|_| status.is_success()) {
+        // A server may answer a request for a stream with one body.
+        Some(body) if wants_stream => Ok(http::Response::new(format!("data: {body}\n\n")).into()),
+        Some(_) => Ok(http::Response::new(text).into()),
+        None => Err(failed(Failure { wait, ..Failure::of_body(status.as_u16(), &text) })),
+    }
+}
+
+/// Takes a refused field out of a request, or puts in what stands for it. False if the request does not have it.
+fn without(field: &str, request: &mut Json) -> bool {
+    let Some(value) = request.as_object_mut().and_then(|fields| fields.shift_remove(field)) else { return false };
+    match field {
+        "max_tokens" => request["max_completion_tokens"] = value,
+        "response_format" if value["type"] == "json_schema" => request[field] = json!({"type": "json_object"}),
+        _ => {}
+    }
+    true
+}
+
+impl Server {
+    pub fn new(spec: &LanguageModel, environment: &Arc<Environment>) -> Result<Server> {
+        let (address, mut headers) = (address(spec, environment)?, HeaderMap::new());
+        if let Some((name, key)) = address.key.as_ref().and_then(|name| Some((name, environment.get(name)?))) {
+            let malformed =
+                || Error::step(format!("{name} holds a space or a character that no key has; paste the key again"));
+            let mut value = HeaderValue::from_str(&format!("Bearer {key}"))
+                .ok()
+                .filter(|_| key.chars().all(|c| c.is_ascii_graphic()))
+                .ok_or_else(malformed)?;
+            value.set_sensitive(true);
+            headers.insert(AUTHORIZATION, value);
+        }
+        let (http, scrubber) = (net::client(&address.url)?, environment.clone());
+        let credentials = Credentials { base: address.url.to_string(), headers, unused: "".into() };
+        let client = async_openai::Client::build(http.clone(), credentials)
+            .with_http_service(tower::service_fn(move |factory| transport(http.clone(), scrubber.clone(), factory)));
+        let most = spec.concurrency.unwrap_or(CONCURRENCY);
+        let mut all = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
+        let slots = all
+            .entry(format!("{} {most}", address.url.origin().ascii_serialization()))
+            .or_insert_with(|| Arc::new(Semaphore::new(most)))
+            .clone();
+        let refused =
+            Mutex::new((address.provider == Some(Provider::OpenAi)).then_some("max_tokens").into_iter().collect());
+        Ok(Server { spec: spec.clone(), address, client, environment: environment.clone(), slots, refused })
+    }
+
+    pub fn label(&self) -> String {
+        let provider = json!(self.address.provider);
+        format!("{} ({})", self.spec.model, provider.as_str().or(self.address.url.host_str()).unwrap_or(""))
+    }
+
+    pub async fn complete(
+        &self,
+        mut request: Json,
+        role: &str,
+        stream: bool,
+        deadline: Duration,
+        observer: &Observer,
+    ) -> Result<Reply> {
+        request["model"] = json!(self.spec.model);
+        if stream || self.spec.stream {
+            (request["stream"], request["stream_options"]) = (json!(true), json!({"include_usage": true}));
+        }
+        self.spec.extra_body.iter().for_each(|(name, value)| request[name] = value.clone());
+        let shown = |text: &str| {
+            if stream {
+                observer(&Event::Text { role, text })
+            }
+        };
+        let retrying = |reason: &str| observer(&Event::Retry { role, reason });
+        let mut reply = self.persisting(request, deadline, &retrying, |request| self.attempt(request, &shown)).await?;
+        let usage = reply.usage;
+        reply.usage.cost = self.spec.price.map(|price| {
+            (usage.prompt_tokens as f64 * price.input + usage.completion_tokens as f64 * price.output) / 1e6
+        });
+        Ok(reply)
+    }
+
+    pub async fn embed(&self, text: &str) -> Result<Vec<f32>> {
+        let attempt = async |request: Json| {
+            let body: Json = self.client.embeddings().create_byot(request).await.map_err(Failure::of)?;
+            let vector = serde_json::from_value::<Vec<f32>>(body["data"][0]["embedding"].clone())
+                .ok()
+                .filter(|vector| !vector.is_empty());
+            vector.ok_or_else(|| Failure::of_body(200, &body.to_string()))
+        };
+        self.persisting(json!({"model": self.spec.model, "input": text}), EMBEDDING_DEADLINE, &|_| {}, attempt).await
+    }
+
+    async fn persisting<T, F: Future<Output = Result<T, Failure>>>(
+        &self,
+        mut request: Json,
+        deadline: Duration,
+        retrying: &(dyn Fn(&str) + Sync),
+        attempt: impl Fn(Json) -> F,
+    ) -> Result<T> {
+        let refused = || self.refused.lock().unwrap_or_else(PoisonError::into_inner);
+        refused().iter().for_each(|field| _ = without(field, &mut request));
+        let failed = |cause: String| {
+            Error::step(self.environment.scrubbed(&format!("the model {} gave no answer: {cause}", self.label())))
+        };
+        let (_slot, mut retries) = (self.slots.acquire().await, 0);
+        let until = tokio::time::Instant::now() + deadline;
+        loop {
+            let failure = match tokio::time::timeout_at(until, attempt(request.clone())).await {
+                Ok(Ok(done)) => return Ok(done),
+                Ok(Err(failure)) => failure,
+                Err(_) => {
+                    return Err(failed(format!(
+                        "it had not finished after {deadline:?}; if it needs longer, raise the role's `timeout`"
+                    )));
+                }
+            };
+            let said = format!("{} {}", failure.message, failure.body["error"]["param"]).to_lowercase();
+            let fields = [
+                ("temperature", "temperature"),
+                ("max_tokens", "max_completion_tokens"),
+                ("stream_options", "stream_options"),
+                ("response_format", "response_format"),
+                ("response_format", "json_schema"),
+            ];
+            let mut blamed =
+                fields.into_iter().filter(|(_, word)| matches!(failure.status, Some(400 | 422)) && said.contains(word));
+            if let Some((field, _)) = blamed.find(|(field, _)| without(field, &mut request)) {
+                refused().push(field);
+                continue;
+            }
+            // For Alibaba it is a passing limit, and for the others an empty account.
+            let is_unpaid = said.contains("quota")
+                && failure.body.to_string().contains("insufficient_quota")
+                && !matches!(self.address.provider, Some(Provider::DashScope | Provider::ModelScope));
+            let wait = failure
+                .wait
+                .unwrap_or((FIRST_WAIT * 2u32.pow(retries)).mul_f64(0.75 + fastrand::f64() / 2.0))
+                .min(LONGEST_WAIT);
+            if !failure.may_pass
+                || is_unpaid
+                || retries >= self.spec.retries.unwrap_or(RETRIES)
+                || tokio::time::Instant::now() + wait >= until
+            {
+                let advice = match failure.status {
+                    Some(401 | 403) => format!(
+                        "; check the key in {}",
+                        self.address.key.as_deref().unwrap_or("LLM_API_KEY or `api_key_env`")
+                    ),
+                    Some(404 | 300..=399) => "; check the model's name, and its URL, which often ends in /v1".into(),
+                    _ if retries > 0 => format!(" (tried {} times)", retries + 1),
+                    _ => String::new(),
+                };
+                return Err(failed(format!("{failure}{advice}")));
+            }
+            retrying(&self.environment.scrubbed(&failure.to_string()));
+            retries += 1;
+            tokio::time::sleep(wait).await;
+        }
+    }
+
+    async fn attempt(&self, request: Json, shown: &(dyn Fn(&str) + Sync)) -> Result<Reply, Failure> {
+        let (mut pieces, mut is_whole, mut last) = (Pieces::default(), request["stream"] != true, Json::Null);
+        let mut bodies = match is_whole {
+            true => futures_util::stream::iter([self.client.chat().create_byot::<_, Json>(&request).await]).boxed(),
+            false => self.client.chat().create_stream_byot::<_, Json>(&request).await.map_err(Failure::of)?.boxed(),
+        };
+        let (mut sent, mut size) = (0, 0);
+        while let Some(body) = bodies.next().await {
+            last = body.map_err(Failure::of)?;
+            if !last["error"].is_null() || !last["choices"][0]["error"].is_null() {
+                return Err(Failure::of_body(
+                    200,
+                    &if last["error"].is_null() { &last["choices"][0] } else { &last }.to_string(),
+                ));
+            }
+            pieces.add(&last);
+            is_whole |= last["choices"][0]["message"].is_object();
+            size += last["choices"][0].to_string().len();
+            if size > 4 * net::MOST_BYTES {
+                return Err(Failure::lasting("its reply has no end".into()));
+            }
+            let text = spoken(&pieces.reply.text);
+            text.get(sent..).filter(|new| !new.is_empty()).into_iter().for_each(shown);
+            sent = text.len();
+        }
+        let mut reply = pieces.reply.completed(&request);
+        reply.text = self.environment.scrubbed(&reply.text);
+        reply.tool_calls.iter_mut().for_each(|call| call.arguments = self.environment.scrubbed(&call.arguments));
+        reply.reasoning = reply.reasoning.map(|reasoning| self.environment.scrubbed(&reasoning));
+        match reply.finish_reason.as_deref() {
+            Some(reason @ ("length" | "model_context_window_exceeded")) => Err(Failure::lasting(format!(
+                "its reply was cut short (finish reason `{reason}`); raise `max_tokens`, or ask for less"
+            ))),
+            Some(reason @ ("content_filter" | "sensitive" | "refusal")) => {
+                Err(Failure::lasting(format!("it declined to answer (finish reason `{reason}`)")))
+            }
+            Some(reason @ ("network_error" | "insufficient_system_resource" | "error")) => {
+                Err(Failure::passing(format!("it broke off (finish reason `{reason}`)")))
+            }
+            None if !is_whole && !self.spec.omits_finish_reason => {
+                Err(Failure::passing("its stream closed before the reply was finished"))
+            }
+            _ if !pieces.has_choice => {
+                Err(Failure::lasting(format!("its reply holds no message: {}", net::excerpt(&last.to_string(), 300))))
+            }
+            _ => Ok(reply),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A tool that is one HTTP request. Its arguments can fill parts of the path and the query, and never the host.
+
+use std::collections::BTreeMap;
+
+use lockgate_core::spec::Http;
+use lockgate_core::{Error, Result};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
+use serde_json::Value as Json;
+
+use crate::{Environment, net};
+
+pub async fn call(spec: &Http, arguments: Json, idempotency_key: &str, environment: &Environment) -> Result<Json> {
+    let (template, mut rest) = (environment.filled(&spec.url)?, arguments.as_object().cloned().unwrap_or_default());
+    let plain = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let mut pieces = template.split('{');
+    let mut filled = pieces.next().unwrap_or("").to_owned();
+    let fixed = net::url(&filled)?.origin();
+    for (name, after) in pieces.map(|piece| piece.split_once('}').unwrap_or((piece, ""))) {
+        rest.shift_remove(name);
+        filled += &(segment(&plain(
+            arguments.get(name).ok_or_else(|| Error::step(format!("the argument `{name}` is missing")))?,
+        ))? + after);
+    }
+    let mut url = net::url(&filled)
+        .ok()
+        .filter(|url| url.origin() == fixed)
+        .ok_or_else(|| Error::step("an argument cannot change the tool's host"))?;
+    let method: reqwest::Method = spec.method.as_deref().unwrap_or("GET").parse().unwrap_or_default();
+    let has_body = ["POST", "PUT", "PATCH"].contains(&method.as_str());
+    for (name, value) in rest.iter().filter(|(_, value)| !has_body && !value.is_null()) {
+        // Many servers take the last of two, so this would overrule the catalogue.
+        if url.query_pairs().any(|(own, _)| own == **name) {
+            return Err(Error::step(format!("`{name}` is fixed by the tool, and is no argument")));
+        }
+        url.query_pairs_mut().extend_pairs(
+            value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(|item| (name, plain(item))),
+        );
+    }
+    let request = net::client(&url)?
+        .request(method, url)
+        .header("Idempotency-Key", idempotency_key)
+        .headers(headers(&spec.headers, environment)?);
+    send(if has_body { request.json(&rest) } else { request }).await
+}
+
+/// One part of a path.
+pub(super) fn segment(text: &str) -> Result<String> {
+    match text.chars().all(|c| c == '.') {
+        true => Err(Error::step(format!("`{text}` cannot be part of a path"))),
+        false => Ok(utf8_percent_encode(text, NON_ALPHANUMERIC)
+            .to_string()
+            .replace("%2D", "-")
+            .replace("%5F", "_")
+            .replace("%2E", ".")),
+    }
+}
+
+pub(super) fn headers(written: &BTreeMap<String, String>, environment: &Environment) -> Result<HeaderMap> {
+    let header = |(name, value): (&String, &String)| {
+        let parsed = name.parse::<HeaderName>().ok().zip(HeaderValue::from_str(&environment.filled(value)?).ok());
+        let (name, mut value) = parsed
+            .ok_or_else(|| Error::step(format!("the header `{name}` has a character that HTTP does not allow")))?;
+        value.set_sensitive(true);
+        Ok((name, value))
+    };
+    written.iter().map(header).collect()
+}
+
+/// The body, parsed if it is JSON.
+pub(super) async fn send(request: reqwest::RequestBuilder) -> Result<Json> {
+    let response = request.send().await.map_err(|error| {
+        // Once it has connected, nobody knows whether the request took effect.
+        let kind = if error.is_connect() || error.is_builder() { Error::Step } else { Error::CutOff };
+        kind(format!("its server gave no reply: {}", net::causes(&error.without_url())))
+    })?;
+    let (status, body) = (response.status(), net::body(response).await.map_err(Error::CutOff)?);
+    match status.is_success() {
+        true => Ok(serde_json::from_str(&body).unwrap_or(body.into())),
+        false => Err(Error::step(format!("its server answered {status}: {}", net::excerpt(&body, 600)))),
+    }
+}

@@ -1,0 +1,67 @@
+//! Tavily's search and wttr.in's weather, each cut down to what a model needs.
+
+use std::sync::Arc;
+
+use lockgate_core::{Error, Result};
+use serde_json::{Value as Json, json};
+
+use super::{LIMIT, Tool, http, limit, taking, text};
+use crate::environment::SEARCH_KEY;
+use crate::{Environment, net};
+
+pub fn web_search(environment: Arc<Environment>) -> Tool {
+    Tool::new("web_search", "Searches the web.", taking(&[("query", "What to look for.")], &[LIMIT]), move |given| {
+        search(given, environment.clone())
+    })
+}
+
+async fn search(given: Json, environment: Arc<Environment>) -> Result<Json> {
+    let key = environment
+        .get(SEARCH_KEY)
+        .ok_or_else(|| Error::step(format!("the web cannot be searched, because {SEARCH_KEY} is not set")))?;
+    let url = net::url(environment.get("TAVILY_URL").unwrap_or("https://api.tavily.com/search"))?;
+    let body = json!({"query": given["query"], "max_results": limit(&given), "include_answer": true});
+    let found = http::send(net::client(&url)?.post(url).bearer_auth(key).json(&body)).await?;
+    let result = |one: &Json| json!({"title": one["title"], "url": one["url"], "content": net::excerpt(text(one, "content"), 1500)});
+    Ok(
+        json!({"answer": found["answer"], "results": found["results"].as_array().into_iter().flatten().map(result).collect::<Vec<_>>()}),
+    )
+}
+
+pub fn get_weather(environment: Arc<Environment>) -> Tool {
+    Tool::new(
+        "get_weather",
+        "The weather in a city, now and for three days.",
+        taking(&[("city", "Its name.")], &[]),
+        move |given| weather(given, environment.clone()),
+    )
+}
+
+async fn weather(given: Json, environment: Arc<Environment>) -> Result<Json> {
+    let (city, base) = (text(&given, "city").trim(), environment.get("WTTR_URL").unwrap_or("https://wttr.in"));
+    let url = net::url(&format!("{}/{}?format=j1", base.trim_end_matches('/'), http::segment(city)?))?;
+    let reply = http::send(net::client(&url)?.get(url)).await?;
+    let report = reply.get("data").unwrap_or(&reply);
+    let now =
+        report["current_condition"].get(0).ok_or_else(|| Error::step(format!("no weather is known for `{city}`")))?;
+    let number = |value: &Json| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+    let words = |value: &Json| value[0]["value"].as_str().map(|words| words.trim().to_owned());
+    let day = |day: &Json| {
+        let rain = day["hourly"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|hour| number(&hour["chanceofrain"]))
+            .reduce(f64::max);
+        json!({"date": day["date"], "low_c": number(&day["mintempC"]), "high_c": number(&day["maxtempC"]), "chance_of_rain": rain})
+    };
+    Ok(json!({
+        "place": words(&report["nearest_area"][0]["areaName"]).unwrap_or(city.into()),
+        "now": words(&now["weatherDesc"]),
+        "temperature_c": number(&now["temp_C"]),
+        "feels_like_c": number(&now["FeelsLikeC"]),
+        "humidity": number(&now["humidity"]),
+        "wind_kmph": number(&now["windspeedKmph"]),
+        "days": report["weather"].as_array().into_iter().flatten().map(day).collect::<Vec<_>>(),
+    }))
+}

@@ -1,0 +1,57 @@
+//! What roles say and call, as it happens.
+
+use std::io::Write;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use lockgate_agent::{Event, Observer};
+
+use super::{DIM, plain};
+
+#[derive(Clone)]
+pub struct Live {
+    /// Standard output is for one JSON document.
+    uses_stderr: bool,
+    shows_tools: bool,
+    /// The text of the reply that is arriving, and of the last whole one.
+    streamed: Arc<Mutex<(String, String)>>,
+}
+
+impl Live {
+    pub fn new(uses_stderr: bool, shows_tools: bool) -> Live {
+        Live { uses_stderr, shows_tools, streamed: Arc::default() }
+    }
+
+    pub fn observer(&self) -> Observer {
+        let live = self.clone();
+        Arc::new(move |event| live.show(event))
+    }
+
+    /// Whether this is the reply that was last streamed.
+    pub fn has_shown(&self, answer: &str) -> bool {
+        std::mem::take(&mut self.streamed.lock().unwrap_or_else(PoisonError::into_inner).1).trim() == answer
+    }
+
+    fn show(&self, event: &Event) {
+        let (arriving, last) = &mut *self.streamed.lock().unwrap_or_else(PoisonError::into_inner);
+        let write = |text: &str| {
+            let _ = if self.uses_stderr {
+                write!(std::io::stderr(), "{text}")
+            } else {
+                write!(std::io::stdout(), "{text}").and_then(|()| std::io::stdout().flush())
+            };
+        };
+        if let Event::Text { text, .. } = event {
+            arriving.push_str(text);
+            return write(&plain(text));
+        } else if !arriving.is_empty() {
+            write("\n");
+            *last = std::mem::take(arriving);
+        }
+        let aside = match event {
+            Event::Retry { reason, .. } => format!("↻ {reason}"),
+            Event::ToolCall { tool, arguments, .. } if self.shows_tools => format!("→ {tool} {arguments}"),
+            _ => return,
+        };
+        super::to_stderr(&format!("  {DIM}{}{DIM:#}", plain(&aside.chars().take(200).collect::<String>())));
+    }
+}

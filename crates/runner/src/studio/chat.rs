@@ -1,0 +1,79 @@
+//! A conversation with one role, outside any workflow.
+
+use std::sync::Arc;
+
+use lockgate_agent::{Agent, Conversation, Effect, Make, Memory, Observer};
+use lockgate_core::{Engine, Error, Pin, Result};
+
+use super::{Additions, Cast, MEMORY_FILE, SETTINGS, Spending, Studio};
+use crate::Runs;
+use crate::files::RunFolder;
+
+/// It is saved after every turn. It is no run: nothing in it is gated, traced or released.
+pub struct Chat {
+    studio: Arc<Studio>,
+    cast: Cast,
+    agent: Agent,
+    name: String,
+    conversation: Conversation,
+    memory: Memory,
+}
+
+impl Runs {
+    /// Goes on with the role's conversation of this name, or begins it.
+    pub async fn chat(&self, engine: &Engine, role: &str, name: &str, observer: Observer) -> Result<Chat> {
+        let (catalog, place) = (engine.catalog(), self.folder().join("chats"));
+        let (role, scripts) =
+            (catalog.role(role)?, catalog.settings().models.values().filter_map(|model| model.file.as_deref()));
+        let pin =
+            Arc::new(Pin::new(catalog.files(), catalog.tools().flat_map(|tool| tool.files.iter()).chain(scripts))?);
+        let (path, additions) =
+            (self.folder().join(MEMORY_FILE), Additions { observer: Some(observer), ..Additions::default() });
+        let studio =
+            Studio::new(catalog, &pin, &Arc::new(RunFolder::new(&place, &place)), path.clone(), None, additions);
+        let meter = studio.clone();
+        let recorder = move |effect: Effect, make: Make| -> futures_util::future::BoxFuture<'static, _> {
+            Box::pin(
+                meter
+                    .clone()
+                    .metered(effect.request["model"].as_str().map(str::to_owned), make(crate::run_id::random())),
+            )
+        };
+        let cast = Cast { permitted: None, recorder: Arc::new(recorder), recorded: None };
+        let model = studio.model_of(role, &cast)?.ok_or_else(|| {
+            Error::usage(format!("a chat needs a language model. Set {SETTINGS}, in the environment or in .env."))
+        })?;
+        let agent = studio.agent(role, model, &cast, 0).await?;
+        let (memory, name) = (Memory::at(&path, None), format!("{} {name}", role.role_id));
+        Ok(Chat { conversation: memory.conversation(&name)?, studio, cast, agent, name, memory })
+    }
+}
+
+impl Chat {
+    pub fn model(&self) -> &str {
+        self.agent.model.label()
+    }
+
+    pub fn conversation(&self) -> &Conversation {
+        &self.conversation
+    }
+
+    /// Each turn has the budget of one run.
+    pub async fn say(&mut self, text: &str) -> Result<String> {
+        self.studio.spent(|spent| *spent = Spending::default());
+        let request = self.studio.reminded(self.studio.catalog.role(&self.agent.name)?, text, &self.cast).await?;
+        let answer = self.agent.ask(&mut self.conversation, &request).await?;
+        self.keep().map(|()| answer.text)
+    }
+
+    /// Saved notes stay.
+    pub fn clear(&mut self) -> Result<()> {
+        self.conversation = Conversation::default();
+        self.keep()
+    }
+
+    fn keep(&self) -> Result<()> {
+        let scrubbed = self.studio.environment()?.scrubbed(&serde_json::json!(self.conversation).to_string());
+        self.memory.keep_conversation(&self.name, &serde_json::from_str(&scrubbed).unwrap_or_default())
+    }
+}
