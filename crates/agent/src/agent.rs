@@ -147,10 +147,10 @@ impl Agent {
         going.say(Speaker::User, request);
         let mut answer = strategy::answer(self, &mut going).await?;
         if let Some(schema) = &self.output_schema {
-            let read = |text: &str| {
-                let is_wanted = |value: &Json| value.is_array() == (schema["type"] == "array");
-                let value = lenient::parse(text).map_or_else(|| lenient::find(text, is_wanted), Ok);
-                lenient::fitted(if schema["type"] == "string" { value.unwrap_or(text.into()) } else { value? }, schema)
+            let read = |text: &str| match lenient::parse(text) {
+                Some(whole) => lenient::fitted(whole, schema),
+                None if schema["type"] == "string" => lenient::fitted(text.into(), schema),
+                None => lenient::only_fitting(text, schema),
             };
             let value = self.insist(&mut going, answer.text, true, read).await?;
             (answer.text, answer.value) = (value.to_string(), Some(value));
@@ -238,9 +238,12 @@ impl Agent {
             Box::pin(async move { Ok(json!(model.complete(request, &role, stream, timeout, &observer).await?)) })
         });
         let result = (self.recorder)(Effect { tool: None, request: recorded, repeatable: true }, make).await?;
-        let reply = serde_json::from_value(result)
+        let reply: Reply = serde_json::from_value(result)
             .map_err(|error| Error::step(format!("a recorded reply cannot be read: {error}")))?;
         (self.observer)(&Event::Reply { role: &self.name, reply: &reply });
-        Ok(reply)
+        match reply.defect() {
+            Some(cause) => Err(Error::step(format!("the model {} gave no answer: {cause}", self.model.label()))),
+            None => Ok(reply),
+        }
     }
 }

@@ -68,13 +68,23 @@ impl Environment {
         self.keys().chain(copies.map(|(name, _)| name.as_str())).collect()
     }
 
+    fn secrets(&self) -> impl Iterator<Item = &str> {
+        let names = self.keys().chain(self.secret_variables.iter().map(String::as_str));
+        names.filter_map(|name| self.get(name)).filter(|secret| secret.len() >= SHORTEST_SECRET)
+    }
+
     /// The text with no key or secret in it.
     pub fn scrubbed(&self, text: &str) -> String {
-        let secrets =
-            self.keys().chain(self.secret_variables.iter().map(String::as_str)).filter_map(|name| self.get(name));
-        secrets
-            .filter(|secret| secret.len() >= SHORTEST_SECRET)
-            .fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"))
+        self.secrets().fold(text.to_owned(), |text, secret| text.replace(secret, "[hidden]"))
+    }
+
+    /// The same for a text that is still arriving. An ending that may turn out to be a secret is held back.
+    pub(crate) fn scrubbed_so_far(&self, text: &str) -> String {
+        let mut text = self.scrubbed(text);
+        let held =
+            |secret: &str| (1..secret.len()).rfind(|&end| secret.get(..end).is_some_and(|start| text.ends_with(start)));
+        text.truncate(text.len() - self.secrets().filter_map(held).max().unwrap_or(0));
+        text
     }
 
     /// The names in a text's `${NAME}`.

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 /// The first whole object or list in the text that `is_wanted`, whether bare, fenced or inside prose.
-pub fn find(text: &str, is_wanted: impl Fn(&Json) -> bool) -> Result<Json, &'static str> {
+pub fn find(text: &str, mut is_wanted: impl FnMut(&Json) -> bool) -> Result<Json, &'static str> {
     let mut rest = text;
     while let Some(start) = rest.find(['{', '[']) {
         rest = &rest[start..];
@@ -13,13 +13,29 @@ pub fn find(text: &str, is_wanted: impl Fn(&Json) -> bool) -> Result<Json, &'sta
             // Whatever lies inside it is only a part, and must not pass for the whole.
             None if opens_data => return Err("the JSON is cut short"),
             None => rest = &rest[1..],
-            Some(end) => match parse(&rest[..end]).filter(&is_wanted) {
+            Some(end) => match parse(&rest[..end]).filter(&mut is_wanted) {
                 Some(found) => return Ok(found),
                 None => rest = &rest[end..],
             },
         }
     }
     Err("it holds no JSON of the form that was asked for")
+}
+
+/// The value in the text that fits the schema. Of two that do, neither is taken: one may be an example, or a slip.
+pub fn only_fitting(text: &str, schema: &Json) -> Result<Json, String> {
+    let mut tried = Vec::new();
+    let ending = find(text, |value| {
+        tried.extend((value.is_array() == (schema["type"] == "array")).then(|| fitted(value.clone(), schema)));
+        false
+    });
+    let mut fitting: Vec<&Json> = tried.iter().flatten().collect();
+    fitting.dedup();
+    match fitting[..] {
+        [only] => Ok(only.clone()),
+        [] => tried.into_iter().next().unwrap_or(ending.map_err(str::to_owned)),
+        _ => Err("it holds several different answers".into()),
+    }
 }
 
 /// The whole text as one value.
@@ -75,25 +91,47 @@ fn respelt(text: &str) -> Option<String> {
 
 /// Reads `"3"` as 3, and `"true"` as true, wherever the schema wants that and not text.
 pub fn coerce(value: &mut Json, schema: &Json) {
+    coerce_to(value, &[schema], schema);
+}
+
+/// A schema with all that it refers to or lets choose from.
+fn alternatives<'a>(schema: &'a Json, root: &'a Json, depth: usize) -> Vec<&'a Json> {
+    let referred = schema["$ref"].as_str().and_then(|path| root.pointer(path.strip_prefix('#')?));
+    let listed = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
+    let others =
+        referred.into_iter().chain(listed).filter(|_| depth < 6).flat_map(|other| alternatives(other, root, depth + 1));
+    [schema].into_iter().chain(others).collect()
+}
+
+fn coerce_to(value: &mut Json, schemas: &[&Json], root: &Json) {
+    let all: Vec<&Json> = schemas.iter().flat_map(|schema| alternatives(schema, root, 0)).collect();
     let allows = |kind: &str| {
-        schema["type"] == kind || schema["type"].as_array().is_some_and(|kinds| kinds.iter().any(|own| own == kind))
+        all.iter().any(|one| {
+            one["type"] == kind || one["type"].as_array().is_some_and(|kinds| kinds.iter().any(|own| own == kind))
+        })
     };
+    let takes_numbers = allows("number") || allows("integer");
     match value {
         Json::String(text) if !allows("string") => {
             let fits = |read: &Json| {
-                read.is_number() && (allows("number") || allows("integer"))
+                read.is_number() && takes_numbers
                     || read.is_boolean() && allows("boolean")
                     || read.is_array() && allows("array")
                     || read.is_object() && allows("object")
             };
             if let Some(read) = parse(text.trim()).filter(fits) {
                 *value = read;
-                coerce(value, schema);
+                coerce_to(value, schemas, root);
             }
         }
-        Json::Number(number) if schema["type"] == "string" => *value = number.to_string().into(),
-        Json::Array(items) => items.iter_mut().for_each(|item| coerce(item, &schema["items"])),
-        Json::Object(fields) => fields.iter_mut().for_each(|(name, field)| coerce(field, &schema["properties"][name])),
+        Json::Number(number) if allows("string") && !takes_numbers => *value = number.to_string().into(),
+        Json::Array(items) => {
+            let inner: Vec<&Json> = all.iter().filter_map(|one| one.get("items")).collect();
+            items.iter_mut().for_each(|item| coerce_to(item, &inner, root));
+        }
+        Json::Object(fields) => fields.iter_mut().for_each(|(name, field)| {
+            coerce_to(field, &all.iter().filter_map(|one| one["properties"].get(name)).collect::<Vec<_>>(), root)
+        }),
         _ => {}
     }
 }
@@ -133,6 +171,22 @@ mod tests {
         let whole = r#"{"to": {"name": "A"}, "items": [{"n": 1}, {"n": 20}], "note": "pay {\"x\": 1}"}"#;
         assert!(find(whole, |_| true).is_ok());
         (0..whole.len()).for_each(|end| assert!(find(&whole[..end], |_| true).is_err(), "{}", &whole[..end]));
+    }
+
+    #[test]
+    fn a_number_in_quotes_is_read_behind_a_reference_or_a_choice() {
+        let schema = json!({"$defs": {"a": {"properties": {"n": {"anyOf": [{"type": "integer"}, {"type": "null"}]}}}}, "properties": {"a": {"$ref": "#/$defs/a"}}});
+        assert_eq!(fitted(json!({"a": {"n": "4"}}), &schema), Ok(json!({"a": {"n": 4}})));
+    }
+
+    #[test]
+    fn of_two_answers_that_fit_neither_is_taken() {
+        let schema = json!({"type": "object", "required": ["n"]});
+        assert_eq!(only_fitting(r#"Not {"m": 0} but {"n": 1}, so {"n": 1}"#, &schema), Ok(json!({"n": 1})));
+        assert_eq!(
+            only_fitting(r#"{"n": 1} No: {"n": 391}"#, &schema).unwrap_err(),
+            "it holds several different answers"
+        );
     }
 
     #[test]

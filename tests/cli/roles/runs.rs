@@ -100,3 +100,50 @@ fn a_script_is_labelled_and_goes_on_in_order_after_a_review() {
     assert_eq!(answer(&run), "two");
     has(text(&run["notices"][0]), "scripted (script:s.yaml)");
 }
+
+#[test]
+fn a_role_that_began_with_a_model_never_falls_back() {
+    let server = Server::playing(vec![refuses("401 No", "bad key")]);
+    let desk = desk(&server, "", "");
+    edit(&desk, "workflows/w.yaml", "{role: r}", "{role: r, fallback: plain}");
+    let id = text(&desk.json("run hi")["run_id"]).to_owned();
+    has(&answer(&desk.write(".env", "").json(&format!("resume {id}"))), "began this run with the model m");
+}
+
+#[test]
+fn a_reply_that_is_cut_short_counts_against_the_budget() {
+    let cut =
+        json!({"choices": [{"message": {"content": "a"}, "finish_reason": "length"}], "usage": {"prompt_tokens": 110}});
+    let server = Server::playing(vec![("200 OK", cut.to_string())]);
+    let desk = desk(&server, "", "");
+    edit(
+        desk.write("lockgate.yaml", "budget: {tokens: 50}"),
+        "workflows/w.yaml",
+        "node: role,",
+        "node: role, retry: {attempts: 4, backoff: 1ms},",
+    );
+    has(&answer(&desk.json("run hi")), "110 of 50 tokens");
+    assert_eq!(server.heard().len(), 1);
+}
+
+#[test]
+fn a_key_is_hidden_in_a_stream_however_it_is_cut() {
+    let chunk = |c: char| format!("data: {}\n\n", json!({"choices": [{"delta": {"content": c}}]}));
+    let chunks: String = format!("key {} sk", super::KEY).chars().map(chunk).collect();
+    let server = Server::playing(vec![(
+        "200 OK",
+        chunks + "data: {\"choices\": [{\"delta\": {}, \"finish_reason\": \"stop\"}]}\n\n",
+    )]);
+    let streamed = desk(&server, "stream: true", "").command("run hi --json").output().unwrap().stderr;
+    has(&String::from_utf8_lossy(&streamed), "key [hidden] sk\n");
+}
+
+#[test]
+fn a_file_in_gbk_reaches_the_model_as_text() {
+    let server = Server::playing(vec![calls(&[("read", json!({"path": "a.txt"}))]), says("done")]);
+    let desk = desk(&server, "strategy: function_call", "read");
+    desk.write("tools/read.yaml", "tool_id: read\nbuiltin: read_file\nfolder: box")
+        .write("box/a.txt", b"\xCF\xC3\xC3\xC5")
+        .json("run hi");
+    assert_eq!(server.last_message(1), "厦门");
+}

@@ -82,7 +82,7 @@ fn running_out_of_steps_is_a_failure_and_its_calls_are_in_the_trace() {
 
 #[test]
 fn reflection_ends_when_the_critic_passes_and_says_so_if_it_never_does() {
-    let server = saying(&["one", "It does not pass.", "two", "PASS."]);
+    let server = saying(&["one", "It does not pass.", "two", "It is right. Verdict: PASS."]);
     let desk = desk(&server, "strategy: reflection\nmax_steps: 2", "");
     desk.write("lockgate.yaml", "prompts: {critique: '请评审：{draft}'}");
     let run = desk.json("run hi");

@@ -134,6 +134,19 @@ pub fn spoken(text: &str) -> &str {
 }
 
 impl Reply {
+    /// Why it cannot be used, though it arrived whole.
+    pub(crate) fn defect(&self) -> Option<String> {
+        match self.finish_reason.as_deref()? {
+            reason @ ("length" | "model_context_window_exceeded") => {
+                Some(format!("its reply was cut short (finish reason `{reason}`); raise `max_tokens`, or ask for less"))
+            }
+            reason @ ("content_filter" | "sensitive" | "refusal") => {
+                Some(format!("it declined to answer (finish reason `{reason}`)"))
+            }
+            _ => None,
+        }
+    }
+
     /// With an id for each call, and a count of tokens.
     pub(super) fn completed(mut self, request: &Json) -> Reply {
         let turn = request["messages"].as_array().map_or(0, Vec::len);

@@ -328,21 +328,18 @@ impl Server {
             if size > 4 * net::MOST_BYTES {
                 return Err(Failure::lasting("its reply has no end".into()));
             }
-            let text = spoken(&pieces.reply.text);
+            let text = self.environment.scrubbed_so_far(spoken(&pieces.reply.text));
             text.get(sent..).filter(|new| !new.is_empty()).into_iter().for_each(shown);
             sent = text.len();
         }
         let mut reply = pieces.reply.completed(&request);
         reply.text = self.environment.scrubbed(&reply.text);
+        reply.text.get(sent..).filter(|held| !held.is_empty()).into_iter().for_each(shown);
         reply.tool_calls.iter_mut().for_each(|call| call.arguments = self.environment.scrubbed(&call.arguments));
         reply.reasoning = reply.reasoning.map(|reasoning| self.environment.scrubbed(&reasoning));
         match reply.finish_reason.as_deref() {
-            Some(reason @ ("length" | "model_context_window_exceeded")) => Err(Failure::lasting(format!(
-                "its reply was cut short (finish reason `{reason}`); raise `max_tokens`, or ask for less"
-            ))),
-            Some(reason @ ("content_filter" | "sensitive" | "refusal")) => {
-                Err(Failure::lasting(format!("it declined to answer (finish reason `{reason}`)")))
-            }
+            // It has been paid for, and so must reach the record and the budget before it fails.
+            _ if reply.defect().is_some() => Ok(reply),
             Some(reason @ ("network_error" | "insufficient_system_resource" | "error")) => {
                 Err(Failure::passing(format!("it broke off (finish reason `{reason}`)")))
             }

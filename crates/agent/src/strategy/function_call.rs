@@ -12,7 +12,9 @@ pub async fn answer(agent: &Agent, conversation: &mut Conversation) -> Result<St
 
 /// The calls decide, whatever finish reason came with them.
 fn read(reply: &mut Message) -> Move {
-    if reply.tool_calls.is_empty() {
+    if reply.tool_calls.is_empty() && reply.content.trim_start().starts_with("<tool_call>") {
+        Move::Unclear("That call was written as text, and was not made. Call the tool natively, or answer.".into())
+    } else if reply.tool_calls.is_empty() {
         Move::Answer(reply.content.clone())
     } else {
         Move::Calls(reply.tool_calls.clone())

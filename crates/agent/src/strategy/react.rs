@@ -3,7 +3,7 @@
 use lockgate_core::Result;
 
 use super::tool_loop::{self, Move, Protocol, call};
-use crate::{Agent, Conversation, Message, lenient};
+use crate::{Agent, Conversation, Message, ToolCall, lenient};
 
 const PROMPT: &str = "Work in steps. Each reply is exactly:\nThought: what you need next\nAction: tool[input]\nThen stop, and you will be given the Observation. For several values write tool(key=\"value\", other=2). When you know the answer, write\nAction: Finish[the whole answer]\nYou have {steps} replies. The tools:\n{tools}";
 const UNCLEAR: &str =
@@ -47,23 +47,64 @@ fn first_action(text: &str) -> Option<usize> {
     labelled.chain(bare).min()
 }
 
+/// The text up to where a model that runs ahead begins its next step.
+fn this_step(text: &str) -> &str {
+    let next = ["\nObservation", "\nThought", "\nAction"].into_iter().filter_map(|label| text.find(label)).min();
+    text[..next.unwrap_or(text.len())].trim_end()
+}
+
+/// An answer may close a bracket that it never opened, as in "(0, 1]".
+fn whole_answer<'a>(name: &str, rest: &'a str) -> Option<&'a str> {
+    let first =
+        bracketed(Some(rest).filter(|rest| name.trim().eq_ignore_ascii_case("finish") && rest.starts_with('['))?)?;
+    let after = this_step(&rest[first.len() + 2..]);
+    let has_more = after.ends_with(']') && after.matches(']').count() > after.matches('[').count();
+    has_more.then(|| &rest[1..first.len() + 1 + after.len()])
+}
+
+/// The other usual form: `Action: tool` over `Action Input: …`, or `Final Answer: …`.
+fn labelled(text: &str) -> Option<(ToolCall, usize)> {
+    let after = |label: &str| text.to_ascii_lowercase().find(label).map(|at| at + label.len());
+    let (name, start) = match first_action(text) {
+        Some(start) => (text[start..].lines().next()?, after("action input:").filter(|input| *input > start)?),
+        None => ("Finish", after("final answer:")?),
+    };
+    let input = this_step(&text[start..]);
+    Some((call(name, input), start + input.len()))
+}
+
+/// Without the quotes, or the `answer=`, of a call.
+fn unwrapped(answer: &str) -> String {
+    let value =
+        answer.split_once('=').filter(|(name, _)| name.trim() == "answer").map_or(answer, |(_, value)| value.trim());
+    lenient::parse(value).and_then(|read| read.as_str().map(str::to_owned)).unwrap_or_else(|| value.to_owned())
+}
+
 fn read(reply: &mut Message) -> Move {
     let found = || {
         let start = first_action(&reply.content)?;
         let text = &reply.content[start..];
         let opening = text.find(|c: char| !c.is_alphanumeric() && !"_-. ".contains(c))?;
         let rest = &text[opening..];
-        let inside = if rest.starts_with('(') {
+        let inside = if let Some(answer) = whole_answer(&text[..opening], rest) {
+            answer
+        } else if rest.starts_with('(') {
             rest[1..lenient::closing(rest)?].strip_suffix(')')?
         } else {
             bracketed(rest.starts_with('[').then_some(rest)?)?
         };
         Some((call(&text[..opening], inside), start + opening + inside.len() + 2))
     };
-    let Some((action, end)) = found() else { return Move::Unclear(UNCLEAR.into()) };
+    let Some((action, end)) = found().or_else(|| labelled(&reply.content)) else {
+        return Move::Unclear(UNCLEAR.into());
+    };
     // A model that runs ahead invents its own observations.
     reply.content.truncate(end);
-    if action.name.eq_ignore_ascii_case("finish") { Move::Answer(action.arguments) } else { Move::Calls(vec![action]) }
+    if action.name.eq_ignore_ascii_case("finish") {
+        Move::Answer(unwrapped(&action.arguments))
+    } else {
+        Move::Calls(vec![action])
+    }
 }
 
 #[cfg(test)]
@@ -74,6 +115,13 @@ mod tests {
     fn only_the_first_whole_action_counts() {
         let calls = |name, arguments| Move::Calls(vec![call(name, arguments)]);
         for (text, wanted) in [
+            (
+                "Action: Finish[It is in (0, 1] so not 0.]\nObservation: [x]",
+                Move::Answer("It is in (0, 1] so not 0.".into()),
+            ),
+            ("Action: Finish(answer=\"391\")", Move::Answer("391".into())),
+            ("Thought: done\nFinal Answer: 391", Move::Answer("391".into())),
+            ("Action: look\nAction Input: a b\nObservation: x", calls("look", "a b")),
             (
                 "Thought: a transaction: none\nAction: look[a [b] it's]\nObservation: x\nAction: Finish[wrong]",
                 calls("look", "a [b] it's"),

@@ -31,7 +31,10 @@ pub async fn answer(agent: &Agent, conversation: &mut Conversation) -> Result<An
 /// The verdict stands alone, first or last: "does not pass" is none.
 fn passes(critique: &str) -> bool {
     let is_verdict = |line: &str| {
-        ["pass", "通过", "无需改进"].contains(&&*line.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
+        let line = line.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+        let verdict = ["verdict", "结论"].iter().find_map(|label| line.strip_prefix(label)).unwrap_or(&line);
+        ["pass", "通过", "无需改进"].contains(&verdict.trim_start_matches(|c: char| !c.is_alphanumeric()))
     };
-    critique.split(['\n', '.', '。']).take(1).chain(critique.lines().last()).any(is_verdict)
+    let sentences = || critique.split(['\n', '.', '。']).filter(|sentence| !sentence.trim().is_empty());
+    sentences().take(1).chain(sentences().next_back()).any(is_verdict)
 }

@@ -39,10 +39,7 @@ pub fn read_file(folder: PathBuf) -> Tool {
                 .map(|entry| entry.file_name().to_string_lossy().into_owned());
             Ok(json!(names.filter(|name| !name.starts_with('.')).take(1000).collect::<std::collections::BTreeSet<_>>()))
         } else if about.is_file() && about.len() <= MOST_BYTES as u64 {
-            Ok(json!(
-                String::from_utf8_lossy(&fs::read(&path).map_err(|error| failed(name, error))?)
-                    .trim_start_matches('\u{FEFF}')
-            ))
+            Ok(json!(crate::net::decoded(&fs::read(&path).map_err(|error| failed(name, error))?)))
         } else {
             Err(Error::step(format!("`{name}` is no ordinary file of at most 1 MB")))
         }

@@ -80,7 +80,7 @@ impl Spending {
 
 fn exhausted(limit: &str, spent: &str) -> Error {
     Error::Exhausted(format!(
-        "the run's budget is spent: {spent}. To go on, resume it with {VARIABLE}={limit}=N, and a higher N"
+        "the run's budget is spent: {spent}. To go on, resume it (or chat again) with {VARIABLE}={limit}=N, and a higher N"
     ))
 }
 

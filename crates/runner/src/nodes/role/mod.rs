@@ -67,7 +67,17 @@ async fn role(mut state: State) -> Result<State> {
     let cast = Cast { permitted: None, recorder: recorder(&studio, &shared), recorded };
     match studio.model_of(role, &cast)? {
         Some(model) => ask::ask(role, model, &studio, cast, &shared).await,
-        None => without_a_model(state, &id, name),
+        None => match state
+            .earlier_calls()
+            .iter()
+            .filter_map(on_record)
+            .find(|(role, _)| *role == id && cast.recorded.is_none())
+        {
+            Some((_, model)) => Err(Error::step(format!(
+                "the role `{id}` began this run with the model {model}, and none is configured now; set {SETTINGS}, and resume"
+            ))),
+            None => without_a_model(state, &id, name),
+        },
     }
 }
 
