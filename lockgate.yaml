@@ -33,6 +33,19 @@ inputs:
     type: horizon
     label: {zh: 预测的年数, en: years ahead}
     from_question: true
+  feature_metrics:
+    type: metrics
+    label: {zh: 参与分析的指标或行业, en: the metrics or sectors to analyse}
+  cost_metrics:
+    type: metrics
+    label: {zh: 越小越好的指标, en: the metrics of which less is better}
+  discount_rate:
+    type: number
+    label: {zh: 折现率（%）, en: "the discount rate, in %"}
+    default: 8
+  targets:
+    type: object
+    label: {zh: 各指标的期末目标值，单位与数据相同, en: "by metric, its target in the data's own unit"}
 
 vocabulary:
   entity: county
@@ -92,6 +105,7 @@ vocabulary:
     平方米: {label: {zh: 平方米, en: m²}}
     平方公里: {label: {zh: 平方公里, en: km²}, aliases: [平方千米, sq km], base: 平方米, factor: 1000000}
     公顷: {label: {zh: 公顷, en: hectares}, base: 平方米, factor: 10000}
+    元/人: {label: {zh: 元/人, en: yuan per head}}
     亩: {label: {zh: 亩, en: mu}, base: 平方米, factor: 666.6666666666666}
 
   # In the order that reports list them.
@@ -181,6 +195,30 @@ vocabulary:
       additive: true
       nominal: true
       measured_in: 元
+    fiscal_resources:
+      label: {zh: 综合财力, en: Overall fiscal resources}
+      additive: true
+      nominal: true
+      measured_in: 元
+    land_revenue:
+      label: {zh: 土地出让收入, en: Land sale revenue}
+      aliases: [国有土地使用权出让收入, 土地出让金, land sales]
+      additive: true
+      nominal: true
+      measured_in: 元
+
+  # What the chains compute. A text must name one of these to state its figure.
+  measures:
+    contribution: {label: {zh: 贡献率, en: contribution}, aliases: [贡献, contributed]}
+    pull: {label: {zh: 拉动, en: added}, aliases: [拉低, adding, pull]}
+    location_quotient: {label: {zh: 区位商, en: location quotient}, aliases: [区位熵, LQ]}
+    concentration: {label: {zh: 集中度, en: concentration}, aliases: [赫芬达尔指数, HHI, Herfindahl index]}
+    national: {label: {zh: 区域增长分量, en: regional growth effect}, aliases: [区域增长, regional growth]}
+    industry_mix: {label: {zh: 结构分量, en: industry mix effect}, aliases: [结构效应, industry mix]}
+    competitive: {label: {zh: 竞争力分量, en: competitive effect}, aliases: [竞争力, competitiveness]}
+    obstacle_degree: {label: {zh: 障碍度, en: obstacle degree}, aliases: [obstacle, of the shortfall]}
+    catch_up: {label: {zh: 追平, en: catch up}, aliases: [赶上, 追上, catches up, catching up]}
+    target: {label: {zh: 目标, en: target}, aliases: [力争, goal]}
 
   # The policies of the sample data. One applies only to a table that has its columns.
   policies:
@@ -204,6 +242,6 @@ vocabulary:
       贫困县, 脱贫县, 百强县, 农业县, 工业县, 山区县, 兄弟县, 市场, 城市, 地市, 市级, 市内, 市政, 市民, 市值, 市辖区,
       地区, 区位, 区划, 园区, 城区, 辖区, 片区, 社区, 山区, 乡镇, 城乡, 乡村, 返乡, 下乡, 家乡, 省内, 省级, 省份, 省里,
       工业, 农业, 服务业, 制造业, 建筑业, 企业, 行业, 居民, 农民, 农村, 城镇, 政府, 地方, 社会, 国民, 宏观, 民营, 实体, 数字,
-      消费, 就业, 收入, 支出, 产值, 总体经济, 高质量, 人均, 招商引资, 投资者,
+      消费, 就业, 收入, 支出, 产值, 总体经济, 高质量, 体量, 人均, 招商引资, 投资者,
       region, regional, area, place, state, prefecture, sector, industry, industrial, fiscal, budget, tax, public,
       government, resident, household, employment, wage, minimum, spending, china]

@@ -11,6 +11,7 @@ trigger_phrases: [模型分析, 计量模型, 计量分析, 统计模型, 实证
 optional_inputs: [county_code, period, horizon, model_family_id, model_method]
 roles: [model_analyst]
 outputs: [finding, model_analysis_result_path, model_analysis_report_path]
+exports: [result]
 human_review_policy: required_before_policy_circulation
 steps:
   - {id: panel, node: load_dataset}

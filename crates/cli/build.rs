@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const BUNDLED: [&str; 9] = [
+const BUNDLED: [&str; 13] = [
     "lockgate.yaml",
     "workflows",
     "roles",
     "model_specs",
     "artifacts",
     "data",
+    "tools",
+    "rules",
+    "policies",
+    "tests/chains.yaml",
     "tests/routes.yaml",
     "tests/gates.yaml",
     "tests/runs.yaml",

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Value;
+use crate::{Period, Value};
 
 /// One figure that a report or a role may state.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -10,10 +10,19 @@ pub struct Fact {
     pub entity: Option<String>,
     #[serde(default)]
     pub period: Value,
+    /// What a growth or a change is measured from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_period: Option<Period>,
     pub metric: String,
+    /// What readers call the metric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// `level`, `growth`, `share`, `rank`, `gap`, or a model's own.
     #[serde(default = "level")]
     pub measure: String,
+    /// What readers call the measure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measure_label: Option<String>,
     pub value: f64,
     pub unit: Option<String>,
     /// The step that computed it.
@@ -30,6 +39,7 @@ fn level() -> String {
 impl Fact {
     pub fn new(metric: &str, measure: &str, value: f64) -> Fact {
         let (metric, measure) = (metric.to_owned(), measure.to_owned());
-        Fact { entity: None, period: Value::none(), metric, measure, value, unit: None, step: None, cells: Vec::new() }
+        let (entity, period, base_period, label, measure_label, unit, step, cells) = Default::default();
+        Fact { entity, period, base_period, metric, label, measure, measure_label, value, unit, step, cells }
     }
 }

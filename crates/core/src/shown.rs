@@ -8,7 +8,10 @@ use crate::{Error, Result, Value, number, suggestion};
 /// The word after the fence of a Markdown block that holds a [`Chart`] as JSON.
 pub const CHART_BLOCK: &str = "lockgate-chart";
 
-#[derive(Clone, Debug)]
+/// The unit of a column whose rows each name their own, in the column `unit`.
+pub const ROW_UNIT: &str = "row unit";
+
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Table {
     pub columns: Vec<Heading>,
@@ -22,6 +25,7 @@ pub struct Heading {
     pub name: String,
     pub label: String,
     pub unit: Option<String>,
+    pub unit_id: Option<String>,
     /// `text`, `number`, `money`, `date`, `period` or `boolean`, if it is known.
     #[serde(rename = "type")]
     pub kind: String,
@@ -121,6 +125,9 @@ impl Table {
             .find(|places| sizes.iter().all(|size| number(*size, Some(*places)).replace(',', "").parse() == Ok(*size)));
         let enough = match sizes.get(sizes.len() / 2).copied().unwrap_or(0.0) {
             _ if self.columns[column].unit.as_deref() == Some("%") => 1,
+            _ if self.columns[column].unit_id.as_deref() == Some(ROW_UNIT) => {
+                2 + 2 * usize::from(sizes.first().is_some_and(|least| *least < 1.0))
+            }
             10_000.0.. => 0,
             100.0.. => 1,
             1.0.. => 2,

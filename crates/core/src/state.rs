@@ -48,6 +48,16 @@ pub struct Notice {
     pub text: String,
     /// It belongs above the findings, not among the closing notes.
     pub prominent: bool,
+    /// The words that it is about, which a draft marks wherever it has them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
+pub struct Doubt {
+    pub words: String,
+    /// What leads up to them, which tells them from the same words elsewhere.
+    pub before: String,
 }
 
 impl State {
@@ -100,7 +110,14 @@ impl State {
 
     /// Adds a notice to every later report of the run.
     pub fn disclose(&mut self, text: impl Into<Text>, prominent: bool) {
-        self.details.notices.push(Notice { text: text.into().get(self.language()).to_owned(), prominent });
+        self.details.notices.push(Notice { text: text.into().get(self.language()).to_owned(), prominent, doubt: None });
+    }
+
+    /// Raises an issue about some words, which every later report tells of and every draft marks.
+    pub fn doubt(&mut self, code: &str, message: impl Into<Text>, doubt: Doubt) {
+        let text = message.into().get(self.language()).to_owned();
+        self.details.issues.push(Issue::new(code, &text));
+        self.details.notices.push(Notice { text, prominent: false, doubt: Some(doubt) });
     }
 
     /// What earlier steps have disclosed.
@@ -128,6 +145,14 @@ impl State {
             self.consult(&read.path[..read.path.len().min(if read.path[0] == "input" { 2 } else { 1 })].join("."));
         }
         template.fill(&self.scope, escape)
+    }
+
+    /// The values that an artifact's template reads.
+    pub fn read_by_artifact(&self, id: &str) -> Vec<Value> {
+        let sites = self.shared.engine.plans().artifacts.get(id).map(|template| template.sites()).unwrap_or_default();
+        let keys: indexmap::IndexSet<&str> =
+            sites.iter().flat_map(|site| &site.program.reads).map(|read| &*read.path[0]).collect();
+        keys.into_iter().filter(|key| *key != "input").filter_map(|key| self.scope.at(key)).collect()
     }
 
     /// The tables of the run, and how to read them. Calling this makes the step depend on them.

@@ -64,6 +64,10 @@ impl Places {
         &self.sheets[self.table_of(origin).sheet].0
     }
 
+    pub fn share_a_table(&self, a: Origin, b: Origin) -> bool {
+        b < self.next && std::ptr::eq(self.table_of(a), self.table_of(b))
+    }
+
     fn table_of(&self, origin: Origin) -> &Table {
         &self.tables[self.tables.partition_point(|table| table.start <= origin) - 1]
     }

@@ -207,6 +207,29 @@ impl Panel {
         self.origins(column, row).into_iter().map(|origin| self.places.name(origin)).collect()
     }
 
+    /// Where a blank stands, if the table is regular enough to tell from a value beside it.
+    pub fn blank_cell(&self, column: &Column, row: usize) -> Option<String> {
+        let origin = |column: &Column, row: usize| {
+            self.origins(column, row).first().copied().filter(|_| column.formula.is_none())
+        };
+        self.columns.iter().find_map(|other| {
+            let (beside, distance) =
+                (origin(other, row)?, |row: usize| Some(origin(column, row)?.wrapping_sub(origin(other, row)?)));
+            let mut near = (row.saturating_sub(40)..self.rows.len().min(row + 40)).filter_map(distance);
+            let first = near.next().filter(|first| near.all(|other| other == *first))?;
+            self.places
+                .share_a_table(beside, beside.wrapping_add(first))
+                .then(|| self.places.name(beside.wrapping_add(first)))
+        })
+    }
+
+    /// With the values that could be read, whatever its problems.
+    pub fn regardless(&self) -> Panel {
+        let mut panel = Panel { problems: Vec::new(), ..self.clone() };
+        panel.columns.iter_mut().for_each(|column| column.problem = None);
+        panel
+    }
+
     pub(crate) fn origins(&self, column: &Column, row: usize) -> Vec<Origin> {
         match column.operands.get(row) {
             _ if !column.has_value(row) => Vec::new(),

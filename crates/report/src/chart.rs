@@ -11,7 +11,7 @@ const FONT: &str = "Noto Sans CJK SC, Microsoft YaHei, PingFang SC, sans-serif";
 const INK: RGBColor = RGBColor(55, 60, 68);
 const GRID: RGBColor = RGBColor(226, 229, 233);
 /// Okabe and Ito's colours, which the colour-blind can tell apart.
-const COLOURS: [RGBColor; 7] = [
+pub(crate) const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
@@ -153,7 +153,7 @@ fn shortened(text: &str, most: i32) -> String {
 }
 
 /// Where a period or a date lies in time.
-fn moment(value: &Value) -> Option<f64> {
+pub(crate) fn moment(value: &Value) -> Option<f64> {
     let day = || Some((value.as_str()?.parse::<jiff::civil::Date>().ok()? - jiff::civil::Date::ZERO).get_days().into());
     value.as_number().or_else(day).or_else(|| Period::parse(value.as_str()?).map(|period| period.index.into()))
 }

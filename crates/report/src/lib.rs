@@ -1,5 +1,11 @@
-//! Report formats. It never knows how a figure was computed.
+//! The evidence check, and report formats. It never knows how a figure was computed.
 
 pub mod chart;
+pub mod evidence;
+mod html;
 pub mod markdown;
+mod report;
+mod word;
 pub mod workbook;
+
+pub use report::{File, Report};

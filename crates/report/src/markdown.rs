@@ -34,8 +34,8 @@ pub fn escape(text: &str) -> String {
     escaped
 }
 
-/// The report with a link to a picture in place of each chart, and those pictures: `STEM-1.svg` and so on.
-pub fn with_pictures(report: &str, stem: &str) -> (String, Vec<(String, String)>) {
+/// The report with a link to a picture in place of each chart, and those charts by file: `STEM-1.svg` and so on.
+pub fn with_pictures(report: &str, stem: &str) -> (String, Vec<(String, Chart)>) {
     let (opening, mut pictures) = (format!("\n```{CHART_BLOCK}\n"), Vec::new());
     let mut parts = report.split(&opening);
     let mut linked = parts.next().unwrap_or_default().to_owned();
@@ -53,7 +53,7 @@ pub fn with_pictures(report: &str, stem: &str) -> (String, Vec<(String, String)>
             escape(&chart.title),
             rest.trim_start_matches('\n')
         );
-        pictures.push((name, crate::chart::svg(&chart)));
+        pictures.push((name, chart));
     }
     (linked, pictures)
 }
@@ -96,7 +96,13 @@ pub fn has_section(report: &str, name: &str) -> bool {
             return false;
         };
         let mut below = lines[at + 1..].iter().take_while(|line| level(line).is_none_or(|other| other > own));
-        below.any(|line| level(line).is_none() && !line.trim().is_empty())
+        let body: Vec<&str> = below
+            .by_ref()
+            .map(|line| line.trim())
+            .filter(|line| level(line).is_none() && line.contains(char::is_alphanumeric))
+            .collect();
+        // A table with only its header says nothing.
+        body.len() > usize::from(body.first().is_some_and(|line| line.starts_with('|')))
     })
 }
 
@@ -129,6 +135,7 @@ mod tests {
 
     #[test]
     fn a_section_needs_a_heading_and_text_under_it() {
+        assert!(!has_section("## Matrix\n| Problem | Measure |\n| --- | --- |\n\n—\n", "Matrix"));
         let report = "# Title\n## 一、结论\n### Detail\ntext\n## Limits\n\n## Method\nSee Data.\n";
         assert_eq!(["结论", "limits", "Data"].map(|name| has_section(report, name)), [true, false, false]);
     }

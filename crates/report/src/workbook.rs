@@ -34,8 +34,7 @@ pub fn settle_names(sheets: &mut [Sheet]) {
 /// A draft says so above each table.
 pub fn xlsx(sheets: &[Sheet], notices: &[Notice], is_draft: bool, language: Language) -> Result<Vec<u8>> {
     let write = || -> std::result::Result<Vec<u8>, XlsxError> {
-        let mut book = Workbook::new();
-        book.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+        let mut book = undated()?;
         for Sheet { name, table } in sheets {
             let sheet = book.add_worksheet().set_name(name)?;
             fill(sheet, table, u32::from(is_draft))?;
@@ -59,7 +58,13 @@ pub fn xlsx(sheets: &[Sheet], notices: &[Notice], is_draft: bool, language: Lang
     write().map_err(|error| Error::step(format!("the workbook cannot be written: {error}")))
 }
 
-fn cut(text: &str) -> String {
+pub(crate) fn undated() -> std::result::Result<Workbook, XlsxError> {
+    let mut book = Workbook::new();
+    book.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+    Ok(book)
+}
+
+pub(crate) fn cut(text: &str) -> String {
     text.chars().take(MOST_CHARACTERS).collect()
 }
 

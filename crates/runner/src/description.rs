@@ -58,7 +58,10 @@ pub struct FoundMetric {
 #[non_exhaustive]
 pub struct Gap {
     pub entity: String,
+    pub name: String,
     pub period: Option<Period>,
+    /// The blank cell, if there is a row for it and its place is clear.
+    pub cell: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -144,7 +147,12 @@ fn metric(panel: &Panel, column: &Column, catalog: &Catalog, language: Language)
         gap_count,
         gaps: gaps
             .take(gap_count.min(LISTED_GAPS))
-            .map(|(entity, period)| Gap { entity: panel.entities[entity].code.clone(), period })
+            .map(|(entity, period)| Gap {
+                entity: panel.entities[entity].code.clone(),
+                name: panel.entities[entity].label(language).to_owned(),
+                period,
+                cell: panel.row(entity, period).and_then(|row| panel.blank_cell(column, row)),
+            })
             .collect(),
     }
 }

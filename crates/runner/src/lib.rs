@@ -9,6 +9,7 @@ mod data_inputs;
 mod description;
 mod drive;
 mod files;
+mod grounds;
 mod intake;
 mod model;
 mod nodes;

@@ -91,7 +91,13 @@ fn answer(board: &Blackboard, decision: &Decision) -> Result<Review> {
         Some(waiting) => Review::of_step(waiting, decision.verdict, &decision.by),
         None => Review::of_run(board, decision.verdict, &decision.by),
     };
-    if decision.text.is_some() {
+    let incomplete = board.issues.iter().find(|issue| issue.code == crate::nodes::MISSING_SECTION);
+    if let Some(issue) = incomplete.filter(|_| review.verdict == Verdict::Approve && review.step.is_none()) {
+        return Err(Error::usage(format!(
+            "an incomplete report cannot be approved. {} Supply the words with `revise --text FILE`, resume the run with more data, or reject it.",
+            issue.message
+        )));
+    } else if decision.text.is_some() {
         return Err(Error::usage("`--text` replaces a role's words, and goes only with `revise`."));
     } else if decision.result.is_some() && (review.interrupted_call.is_none() || review.verdict != Verdict::Approve) {
         return Err(Error::usage(ONLY_FOR_CALLS));

@@ -119,7 +119,8 @@ fn tool(file: &Arc<SourceFile>, is_markdown: bool, found: &mut Diagnostics) -> O
     };
     let in_layer = |path: &str| format!("{}{path}", CatalogFiles::split(tool.at.file()).0);
     // A run keeps the documents that it could search.
-    let documents = tool.folder.as_deref().filter(|_| tool.builtin == Some(BuiltIn::SearchDocuments));
+    let documents =
+        tool.folder.as_deref().filter(|_| matches!(tool.builtin, Some(BuiltIn::SearchDocuments | BuiltIn::MatchRules)));
     Some(Tool { files: tool.files.iter().chain(documents).map(in_layer).collect(), ..tool })
 }
 

@@ -1,6 +1,7 @@
 //! Static checks: one file each, and one row in a table here. They pool what they find.
 
 mod always_true;
+mod chains;
 mod contracts;
 mod duplicate_id;
 mod formulas;
@@ -81,6 +82,7 @@ pub static RULES: &[&Rule] = &[
     &always_true::ALWAYS_TRUE,
     &permissions::NOT_PERMITTED,
     &permissions::UNUSED_ROLE,
+    &chains::WRONG_CHAIN,
     &tools::TOOL,
     &recursion::RECURSION,
     &sub_workflow_inputs::SUB_WORKFLOW_INPUT,
@@ -95,7 +97,8 @@ pub static RULES: &[&Rule] = &[
 const OF_CATALOG: [fn(&Catalog, &mut Diagnostics); 5] =
     [references::in_catalog, references::language_models, tools::check, contracts::fields, phrases::check];
 
-const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 14] = [
+const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 15] = [
+    chains::check,
     duplicate_id::check,
     references::in_steps,
     steps::check,

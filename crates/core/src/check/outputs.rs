@@ -13,7 +13,9 @@ pub static UNWRITTEN_OUTPUT: Rule = Rule {
 
 pub fn check(Subject { workflow, flow, .. }: &Subject, found: &mut Diagnostics) {
     let is_present = |key: &str| flow.is_written(key, flow.end()) || ["question", "input", "route"].contains(&key);
-    for key in workflow.outputs.iter().filter(|key| !is_present(key)) {
+    let listed =
+        workflow.outputs.iter().map(|key| ("outputs", key)).chain(workflow.exports.iter().map(|key| ("exports", key)));
+    for (list, key) in listed.filter(|(_, key)| !is_present(key)) {
         let (message, help) = if flow.has_key(key) {
             let [zh, en] = [Language::Zh, Language::En].map(|language| flow.unwritten_path(key, flow.end(), language));
             (
@@ -27,12 +29,12 @@ pub fn check(Subject { workflow, flow, .. }: &Subject, found: &mut Diagnostics) 
             let help = match nearest(key, flow.keys()) {
                 Some(other) => text!("是不是想写 `{other}`？", "Did you mean `{other}`?"),
                 None => text!(
-                    "给某个步骤加上 `writes: {key}`，或把它从 `outputs` 里删去。",
-                    "Give a step `writes: {key}`, or take it out of `outputs`."
+                    "给某个步骤加上 `writes: {key}`，或把它从 `{list}` 里删去。",
+                    "Give a step `writes: {key}`, or take it out of `{list}`."
                 ),
             };
             (text!("没有任何步骤写入输出 `{key}`", "no step writes the output `{key}`"), help)
         };
-        found.report(&UNWRITTEN_OUTPUT, &workflow.at.field("outputs").item_named(key), message, help);
+        found.report(&UNWRITTEN_OUTPUT, &workflow.at.field(list).item_named(key), message, help);
     }
 }

@@ -196,7 +196,7 @@ fn outline_of<'a>(writer: Point<'a>, subject: &'a Subject) -> Outline<'a> {
     let callee = step.reference(Registry::Workflow).and_then(|(id, _)| subject.catalog.workflows.get(id));
     let result = step.node().and_then(|node| node.result.as_ref());
     match (callee, result, step.argument("value")) {
-        (Some(callee), ..) => Outline::Fields(callee.outputs.iter().collect()),
+        (Some(callee), ..) => Outline::Fields(callee.outputs.iter().chain(callee.exports.iter()).collect()),
         (_, Some(result), _) => Outline::Schema { root: result.as_value(), schema: result.as_value() },
         (_, _, Some(value)) if &*step.kind == "set" => Outline::Argument(value),
         _ => Outline::Unknown,

@@ -70,6 +70,13 @@ pub fn language_models(catalog: &Catalog, found: &mut Diagnostics) {
             );
         }
     }
+    let of_rules = catalog
+        .tools()
+        .filter(|tool| tool.builtin == Some(crate::spec::BuiltIn::MatchRules) && !catalog.files().is_pinned());
+    let files = catalog.files().read_all(of_rules.flat_map(|tool| tool.files.iter())).unwrap_or_default();
+    for (path, bytes) in files.iter().filter(|(path, _)| path.ends_with(".yaml") || path.ends_with(".yml")) {
+        crate::spec::ExpertRules::read(path, bytes, found);
+    }
     for (name, model) in models {
         let at = settings.at.field("models").key(name);
         match (model.provider, &model.file) {

@@ -67,8 +67,8 @@ fn fault(tool: &Tool) -> Option<(&'static str, Text, Text)> {
         ))
     } else if tool.builtin.is_some_and(|builtin| builtin.needs_folder()) != tool.folder.is_some() {
         let message = text!(
-            "read_file、write_file 和 search_documents 需要 `folder`，其他工具没有",
-            "read_file, write_file and search_documents need a `folder`, and no other tool has one"
+            "read_file、write_file、search_documents 和 match_rules 需要 `folder`，其他工具没有",
+            "read_file, write_file, search_documents and match_rules need a `folder`, and no other tool has one"
         );
         Some(("builtin", message, text!("加上或删去 `folder`。", "Add or remove `folder`.")))
     } else if tool.folder.as_deref().is_some_and(|folder| !is_its_own(folder)) {

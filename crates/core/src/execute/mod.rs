@@ -154,8 +154,8 @@ impl Frame {
         self.found.review.required |= workflow.human_review_policy == ReviewPolicy::RequiredBeforePolicyCirculation;
     }
 
-    fn outputs(&self, workflow: &Workflow) -> Values {
-        workflow.outputs.iter().filter_map(|key| Some((key.to_owned(), self.scope.0.get(key)?.clone()))).collect()
+    fn values_of(&self, keys: &crate::spec::Names) -> Values {
+        keys.iter().filter_map(|key| Some((key.to_owned(), self.scope.0.get(key)?.clone()))).collect()
     }
 }
 
@@ -176,7 +176,7 @@ pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) ->
         Err(halt) => Err(halt),
     };
 
-    let outputs = frame.outputs(workflow);
+    let outputs = frame.values_of(&workflow.outputs);
     let is_finished = ended.is_ok() && workflow.outputs.iter().all(|key| outputs.contains_key(key));
     let mut board = Blackboard { outputs, notices: frame.notices.to_vec(), ..frame.found };
     board.progress = if is_finished { Progress::Finished } else { Progress::Started };

@@ -126,7 +126,8 @@ impl Walk<'_> {
         let mut inner = frame.fork();
         inner.begin(workflow, job, inputs);
         let ended = self.steps(steps, &mut inner, &format!("{}/", entry.path)).await;
-        let outputs = inner.outputs(workflow).into_iter().collect();
+        let outputs =
+            inner.values_of(&workflow.outputs).into_iter().chain(inner.values_of(&workflow.exports)).collect();
         frame.join(inner);
         ended.map(|()| Done::Wrote(outputs))
     }

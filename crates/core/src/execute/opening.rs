@@ -41,7 +41,8 @@ impl Walk<'_> {
             origins.push((name, record.into_iter().collect::<Value>()));
         }
         details.decision = (!origins.is_empty()).then(|| origins.into_iter().collect());
-        details.notices = job.caveats.iter().map(|text| Notice { text: text.clone(), prominent: true }).collect();
+        details.notices =
+            job.caveats.iter().map(|text| Notice { text: text.clone(), prominent: true, doubt: None }).collect();
         let passed = verdict.passed;
         details.gate = (!passed).then_some(verdict);
         let entry = self.engine_entry("input", text!("确定输入", "Settle the inputs"), details);

@@ -1,4 +1,4 @@
-//! `figure()`, `table()` and `chart()`.
+//! What reports are written with: `figure()`, `amount()`, `table()`, `chart()`, `say()` and `keyed`.
 
 use indexmap::IndexMap;
 use minijinja::value::Kwargs;
@@ -7,7 +7,7 @@ use minijinja::{Error, ErrorKind, State};
 use super::number::{self, number};
 use super::strict::{escape_of, refuse};
 use crate::Value;
-use crate::shown::{CHART_BLOCK, Chart, ChartKind, Point, Series, Table};
+use crate::shown::{CHART_BLOCK, Chart, ChartKind, Point, ROW_UNIT, Series, Table};
 
 /// A longer table belongs in a workbook.
 const MOST_ROWS: usize = 200;
@@ -65,6 +65,40 @@ pub fn figure(source: &minijinja::Value, decimals: Option<usize>, keywords: Kwar
     })
 }
 
+/// A number in the scale that suits it, with its unit.
+pub fn amount(value: &minijinja::Value, unit: Option<&str>) -> Result<minijinja::Value, Error> {
+    match Value(value.clone()).as_number() {
+        Some(figure) => Ok(number::amount(figure, unit.unwrap_or(""), true).into()),
+        None => number::filter(value, None),
+    }
+}
+
+/// Whichever is in the run's language.
+pub fn say(state: &State, zh: minijinja::Value, en: minijinja::Value) -> minijinja::Value {
+    let language = state.lookup("route").and_then(|route| Value(route).get("language"));
+    if language.is_some_and(|language| language == "zh") { zh } else { en }
+}
+
+/// Rows as a map from one of their fields: to the row, to another field, or to those that a list names.
+pub fn keyed(rows: &minijinja::Value, key: &str, fields: Option<minijinja::Value>) -> Result<minijinja::Value, Error> {
+    let field = |row: &Value, name: &str| {
+        row.get(name).map_or_else(|| refuse(format!("`keyed` met a row with no `{name}`")), Ok)
+    };
+    let entry = |row: &Value| {
+        let value = match &fields.clone().map(Value) {
+            None => row.clone(),
+            Some(one) if let Some(name) = one.as_str() => field(row, name)?,
+            Some(names) => {
+                let names = names.parse::<Vec<String>>().map_err(failed)?;
+                names.iter().map(|name| Ok((name, field(row, name)?))).collect::<Result<_, Error>>()?
+            }
+        };
+        Ok((field(row, key)?.preview(500), value))
+    };
+    let rows = Value(rows.clone()).items().map_or_else(|| refuse("`keyed` takes a list of maps".into()), Ok)?;
+    rows.iter().map(entry).collect::<Result<Value, Error>>().map(|map| map.0)
+}
+
 /// A Markdown table.
 pub fn table(state: &State, source: &minijinja::Value, keywords: Kwargs) -> Result<minijinja::Value, Error> {
     let (table, escape) = (
@@ -101,6 +135,9 @@ pub fn table(state: &State, source: &minijinja::Value, keywords: Kwargs) -> Resu
         .as_number()
         .filter(|_| table.columns[at].kind != "period")
     {
+        Some(figure) if table.columns[at].unit_id.as_deref() == Some(ROW_UNIT) => {
+            number(figure, decimals.or(number::decimals(figure)))
+        }
         Some(figure) => number(figure, Some(places)),
         None if row[at].is_none() => "—".into(),
         None if row[at] == true || row[at] == false => if row[at] == true { "✓" } else { "✗" }.into(),

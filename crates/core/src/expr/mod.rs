@@ -16,7 +16,7 @@ use minijinja::value::{Enumerator, Object};
 use minijinja::{AutoEscape, ErrorKind};
 
 pub use argument::{Argument, Site, compile_expression, compile_template};
-pub use number::number;
+pub use number::{amount, number};
 pub use rewrite::Read;
 use rewrite::Rewriter;
 pub use tautology::is_tautology;

@@ -25,6 +25,49 @@ pub fn number(value: f64, decimals: Option<usize>) -> String {
     text + fraction
 }
 
+/// The scales that a unit may open with.
+const SCALES: [(&str, f64); 8] = [
+    ("万亿", 1e12),
+    ("亿", 1e8),
+    ("万", 1e4),
+    ("100 million ", 1e8),
+    ("10,000 ", 1e4),
+    ("thousand ", 1e3),
+    ("million ", 1e6),
+    ("billion ", 1e9),
+];
+
+/// A figure with its unit. With `rescale` it is rounded as prose has it: 2,145,375 万元 is 214.54 亿元.
+pub fn amount(value: f64, unit: &str, rescale: bool) -> String {
+    let (base, scale) =
+        SCALES.iter().find_map(|(word, size)| Some((unit.strip_prefix(word)?, *size))).unwrap_or((unit, 1.0));
+    let (size, is_chinese) = (value.abs() * scale, unit.starts_with(crate::phrases::is_han));
+    let (value, unit) = match () {
+        () if !rescale || base.is_empty() || unit == "%" => (value, unit.to_owned()),
+        () if is_chinese && size >= 1e8 => (value * scale / 1e8, format!("亿{base}")),
+        () if is_chinese && (size >= 1e6 || size >= 1e4 && scale > 1.0) => (value * scale / 1e4, format!("万{base}")),
+        () if !is_chinese && size >= 1e9 => (value * scale / 1e9, format!("billion {base}")),
+        () if !is_chinese && size >= 1e6 => (value * scale / 1e6, format!("million {base}")),
+        () => (value * scale, base.to_owned()),
+    };
+    let shown = number(value, if unit == "%" && rescale { Some(1) } else { decimals(value).filter(|_| rescale) });
+    match &*unit {
+        "" | "%" | "‰" => format!("{shown}{unit}"),
+        // Not to be read as one number: "5 (10,000 yuan)".
+        _ if unit.starts_with(char::is_numeric) => format!("{shown} ({unit})"),
+        _ => format!("{shown} {unit}"),
+    }
+}
+
+/// As many as a figure needs when it stands alone. A small one keeps its significant digits.
+pub(crate) fn decimals(value: f64) -> Option<usize> {
+    match value.abs() {
+        size if size >= 1000.0 || (size - size.round()).abs() < 1e-9 && size > 0.5 => Some(0),
+        1.0.. => Some(2),
+        _ => None,
+    }
+}
+
 /// `x | number` or `x | number(2)`. A missing value shows as a dash, and text is left alone.
 pub fn filter(value: &Value, decimals: Option<usize>) -> Result<Value, Error> {
     match f64::try_from(value.clone()) {
@@ -40,6 +83,22 @@ pub fn filter(value: &Value, decimals: Option<usize>) -> Result<Value, Error> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn an_amount_takes_the_scale_that_suits_it() {
+        for (value, unit, shown) in [
+            (2_145_375.0, "万元", "214.54 亿元"),
+            (2_145_375.0, "10,000 yuan", "21.45 billion yuan"),
+            (41.52, "10,000 people", "415,200 people"),
+            (41.52, "万人", "41.52 万人"),
+            (0.5, "亿元", "5,000 万元"),
+            (52_345.6, "元", "52,346 元"),
+            (-5.849, "%", "-5.8%"),
+            (0.0398849, "", "0.03988"),
+        ] {
+            assert_eq!(super::amount(value, unit, true), shown);
+        }
+    }
+
     #[test]
     fn figures_keep_about_four_digits_and_lose_a_meaningless_sign() {
         for (value, decimals, shown) in [

@@ -8,8 +8,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 pub use negation::negated;
-pub(crate) use tokens::is_han;
-pub use tokens::{Token, TokenKind, fold, tokens};
+pub use tokens::{Token, TokenKind, fold, is_han, simplified, tokens};
 
 /// A set of phrases, each with a tag that says what it means.
 ///

@@ -24,11 +24,11 @@ pub struct Token {
     pub span: Range<usize>,
 }
 
-pub(crate) fn is_han(c: char) -> bool {
+pub fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}' | '〇')
 }
 
-fn simplified(c: char) -> char {
+pub fn simplified(c: char) -> char {
     match c {
         // The converter decides these two by their neighbours; a phrase and a question must agree.
         '迴' => '回',

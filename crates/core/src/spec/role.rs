@@ -16,15 +16,18 @@ pub struct Role {
     pub name: Text,
     #[serde(default)]
     pub description: Text,
-    /// The lines of business that it serves.
+    /// The lines of business that it serves. A workflow of another may not use it.
     #[serde(default)]
     pub business_chains: Names,
     /// Tools that it may call, where the workflow's `tools` lists them too.
     #[serde(default)]
     pub default_tools: Names,
-    /// The parts that its answer must have.
+    /// The parts that its answer must have: keys of an object, or labels in a text. A single one is the whole text.
     #[serde(default)]
     pub outputs: Names,
+    /// By output, what a text calls it.
+    #[serde(default)]
+    pub output_labels: indexmap::IndexMap<String, Text>,
     pub confidence_policy: Option<ConfidencePolicy>,
     #[serde(default)]
     pub strategy: Strategy,

@@ -27,7 +27,7 @@ pub struct Tool {
     pub http: Option<Http>,
     pub mcp: Option<Mcp>,
     pub builtin: Option<BuiltIn>,
-    /// For `read_file`, `write_file` and `search_documents`: the one folder of the catalogue that it reaches.
+    /// For `read_file`, `write_file`, `search_documents` and `match_rules`: the one folder of the catalogue that it reaches.
     pub folder: Option<String>,
     /// Another role, which is given a task and answers it.
     pub role: Option<Name>,
@@ -91,11 +91,12 @@ pub enum BuiltIn {
     ReadFile,
     WriteFile,
     SearchDocuments,
+    MatchRules,
 }
 
 impl BuiltIn {
     pub fn needs_folder(self) -> bool {
-        matches!(self, BuiltIn::ReadFile | BuiltIn::WriteFile | BuiltIn::SearchDocuments)
+        matches!(self, BuiltIn::ReadFile | BuiltIn::WriteFile | BuiltIn::SearchDocuments | BuiltIn::MatchRules)
     }
 }
 

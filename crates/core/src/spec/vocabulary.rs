@@ -20,6 +20,8 @@ pub struct Vocabulary {
     /// What a table calls a row that sums up the others.
     pub totals: Names,
     pub metrics: IndexMap<String, Metric>,
+    /// Ways to measure a metric, beside level, growth, share, rank and gap. A text must name one to state such a fact.
+    pub measures: IndexMap<String, Measure>,
     /// Units, as table headers spell them.
     pub units: IndexMap<String, Unit>,
     /// Policies that a question may name.
@@ -122,6 +124,7 @@ impl Default for Vocabulary {
             columns: Columns::default(),
             totals: Names::default(),
             metrics: IndexMap::new(),
+            measures: IndexMap::new(),
             units: IndexMap::new(),
             policies: IndexMap::new(),
             wording: Wording::default(),
@@ -161,6 +164,21 @@ impl Vocabulary {
 }
 
 impl Metric {
+    /// Its labels and aliases.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [self.label.zh(), self.label.en()].into_iter().filter(|label| !label.is_empty()).chain(self.aliases.iter())
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Measure {
+    pub label: Text,
+    pub aliases: Names,
+}
+
+impl Measure {
     /// Its labels and aliases.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         [self.label.zh(), self.label.en()].into_iter().filter(|label| !label.is_empty()).chain(self.aliases.iter())

@@ -45,6 +45,9 @@ pub struct Workflow {
     /// The keys that a finished run hands back.
     #[serde(default)]
     pub outputs: Names,
+    /// More keys that it hands back, only to a workflow that runs it.
+    #[serde(default)]
+    pub exports: Names,
     #[serde(default)]
     pub human_review_policy: ReviewPolicy,
     /// What it does, from top to bottom.

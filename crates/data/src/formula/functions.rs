@@ -36,6 +36,8 @@ pub const USAGES: &[&str] = &[
     "fold(text)",
     "cell(x)",
     "column(name)",
+    "optional(column, otherwise)",
+    "irr(outlay, payment, periods)",
 ];
 
 pub fn call<'a>(scope: &Scope<'_, 'a>, name: &str, operands: &[Series<'a>]) -> Option<Outcome<'a>> {
@@ -77,6 +79,21 @@ pub fn call<'a>(scope: &Scope<'_, 'a>, name: &str, operands: &[Series<'a>]) -> O
         ("sqrt", [only]) => {
             of_numbers((Kind::Number, if only.is_plain() { Plain } else { Unstated }), &|x, _| x.sqrt())
         }
+        ("irr", [outlay, payment, periods]) => operands
+            .iter()
+            .try_for_each(|one| expect(one, Kind::Number, name))
+            .and_then(|()| alike(&[outlay.clone(), payment.clone()]))
+            .map(|both| {
+                scope.each(
+                    (Kind::Number, Measure::In(crate::Unit::percent())),
+                    &[&both[..], std::slice::from_ref(periods)].concat(),
+                    |data| {
+                        Some(Datum::of(
+                            100.0 * rate_of_return(data[0].number()?, data[1].number()?, data[2].number()?)?,
+                        ))
+                    },
+                )
+            }),
         ("plain", [_]) => of_numbers(plain, &|x, _| x),
         ("convert", [number, unit]) => written(unit, name)
             .and_then(|unit| unit.map_or(Ok(Series::unknown()), |unit| converted(number, &scope.units.named(&unit)))),
@@ -135,6 +152,18 @@ pub fn call<'a>(scope: &Scope<'_, 'a>, name: &str, operands: &[Series<'a>]) -> O
         }
         _ => return None,
     })
+}
+
+/// The rate at which equal payments, each at the end of a period, are worth the outlay.
+fn rate_of_return(outlay: f64, payment: f64, periods: f64) -> Option<f64> {
+    let worth =
+        |rate: f64| if rate == 0.0 { payment * periods } else { -payment * (-periods * rate.ln_1p()).exp_m1() / rate };
+    let (mut low, mut high) = (-1.0, payment / outlay);
+    for _ in 0..100 {
+        let middle = f64::midpoint(low, high);
+        if worth(middle) > outlay { low = middle } else { high = middle }
+    }
+    (outlay > 0.0 && payment > 0.0 && periods > 0.0).then_some(high)
 }
 
 /// The text of an argument that must be the same in every row. Nothing, while it is not known.

@@ -50,7 +50,14 @@ impl<'a> Scope<'_, 'a> {
             Formula::Name(name) => return self.named(name),
             Formula::Call(name, operands) => (name.as_str(), operands),
         };
-        if let Some(outcome) = across::call(self, name, operands) {
+        if let ("optional", [Formula::Name(column), otherwise @ ..]) = (name, &operands[..])
+            && otherwise.len() < 2
+        {
+            return match self.frame.find(column, self.vocabulary).is_some() || self.frame.is_open {
+                true => self.frame.column(column, self.vocabulary),
+                false => otherwise.first().map_or(Ok(Series::unknown()), |formula| self.evaluate(formula)),
+            };
+        } else if let Some(outcome) = across::call(self, name, operands) {
             return outcome;
         }
         let mut series = Vec::new();

@@ -1,10 +1,11 @@
 //! Queries: a list of declared operations on a frame. They can reach only the tables and values that they are given.
 
 mod join;
+mod stack;
 
 use indexmap::IndexMap;
 use lockgate_core::spec::{Names, Vocabulary};
-use lockgate_core::{Text, Values, suggestion, text};
+use lockgate_core::{Language, Text, Values, suggestion, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -33,6 +34,10 @@ pub struct Operation {
     select: Option<Names>,
     /// Adds the rows of these `tables`, matching columns by name.
     append: Option<Names>,
+    /// Turns these columns, or those that one of the `values` lists, into rows with `metric`, `label`, `unit` and `value`.
+    stack: Option<Names>,
+    /// For `stack`: the columns are converted to the unit of the first.
+    same_unit: bool,
 }
 
 /// What a query is given beside its first table.
@@ -41,6 +46,7 @@ pub struct Bindings<'s, 'a> {
     pub values: Option<&'s Values>,
     pub tables: &'s IndexMap<String, Frame<'a>>,
     pub vocabulary: &'s Vocabulary,
+    pub language: Language,
 }
 
 impl<'a> Bindings<'_, 'a> {
@@ -60,7 +66,7 @@ impl<'a> Bindings<'_, 'a> {
 impl Operation {
     /// The key that says what it does.
     pub fn name(&self) -> Result<&'static str, Text> {
-        let Operation { filter, derive, group, by, join, sort, limit, select, append } = self;
+        let Operation { filter, derive, group, by, join, sort, limit, select, append, stack, same_unit } = self;
         let all = [
             ("filter", filter.is_some()),
             ("derive", derive.is_some()),
@@ -70,13 +76,17 @@ impl Operation {
             ("limit", limit.is_some()),
             ("select", select.is_some()),
             ("append", append.is_some()),
+            ("stack", stack.is_some()),
         ];
         match all.iter().filter(|(_, is_given)| *is_given).collect::<Vec<_>>()[..] {
+            [(name, _)] if *same_unit && stack.is_none() => {
+                Err(text!("`{name}` 不接受 `same_unit`。请删去它。", "`{name}` takes no `same_unit`. Remove it."))
+            }
             [(name, _)] if by.is_empty() || ["filter", "derive", "group"].contains(name) => Ok(name),
             [(name, _)] => Err(text!("`{name}` 不接受 `by`。请删去它。", "`{name}` takes no `by`. Remove it.")),
             _ => Err(text!(
-                "每个操作恰好要有 filter、derive、group、join、sort、limit、select、append 中的一个。请让每个操作以自己的 `-` 开头。",
-                "an operation has exactly one of filter, derive, group, join, sort, limit, select and append. Start each with its own `-`."
+                "每个操作恰好要有 filter、derive、group、join、sort、limit、select、append、stack 中的一个。请让每个操作以自己的 `-` 开头。",
+                "an operation has exactly one of filter, derive, group, join, sort, limit, select, append and stack. Start each with its own `-`."
             )),
         }
     }
@@ -121,6 +131,7 @@ impl Operation {
             Operation { append: Some(names), .. } => {
                 names.iter().try_fold(frame.clone(), |all, name| appended(&all, bindings.table(name)?))?
             }
+            Operation { stack: Some(names), same_unit, .. } => stack::stacked(frame, names, *same_unit, bindings)?,
             Operation { limit, .. } => frame.only(0..frame.length.min(limit.unwrap_or(0))),
         };
         Ok((after, undecided))

@@ -17,7 +17,12 @@ fn query_on(ledger: &str, operations: Json, shown: fn(&Frame) -> String) -> Stri
         serde_json::from_value(json!({"wanted": ["a", "c"], "since": "2025-04-01", "attack": "a' or true or '"}))
             .unwrap();
     let tables = [("people".to_owned(), people.frame()), ("twice".to_owned(), twice.frame())].into();
-    let bindings = Bindings { values: Some(&values), tables: &tables, vocabulary: &VOCABULARY };
+    let bindings = Bindings {
+        values: Some(&values),
+        tables: &tables,
+        vocabulary: &VOCABULARY,
+        language: lockgate_core::Language::En,
+    };
     let operations: Vec<Operation> = serde_json::from_value(operations).unwrap();
     let result = operations
         .iter()

@@ -1,5 +1,6 @@
 //! The node kinds that touch data, statistics, files and roles: one file each, and one row here.
 
+mod check_evidence;
 mod inspect_dataset;
 mod load_dataset;
 mod load_table;
@@ -12,6 +13,8 @@ mod run_model;
 mod tool;
 
 use lockgate_core::{Catalog, Complaint, Nodes, ROW_COUNT};
+
+pub(crate) use render::MISSING_SECTION;
 
 use crate::model::{METRIC_COUNT, PERIOD_COUNT, PERIODS_EACH};
 
@@ -26,6 +29,7 @@ pub fn nodes() -> Nodes {
         run_model::node(),
         monitor::node(),
         role::node(),
+        check_evidence::node(),
         tool::node(),
         render::node(),
     ];

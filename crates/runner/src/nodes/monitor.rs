@@ -70,7 +70,10 @@ struct Standing {
     rank: usize,
     tied: bool,
     base_rank: Option<usize>,
+    /// Its growth less that of the total, or else of the median, in points.
+    growth_gap: Option<f64>,
     cell: String,
+    base_cell: Option<String>,
 }
 
 pub fn node() -> Node {
@@ -189,7 +192,9 @@ impl View<'_> {
                 tied: levels.partition_point(|&other| other <= level) - levels.partition_point(|&other| other < level)
                     > 1,
                 base_rank: base_level.map(|base| rank(base, &base_levels)),
+                growth_gap: None,
                 cell: panel.cell(column, row)?,
+                base_cell: self.base.and_then(|base| panel.cell(column, value(entity, Some(base))?.0)),
             })
         };
         let mut ranking: Vec<Standing> = everyone().filter_map(standing).collect();
@@ -201,6 +206,16 @@ impl View<'_> {
             .iter()
             .filter_map(|one| Some((one.level, one.base_level?)))
             .fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        let median_growth = median(&sorted(ranking.iter().filter_map(|standing| standing.growth)));
+        let total_growth = growth(now, before).filter(|_| adds_up);
+        let with_gap = |own: Standing| Standing {
+            growth_gap: own
+                .growth
+                .zip(total_growth.or(median_growth))
+                .filter(|_| levels.len() > 1)
+                .map(|(own, all)| own - all),
+            ..own
+        };
         Ok(Indicator {
             metric: column.id.clone(),
             label: column.label(self.vocabulary, self.language).to_owned(),
@@ -210,39 +225,67 @@ impl View<'_> {
             constant,
             ranked: levels.len(),
             median: median(&levels),
-            median_growth: median(&sorted(ranking.iter().filter_map(|standing| standing.growth))),
+            median_growth,
             total: adds_up.then(|| levels.iter().sum()),
-            total_growth: growth(now, before).filter(|_| adds_up),
-            focus: self.focus.and_then(standing),
+            total_growth,
+            focus: self.focus.and_then(standing).map(with_gap),
             ranking: if self.focus.is_none() { ranking } else { Vec::new() },
         })
     }
 
     fn facts(&self, indicator: &Indicator, step: &str) -> Vec<Fact> {
         let (unit, growth_unit) = (indicator.unit.as_deref(), Some(if indicator.in_points { "pp" } else { "%" }));
+        let (now, base) = (self.period, self.base);
         let mut figures = vec![
-            (None, "median", indicator.median, unit),
-            (None, "median_growth", indicator.median_growth, growth_unit),
-            (None, "total", indicator.total, unit),
-            (None, "total_growth", indicator.total_growth, growth_unit),
+            (None, now, "count", Some(indicator.ranked as f64), None),
+            (None, now, "median", indicator.median, unit),
+            (None, now, "median_growth", indicator.median_growth, growth_unit),
+            (None, now, "total", indicator.total, unit),
+            (None, now, "total_growth", indicator.total_growth, growth_unit),
         ];
-        for one in indicator.focus.iter().chain(indicator.ranking.iter().take(LEADERS)) {
+        let growing = || indicator.ranking.iter().enumerate().filter_map(|(at, one)| Some((at, one.growth?)));
+        let extremes = [growing().min_by(|a, b| a.1.total_cmp(&b.1)), growing().max_by(|a, b| a.1.total_cmp(&b.1))]
+            .map(|found| found.map(|(at, _)| at));
+        let is_named = |at: &usize| *at < LEADERS || at + 1 == indicator.ranking.len() || extremes.contains(&Some(*at));
+        for one in
+            indicator.focus.iter().chain((0..indicator.ranking.len()).filter(is_named).map(|at| &indicator.ranking[at]))
+        {
+            let of_focus = |value: Option<f64>| value.filter(|_| self.focus.is_some());
             figures.extend([
-                (Some(one), "level", Some(one.level), unit),
-                (Some(one), "growth", one.growth, growth_unit),
-                (Some(one), "rank", Some(one.rank as f64), None),
+                (Some(one), now, "level", Some(one.level), unit),
+                (Some(one), now, "growth", one.growth, growth_unit),
+                (Some(one), now, "rank", Some(one.rank as f64), None),
+                (Some(one), now, "growth_gap", one.growth_gap, Some("pp")),
+                (
+                    Some(one),
+                    now,
+                    "rank_change",
+                    of_focus(one.base_rank.map(|before| before as f64 - one.rank as f64)),
+                    None,
+                ),
+                (Some(one), base, "level", of_focus(one.base_level), unit),
+                (Some(one), base, "rank", one.base_rank.map(|rank| rank as f64), None),
             ]);
         }
-        let fact = |(standing, measure, value, unit): (Option<&Standing>, &str, Option<f64>, Option<&str>)| {
-            let mut fact = Fact::new(&indicator.metric, measure, value?);
-            (fact.entity, fact.cells) = (
-                standing.map(|one| one.name.clone()),
-                standing.iter().flat_map(|one| one.cell.split(", ")).map(str::to_owned).collect(),
-            );
-            (fact.period, fact.unit, fact.step) =
-                (Value::of(self.period), unit.map(str::to_owned), Some(step.to_owned()));
-            Some(fact)
-        };
+        let fact =
+            |(standing, period, measure, value, unit): (Option<&Standing>, _, &str, Option<f64>, Option<&str>)| {
+                let (mut fact, spans) = (
+                    Fact::new(&indicator.metric, measure, value?),
+                    measure.contains("growth") || measure.contains("change"),
+                );
+                let cells = standing.iter().flat_map(|one| {
+                    [
+                        Some(&one.cell).filter(|_| period == now),
+                        one.base_cell.as_ref().filter(|_| spans || period != now),
+                    ]
+                });
+                fact.cells = cells.flatten().flat_map(|cell| cell.split(", ")).map(str::to_owned).collect();
+                (fact.entity, fact.label, fact.base_period) =
+                    (standing.map(|one| one.name.clone()), Some(indicator.label.clone()), base.filter(|_| spans));
+                (fact.period, fact.unit, fact.step) =
+                    (Value::of(period), unit.map(str::to_owned), Some(step.to_owned()));
+                Some(fact)
+            };
         figures.into_iter().filter_map(fact).collect()
     }
 }

@@ -1,11 +1,15 @@
 use lockgate_core::shown::Table;
 use lockgate_core::spec::{Artifact, ArtifactKind};
 use lockgate_core::{Blob, Draft, DraftFile, Error, Node, Registry, Result, State, Text, Value, text};
-use lockgate_report::markdown;
 use lockgate_report::workbook::{self, Sheet};
+use lockgate_report::{File, Report, markdown};
 use schemars::JsonSchema;
 
 use crate::files::{RunFolder, folder_of_step};
+use crate::grounds::{facts_in, parts};
+
+/// A run with this issue cannot be approved.
+pub const MISSING_SECTION: &str = "missing_section";
 
 #[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
@@ -22,15 +26,12 @@ pub fn node() -> Node {
         .refers("artifact", Registry::Artifact)
 }
 
-/// A file's name, its bytes as a draft, and its bytes once released.
-type File = (String, Vec<u8>, Vec<u8>);
-
 fn render(mut state: State) -> Result<State> {
     let (catalog, language, id) = (state.catalog(), state.language(), state.argument("artifact").parse::<String>()?);
     let (artifact, filled) = (catalog.artifact(&id)?, state.fill_artifact(&id, markdown::escape)?);
     let (title, stem) = (artifact.name.or(language, &id), id.strip_suffix("_path").unwrap_or(&id));
     let files = match artifact.kind() {
-        ArtifactKind::MarkdownReport => report(artifact, filled.as_str().unwrap_or_default(), stem, &mut state),
+        ArtifactKind::MarkdownReport => report(artifact, filled.as_str().unwrap_or_default(), stem, &mut state)?,
         ArtifactKind::Table => tables(title, &filled, stem, &mut state)?,
         _ => {
             let json = serde_json::to_string_pretty(&filled).map_err(|error| Error::step(error.to_string()))? + "\n";
@@ -54,24 +55,40 @@ fn unmarked(name: String, bytes: Vec<u8>) -> File {
     (name, bytes.clone(), bytes)
 }
 
-fn report(artifact: &Artifact, body: &str, stem: &str, state: &mut State) -> Vec<File> {
-    let (language, (body, pictures)) = (state.language(), markdown::with_pictures(body, stem));
+fn report(artifact: &Artifact, body: &str, stem: &str, state: &mut State) -> Result<Vec<File>> {
+    let (language, catalog, read) = (state.language(), state.catalog(), state.read_by_artifact(&artifact.artifact_id));
     let (title, sections) = (
         artifact.name.or(language, &artifact.artifact_id),
         artifact.required_sections.iter().map(|section| section.get(language)),
     );
-    for section in sections.filter(|section| !markdown::has_section(&body, section)) {
+    for section in sections.filter(|section| !markdown::has_section(body, section)) {
         state.raise(
-            "missing_section",
+            MISSING_SECTION,
             text!(
                 "{title}缺少“{section}”一节，或该节为空。",
                 "{title} lacks its section “{section}”, or has it empty."
             ),
         );
     }
-    let report = markdown::with_notices(&body, &state.notices());
-    let main = (format!("{stem}.md"), markdown::marked_as_draft(&report, language).into(), report.into());
-    [main].into_iter().chain(pictures.into_iter().map(|(name, svg)| unmarked(name, svg.into()))).collect()
+    let notices = state.notices();
+    let mut report = Report::new(body, stem, &notices, catalog.vocabulary(), language);
+    report.facts = read.iter().flat_map(|value| facts_in(value, 0)).collect();
+    report.sheets = read.iter().flat_map(|value| titled_tables(value, 0)).collect();
+    report.files()
+}
+
+/// Those of queries that have a `title`, and those of a model.
+fn titled_tables(value: &Value, depth: usize) -> Vec<Sheet> {
+    match (value.get("title"), value.get("rows")) {
+        (Some(title), Some(_)) => title
+            .as_str()
+            .zip(Table::of(value).ok())
+            .map(|(name, table)| Sheet { name: name.into(), table })
+            .into_iter()
+            .collect(),
+        (_, None) if depth < 3 => parts(value).iter().flat_map(|part| titled_tables(part, depth + 1)).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// `value` is a list of `{name, table}`, or one table.

@@ -2,6 +2,7 @@
 
 mod budget;
 mod chat;
+mod rules;
 mod tools;
 
 use std::collections::HashMap;

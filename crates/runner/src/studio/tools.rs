@@ -64,6 +64,10 @@ impl Studio {
             Some(BuiltIn::SearchNotes) => Some(tools::search_notes(lockgate_agent::Memory::at(&self.memory, None))),
             Some(BuiltIn::ReadFile) => Some(tools::read_file(folder)),
             Some(BuiltIn::WriteFile) => Some(tools::write_file(folder)),
+            Some(BuiltIn::MatchRules) => {
+                let files = tool.files.iter().flat_map(|folder| self.pin.files_at(folder));
+                Some(super::rules::match_rules(files.filter_map(|(path, file)| Some((path, &file.bytes()?[..]))))?)
+            }
             Some(BuiltIn::SearchDocuments) => Some(tools::search_documents(documents())),
             _ => None,
         })
@@ -122,7 +126,13 @@ impl Studio {
     ) -> Result<(Json, How)> {
         let is_harmless = matches!(
             tool.builtin,
-            Some(BuiltIn::Calculator | BuiltIn::SearchDocuments | BuiltIn::SaveNote | BuiltIn::SearchNotes)
+            Some(
+                BuiltIn::Calculator
+                    | BuiltIn::MatchRules
+                    | BuiltIn::SearchDocuments
+                    | BuiltIn::SaveNote
+                    | BuiltIn::SearchNotes
+            )
         );
         if let Some(result) = self.case.as_ref().and_then(|case| case.call(&tool.tool_id, arguments, is_harmless)) {
             return Ok((json!(result?), How::Scripted));

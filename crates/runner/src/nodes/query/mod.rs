@@ -1,18 +1,22 @@
 //! Declared operations on a panel or a table, giving rows and facts that keep their cells.
 
+mod facts;
 mod vet;
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use lockgate_core::shown::ROW_UNIT;
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Error, Fact, Language, Node, Result, State, Text, Value, Values, suggestion, text};
 use lockgate_data::{Bindings, Frame, Kind, Operation, Panel, Records, Series};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use self::facts::{About, Describer};
 use super::load_dataset::Dataset;
-use super::{load_table, quality_gate};
+use super::{inspect_dataset, load_table, quality_gate};
+use crate::tables::Tables;
 
 const NAME: &str = "query";
 const MOST_ROWS: usize = 100_000;
@@ -22,7 +26,7 @@ const MOST_FACTS: usize = 50_000;
 #[schemars(deny_unknown_fields)]
 #[expect(dead_code, reason = "only its schema is used")]
 struct Parameters {
-    /// What a `load_dataset`, `quality_gate`, `load_table` or `query` step wrote, or a list of maps.
+    /// What a `load_dataset`, `inspect_dataset`, `quality_gate`, `load_table` or `query` step wrote, or a list of maps.
     from: Value,
     /// More of those, by the names that `join` and `append` use.
     tables: Option<Values>,
@@ -32,10 +36,15 @@ struct Parameters {
     operations: Option<Vec<Operation>>,
     /// By column, what readers call it.
     labels: Option<IndexMap<String, Text>>,
+    /// By column, or `*` for all: what its numbers are facts about.
+    facts: Option<IndexMap<String, About>>,
+    /// With one, the whole result is a sheet in the annex of each report that reads it.
+    title: Option<Text>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Answer {
+    title: Option<String>,
     columns: Vec<Column>,
     row_count: usize,
     /// Each is a map from the columns' names.
@@ -82,8 +91,22 @@ impl Source {
             return records.map(Source::Records);
         } else if let Some(dataset) = Dataset::of(&value) {
             return Ok(Source::Panel(dataset?.panel(state)?, None));
+        } else if value.as_handle(inspect_dataset::NAME).is_some() {
+            state.data();
+            let panel = state.service::<Tables>()?.as_read(state.catalog().vocabulary())?;
+            return Ok(Source::Panel(Arc::new(panel.regardless()), None));
         }
-        let Ok((_, checked)) = quality_gate::checked(&value) else { return Ok(Source::Rows(value)) };
+        let Ok((_, checked)) = quality_gate::checked(&value) else {
+            let listed = value.items().map(|rows| {
+                rows.iter()
+                    .map(|row| {
+                        row.fields()
+                            .map_or(row.clone(), |fields| in_language(fields, state.language()).into_iter().collect())
+                    })
+                    .collect()
+            });
+            return Ok(Source::Rows(listed.unwrap_or(value)));
+        };
         if checked.model_family_id.is_some() {
             return Err(Error::step(
                 "a query cannot read the gate of a model family; give it the dataset, or a gate with `required_metrics`",
@@ -106,6 +129,12 @@ impl Source {
     }
 }
 
+/// With each `{zh, en}` as the text in one language.
+fn in_language(values: Values, language: Language) -> Values {
+    let chosen = |value: &Value| Some(Value::from(value.fields().and(value.parse::<Text>().ok())?.get(language)));
+    values.into_iter().map(|(name, value)| (name, chosen(&value).unwrap_or(value))).collect()
+}
+
 fn query(mut state: State) -> Result<State> {
     let (catalog, language) = (state.catalog(), state.language());
     let (vocabulary, from) = (catalog.vocabulary(), Source::of(state.argument("from"), &mut state)?);
@@ -120,10 +149,19 @@ fn query(mut state: State) -> Result<State> {
         .iter()
         .map(|(name, source)| Ok((name.clone(), source.frame(vocabulary, language)?)))
         .collect::<Result<_>>()?;
-    let values = state.argument("values").fields().unwrap_or_default();
-    let bindings = Bindings { values: Some(&values), tables: &tables, vocabulary };
+    let values = in_language(state.argument("values").fields().unwrap_or_default(), language);
+    let labels = state.argument("labels").parse::<Option<IndexMap<String, Text>>>()?.unwrap_or_default();
+    let mut seen = std::collections::BTreeSet::new();
+    let mut label = |frame: &mut Frame| {
+        for column in &mut frame.columns {
+            labels.get(&column.name).into_iter().for_each(|label| column.label = label.clone());
+            seen.insert(column.name.clone());
+        }
+    };
+    let bindings = Bindings { values: Some(&values), tables: &tables, vocabulary, language };
 
     let (mut frame, mut undecided) = (from.frame(vocabulary, language)?, 0);
+    label(&mut frame);
     let mut counts = vec![frame.len().to_string()];
     for (number, operation) in
         (1..).zip(state.argument("operations").parse::<Option<Vec<Operation>>>()?.unwrap_or_default())
@@ -138,6 +176,7 @@ fn query(mut state: State) -> Result<State> {
         let (after, blank) = operation.apply(&frame, &bindings).map_err(failed)?;
         counts.extend((after.len() != frame.len()).then(|| format!("{name} {}", after.len())));
         (frame, undecided) = (after, undecided + blank);
+        label(&mut frame);
     }
     let counts = counts.join(" → ");
     state.note(text!("行数：{counts}", "Rows: {counts}"));
@@ -154,20 +193,20 @@ fn query(mut state: State) -> Result<State> {
         )));
     }
     frame.columns.retain(Series::is_usable);
-    for (name, label) in state.argument("labels").parse::<Option<IndexMap<String, Text>>>()?.unwrap_or_default() {
-        let help = suggestion(&name, frame.columns.iter().map(|column| column.name.as_str()));
-        match frame.columns.iter().position(|column| column.name == name) {
-            Some(at) => frame.columns[at].label = label,
-            None if frame.is_empty() => {}
-            None => {
-                return Err(Error::step(format!(
-                    "`labels` names `{name}`, and the result has no such column. {}",
-                    help.en()
-                )));
-            }
-        }
+    let about = state.argument("facts").parse::<Option<IndexMap<String, About>>>()?.unwrap_or_default();
+    let named = labels.keys().map(|name| ("labels", name)).chain(about.keys().map(|name| ("facts", name)));
+    if let Some((key, name)) =
+        named.into_iter().find(|(_, name)| !seen.contains(*name) && *name != "*" && !frame.is_empty())
+    {
+        let help = suggestion(name, seen.iter().map(String::as_str));
+        return Err(Error::step(format!("`{key}` names `{name}`, and the result has no such column. {}", help.en())));
     }
-    let answer = Answer { undecided, ..answer(&frame, vocabulary, language, state.path()) };
+    let title = state.argument("title").parse::<Option<Text>>()?.map(|title| title.get(language).to_owned());
+    let answer = Answer {
+        title,
+        undecided,
+        ..answer(&Describer { frame: &frame, about, vocabulary, language, step: state.path() })
+    };
     if answer.facts.len() == MOST_FACTS {
         state.note(text!(
             "只有前 {MOST_FACTS} 个数字列为事实",
@@ -177,35 +216,25 @@ fn query(mut state: State) -> Result<State> {
     Ok(state.write(answer))
 }
 
-fn answer(frame: &Frame, vocabulary: &Vocabulary, language: Language, step: &str) -> Answer {
+fn answer(describer: &Describer) -> Answer {
+    let Describer { frame, vocabulary, language, .. } = *describer;
     let describe = |series: &Series| Column {
         name: series.name.clone(),
         label: series.label.or(language, &series.name).to_owned(),
         kind: series.kind,
-        unit: series.unit().map(|unit| vocabulary.unit_label(&unit.name, language).to_owned()),
+        unit: series
+            .unit()
+            .filter(|unit| unit.name != ROW_UNIT)
+            .map(|unit| vocabulary.unit_label(&unit.name, language).to_owned()),
         unit_id: series.unit().map(|unit| unit.name.clone()),
         plain: series.is_plain(),
     };
     let columns: Vec<Column> = frame.columns.iter().map(describe).collect();
-    // A figure is about its row's entity, or else about what the row's first text names.
-    let first_of = |kinds: &[Kind]| frame.columns.iter().find(|column| kinds.contains(&column.kind));
-    let entity = frame
-        .columns
-        .iter()
-        .find(|column| column.name == format!("{}_name", vocabulary.entity))
-        .or(first_of(&[Kind::Text]));
-    let period = first_of(&[Kind::Period, Kind::Date]);
     let (mut rows, mut cells, mut facts) = (Vec::new(), Vec::new(), Vec::new());
     for row in 0..frame.len() {
         let own: Vec<Vec<String>> = frame.columns.iter().map(|column| column.cells(row)).collect();
-        for ((series, column), cells) in frame.columns.iter().zip(&columns).zip(&own) {
-            let Some(value) = series.get(row).number().filter(|_| facts.len() < MOST_FACTS) else { continue };
-            let mut fact = Fact::new(&column.name, "level", value);
-            fact.entity = entity.map(|entity| entity.get(row).to_string()).filter(|name| !name.is_empty());
-            fact.period = period.map(|period| period.get(row).to_value()).unwrap_or_default();
-            (fact.unit, fact.step, fact.cells) = (column.unit.clone(), Some(step.to_owned()), cells.clone());
-            facts.push(fact);
-        }
+        let of_row = frame.columns.iter().zip(&own).filter_map(|(series, cells)| describer.fact(series, row, cells));
+        facts.extend(of_row.take(MOST_FACTS - facts.len()));
         rows.push(frame.columns.iter().map(|column| (&column.name, column.get(row).to_value())).collect::<Value>());
         cells.push(
             columns
@@ -217,6 +246,7 @@ fn answer(frame: &Frame, vocabulary: &Vocabulary, language: Language, step: &str
         );
     }
     Answer {
+        title: None,
         columns,
         row_count: rows.len(),
         first: rows.first().cloned().unwrap_or_default(),

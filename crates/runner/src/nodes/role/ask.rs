@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use lockgate_agent::{Conversation, Event, Model};
+use lockgate_agent::{Agent, Answer, Conversation, Event, Model};
 use lockgate_core::spec::Role;
-use lockgate_core::{Language, Result, State, Text, Value, text};
+use lockgate_core::{Error, Language, Result, State, Text, Value, text};
 
+use super::vet::{self, Faults};
 use crate::studio::{Cast, Studio};
 
 /// Of evidence in one request. A model's context is small beside a national panel.
@@ -28,7 +29,8 @@ pub async fn ask(
     let mut agent = studio.agent(role, model, &cast, 0).await?;
     agent.output_schema = state().argument("output_schema").parse()?;
     let (tally, outer) = (Arc::new(Mutex::new((0, 0, Vec::<String>::new()))), agent.observer.clone());
-    let counted = tally.clone();
+    let retrieved = Arc::new(Mutex::new(Vec::new()));
+    let (counted, results) = (tally.clone(), retrieved.clone());
     agent.observer = Arc::new(move |event| {
         let (calls, tokens, tools) = &mut *counted.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
@@ -36,6 +38,9 @@ pub async fn ask(
                 (*calls, *tokens) = (*calls + 1, reply.usage.tokens().saturating_add(*tokens))
             }
             Event::ToolCall { tool, .. } => tools.push((*tool).to_owned()),
+            Event::ToolResult { result, .. } if !result.starts_with("Error: ") => {
+                results.lock().unwrap_or_else(PoisonError::into_inner).push((*result).to_owned())
+            }
             _ => {}
         }
         outer(event);
@@ -43,10 +48,14 @@ pub async fn ask(
 
     let (request, reviews) = {
         let mut state = state();
-        (request(&mut state)?, state.sent_back().to_vec())
+        (request(role, &mut state)?, state.sent_back().to_vec())
     };
     let mut conversation = Conversation::default();
-    let mut answer = agent.ask(&mut conversation, &studio.reminded(role, &request, &cast).await?).await?;
+    let faults = |answer: &Answer| {
+        Faults::of(role, &value_of(answer), &retrieved.lock().unwrap_or_else(PoisonError::into_inner), &mut state())
+    };
+    let mut answer =
+        corrected(&agent, &mut conversation, &studio.reminded(role, &request, &cast).await?, &faults).await?;
     // The earlier turns are on record, so only the latest comment is paid for.
     let mut replaced = String::new();
     for review in &reviews {
@@ -63,11 +72,12 @@ pub async fn ask(
                     "{}A reviewer sends the answer back, with this comment:\n{comment}\n\nWrite the whole answer again.",
                     std::mem::take(&mut replaced)
                 );
-                answer = agent.ask(&mut conversation, &request).await?;
+                answer = corrected(&agent, &mut conversation, &request, &faults).await?;
             }
         }
     }
 
+    let (remaining, value) = (faults(&answer), value_of(&answer));
     let (mut state, (calls, tokens, tools)) =
         (state().clone(), tally.lock().unwrap_or_else(PoisonError::into_inner).clone());
     let (name, label, tools) =
@@ -99,26 +109,54 @@ pub async fn ask(
             ),
         );
     }
-    Ok(state.write(answer.value.map_or(Value::from(answer.text), Value::of)))
+    remaining.raise(name, &mut state);
+    Ok(state.write(value))
 }
 
-fn request(state: &mut State) -> Result<String> {
+fn value_of(answer: &Answer) -> Value {
+    answer.value.as_ref().map_or_else(|| answer.text.as_str().into(), Value::of)
+}
+
+/// An answer with faults is sent back once. If nothing comes of that, it stands, for a person to review.
+async fn corrected(
+    agent: &Agent,
+    conversation: &mut Conversation,
+    request: &str,
+    faults: &(impl Fn(&Answer) -> Faults + Sync),
+) -> Result<Answer> {
+    let answer = agent.ask(conversation, request).await?;
+    let Some(complaint) = faults(&answer).complaint() else { return Ok(answer) };
+    match agent.ask(conversation, &complaint).await {
+        Err(Error::Step(_)) => Ok(answer),
+        second => second,
+    }
+}
+
+fn request(role: &Role, state: &mut State) -> Result<String> {
     let (language, evidence, prompt) = (state.language(), state.argument("evidence"), state.argument("prompt"));
     let mut request = match prompt.parse::<Text>() {
         _ if prompt.is_none() => state.get("question").unwrap_or_default().preview(usize::from(u16::MAX)),
         Ok(text) if !text.is_empty() || prompt.as_str().is_some() => text.get(language).to_owned(),
         _ => serde_json::json!(prompt).to_string(),
     };
+    let parts: Vec<&str> = vet::labels(role, language).into_iter().map(|(_, label)| label).collect();
+    if !parts.is_empty() && state.argument("output_schema").is_none() {
+        request +=
+            &format!("\n\nAnswer in these parts, each a paragraph that opens with its name: {}.", parts.join("; "));
+    }
     if evidence.is_none() {
         return Ok(request);
     }
     // Where a fact came from is for the reviewer, and would only use up the context.
-    let is_told = |(name, value): &(String, Value)| !["cells", "step"].contains(&name.as_str()) && !value.is_none();
+    let is_told = |(name, value): &(String, Value)| {
+        !["cells", "step", "measure_label"].contains(&name.as_str()) && !value.is_none()
+    };
     let line = |item: &Value| {
         serde_json::json!(item.fields().map_or(item.clone(), |fields| fields.into_iter().filter(is_told).collect()))
             .to_string()
     };
-    let items = evidence.items().unwrap_or(vec![evidence]);
+    let listed = |value: Value| value.get("facts").unwrap_or(value.clone()).items().unwrap_or(vec![value]);
+    let items: Vec<Value> = listed(evidence).into_iter().flat_map(listed).collect();
     let mut size = 0;
     let lines: Vec<String> = items
         .iter()

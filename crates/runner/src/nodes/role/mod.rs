@@ -1,8 +1,9 @@
 mod ask;
+mod vet;
 
 use std::sync::{Arc, Mutex};
 
-use lockgate_core::spec::ConfidencePolicy;
+use lockgate_core::spec::{ConfidencePolicy, Role};
 use lockgate_core::{Error, Exchange, Node, Registry, Result, State, Text, Value, text};
 use schemars::JsonSchema;
 
@@ -17,7 +18,7 @@ struct Parameters {
     role: String,
     /// What the role is asked. The default is the question.
     prompt: Option<Text>,
-    /// The facts that it may state.
+    /// The facts that it may state, and the documents that it may cite.
     evidence: Option<Value>,
     /// The answer when no language model is configured.
     fallback: Option<Value>,
@@ -53,9 +54,10 @@ async fn role(mut state: State) -> Result<State> {
     if let Some((by, words)) =
         state.sent_back().last().and_then(|review| Some((review.by.clone(), review.value.clone()?)))
     {
-        return reviewers_words(state, &by, words);
+        return reviewers_words(state, role, &by, words);
     } else if let Some(reply) = scripted {
         state.note(text!("{name}的回答由测试用例给出", "The test case scripted the reply of {name}"));
+        vet::Faults::of(role, &reply, &[], &mut state).raise(name, &mut state);
         return Ok(state.write(reply));
     }
     let on_record =
@@ -76,13 +78,13 @@ async fn role(mut state: State) -> Result<State> {
             Some((_, model)) => Err(Error::step(format!(
                 "the role `{id}` began this run with the model {model}, and none is configured now; set {SETTINGS}, and resume"
             ))),
-            None => without_a_model(state, &id, name),
+            None => without_a_model(state, role, name),
         },
     }
 }
 
-fn without_a_model(mut state: State, id: &str, name: &str) -> Result<State> {
-    let (fallback, language) = (state.argument("fallback"), state.language());
+fn without_a_model(mut state: State, role: &Role, name: &str) -> Result<State> {
+    let (id, fallback, language) = (&role.role_id, state.argument("fallback"), state.language());
     if let Some(review) = state.sent_back().last() {
         let (by, step) = (&review.by, state.path());
         let message = text!(
@@ -94,7 +96,7 @@ fn without_a_model(mut state: State, id: &str, name: &str) -> Result<State> {
     if let Some((by, words)) =
         state.sent_back().iter().rev().find_map(|review| Some((review.by.clone(), review.value.clone()?)))
     {
-        return reviewers_words(state, &by, words);
+        return reviewers_words(state, role, &by, words);
     } else if fallback.is_none() {
         return Err(Error::step(format!(
             "the role `{id}` needs a language model; set {SETTINGS} in the environment or in .env, or give the step a `fallback`"
@@ -116,7 +118,7 @@ fn without_a_model(mut state: State, id: &str, name: &str) -> Result<State> {
     Ok(state.write(in_language.map_or(fallback, |text| text.get(language).trim_end().into())))
 }
 
-fn reviewers_words(mut state: State, by: &str, words: Value) -> Result<State> {
+fn reviewers_words(mut state: State, role: &Role, by: &str, words: Value) -> Result<State> {
     if let Some(schema) = state.argument("output_schema").parse::<Option<serde_json::Value>>()? {
         let validator = jsonschema::validator_for(&schema)
             .map_err(|error| Error::step(format!("`output_schema` is no JSON Schema: {error}")))?;
@@ -126,6 +128,7 @@ fn reviewers_words(mut state: State, by: &str, words: Value) -> Result<State> {
             ))
         })?;
     }
+    vet::Faults::of(role, &words, &[], &mut state).raise(role.name.or(state.language(), &role.role_id), &mut state);
     state.note(text!("文字由 {by} 在复核时改写", "{by} replaced these words in review"));
     state.disclose(
         text!("部分文字由 {by} 在复核时改写。", "Part of the wording was replaced in review by {by}."),

@@ -1,0 +1,209 @@
+//! What each phrase means: the fixed words, the vocabulary's, and the names in the facts.
+
+use std::collections::{HashMap, HashSet};
+
+use lockgate_core::Fact;
+use lockgate_core::phrases::is_han;
+use lockgate_core::spec::Vocabulary;
+
+use super::letters::{Letters, fold};
+use super::words::{self, each};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hedge {
+    About,
+    Nearly,
+    Over,
+    Under,
+}
+
+/// One phrase can be several things: 增长 is a measure and a direction.
+#[derive(Clone, Debug, Default)]
+pub struct Meaning {
+    pub phrase: String,
+    /// Each by its first name. One that is empty is a name which no fact has.
+    pub entities: Vec<String>,
+    pub metrics: Vec<String>,
+    pub is_topic: bool,
+    pub measures: Vec<String>,
+    /// Measures that it allows without ruling others out.
+    pub hints: Vec<String>,
+    /// 1 or -1, for those measures and hints.
+    pub direction: Option<f64>,
+    pub hedge: Option<Hedge>,
+    pub arrives: bool,
+    pub compares: bool,
+    pub divides: bool,
+    pub in_turn: bool,
+    pub opens_clause: bool,
+    pub is_everyone: bool,
+    pub is_earlier: bool,
+}
+
+#[derive(Default)]
+pub struct Lexicon {
+    phrases: HashMap<String, Meaning>,
+    /// By first letter, the length of the longest phrase.
+    longest: HashMap<char, usize>,
+    /// How the names of the facts' entities end.
+    pub endings: String,
+}
+
+fn add(list: &mut Vec<String>, ids: &str) {
+    let new: Vec<String> = each(ids).filter(|id| !list.iter().any(|known| known == id)).map(str::to_owned).collect();
+    list.extend(new);
+}
+
+pub fn first(list: &str) -> &str {
+    each(list).next().unwrap_or(list)
+}
+
+impl Lexicon {
+    /// `entities` are those of the data, each with all its names.
+    pub fn new(facts: &[Fact], vocabulary: &Vocabulary, entities: &[Vec<String>]) -> Lexicon {
+        let mut lexicon = Lexicon::default();
+        lexicon.learn_fixed_words();
+        for word in vocabulary
+            .wording
+            .ordinary_words
+            .iter()
+            .filter(|word| each(words::NAME_ENDINGS).any(|ending| word.contains(ending)))
+        {
+            lexicon.entry(word);
+        }
+        vocabulary.totals.iter().for_each(|word| lexicon.entry(word).is_everyone = true);
+        for (id, measure) in &vocabulary.measures {
+            measure.names().for_each(|name| add(&mut lexicon.entry(name).measures, id));
+        }
+        for (id, metric) in &vocabulary.metrics {
+            metric.names().chain([&**id]).for_each(|name| add(&mut lexicon.entry(name).metrics, id));
+        }
+        let described: HashSet<_> =
+            facts.iter().map(|fact| (&fact.metric, &fact.label, &fact.measure, &fact.measure_label)).collect();
+        for (metric, label, measure, measure_label) in described {
+            // A metric that the vocabulary has under this name takes all of its other names too.
+            let known = vocabulary
+                .metrics
+                .iter()
+                .find(|(id, own)| *id != metric && own.names().any(|name| fold(name) == fold(metric)));
+            let aliases = known.into_iter().flat_map(|(_, own)| own.names().map(str::to_owned));
+            for name in [metric.clone(), metric.replace('_', " ")]
+                .into_iter()
+                .chain(label.clone())
+                .chain(aliases)
+                .filter(|name| name.contains(char::is_alphabetic))
+            {
+                lexicon.entry(&name).metrics.push(metric.clone());
+            }
+            for name in measure_label.iter().cloned().chain([measure.replace('_', " ")]).filter(|_| measure != "level")
+            {
+                let meaning = lexicon.entry(&name);
+                let is_said = meaning.measures.iter().any(|own| measure.contains(own));
+                add(if is_said { &mut meaning.measures } else { &mut meaning.hints }, measure);
+            }
+        }
+        let named: HashSet<&String> = facts.iter().filter_map(|fact| fact.entity.as_ref()).collect();
+        let endings: Vec<String> =
+            vocabulary.wording.name_endings.iter().chain(each(words::NAME_ENDINGS)).map(fold).collect();
+        let used = each(words::NAME_ENDINGS).filter(|ending| named.iter().any(|name| fold(name).ends_with(ending)));
+        lexicon.endings = used.collect::<Vec<_>>().join("|");
+        named.iter().for_each(|name| lexicon.learn_entity(name, name, &endings));
+        for names in entities {
+            let id = names.iter().find(|name| named.contains(name)).map_or("", String::as_str);
+            names.iter().for_each(|name| lexicon.learn_entity(name, id, &endings));
+        }
+        lexicon
+    }
+
+    fn learn_entity(&mut self, name: &str, id: &str, endings: &[String]) {
+        let whole = fold(name);
+        let short = endings
+            .iter()
+            .filter_map(|ending| whole.strip_suffix(ending))
+            .map(str::trim)
+            .filter(|short| short.chars().count() > 1);
+        // A short code would be taken for any figure of that value.
+        for name in short
+            .filter(|short| !self.phrases.contains_key(*short))
+            .chain([&*whole])
+            .filter(|name| name.len() > 3 || name.contains(char::is_alphabetic))
+            .collect::<Vec<_>>()
+        {
+            self.entry(name).entities.push(id.to_owned());
+        }
+    }
+
+    fn entry(&mut self, phrase: &str) -> &mut Meaning {
+        let phrase = fold(phrase);
+        let longest = self.longest.entry(phrase.chars().next().unwrap_or(' ')).or_default();
+        *longest = phrase.chars().count().max(*longest);
+        self.phrases.entry(phrase.clone()).or_insert_with(|| Meaning { phrase, ..Meaning::default() })
+    }
+
+    fn teach(&mut self, list: &str, change: impl Fn(&mut Meaning)) {
+        each(list).for_each(|word| change(self.entry(word)));
+    }
+
+    fn learn_fixed_words(&mut self) {
+        for measure in words::MEASURES {
+            self.teach(measure.words, |meaning| add(&mut meaning.measures, first(measure.ids)));
+        }
+        self.teach("增速|growth|变化|变动|change|同比|环比", |meaning| {
+            add(&mut meaning.measures, "growth|change")
+        });
+        words::HINTS.iter().for_each(|(ids, list)| self.teach(list, |meaning| add(&mut meaning.hints, ids)));
+        for (list, direction) in [(words::RISES, 1.0), (words::FALLS, -1.0)] {
+            self.teach(list, |meaning| {
+                add(&mut meaning.measures, "growth|change");
+                meaning.direction = Some(direction);
+            });
+        }
+        for (list, direction) in [(words::AHEAD, 1.0), (words::OVER, 1.0), (words::BEHIND, -1.0), (words::UNDER, -1.0)]
+        {
+            self.teach(list, |meaning| {
+                add(&mut meaning.hints, "gap|threshold|change|growth");
+                (meaning.direction, meaning.compares) = (Some(direction), meaning.phrase.chars().count() > 1);
+            });
+        }
+        for (list, hedge) in [
+            (words::ABOUT, Hedge::About),
+            (words::NEARLY, Hedge::Nearly),
+            (words::OVER, Hedge::Over),
+            (words::UNDER, Hedge::Under),
+        ] {
+            self.teach(list, |meaning| meaning.hedge = Some(hedge));
+        }
+        self.teach(words::ARRIVES, |meaning| meaning.arrives = true);
+        self.teach(words::COMPARES, |meaning| meaning.compares = true);
+        self.teach(words::DIVIDES, |meaning| meaning.divides = true);
+        self.teach(words::IN_TURN, |meaning| meaning.in_turn = true);
+        self.teach(words::NEW_CLAUSE, |meaning| meaning.opens_clause = true);
+        self.teach(words::EVERYONE, |meaning| meaning.is_everyone = true);
+        self.teach(words::SOME_EARLIER_PERIOD, |meaning| meaning.is_earlier = true);
+        self.teach(words::TOPICS, |meaning| meaning.is_topic = true);
+        self.teach(words::IDIOMS, |_| {});
+    }
+
+    /// The longest phrase that starts at `at`, and its end.
+    pub fn read(&self, letters: &Letters, at: usize) -> Option<(&Meaning, usize)> {
+        let longest = self.longest.get(&letters.at(at)).filter(|_| letters.is_edge(at))?;
+        let (mut text, mut end) = (letters.text(at..letters.len().min(at + longest)), letters.len().min(at + longest));
+        while end > at {
+            let is_in_a_number = letters.before(end).is_ascii_digit()
+                && ".,".contains(letters.at(end))
+                && letters.at(end + 1).is_ascii_digit();
+            if let Some(meaning) = self.phrases.get(&text).filter(|_| letters.is_edge(end) && !is_in_a_number) {
+                return Some((meaning, end));
+            }
+            text.pop();
+            end -= 1;
+        }
+        None
+    }
+}
+
+/// What readers call one of the fixed measures.
+pub fn measure_name(id: &str, in_chinese: bool) -> Option<&'static str> {
+    let measure = words::MEASURES.iter().find(|measure| each(measure.ids).any(|own| own == id))?;
+    each(measure.words).find(|word| word.contains(is_han) == in_chinese)
+}

@@ -1,0 +1,213 @@
+//! Reading one number, and telling a figure from a year, a list number or a name.
+
+use std::ops::Range;
+
+use lockgate_core::{Frequency, Period};
+
+use super::letters::{Letters, is_joining};
+use super::units::{Unit, Units};
+use super::words::{self, each};
+
+#[derive(Clone, Debug, Default)]
+pub struct Number {
+    pub value: f64,
+    /// The size of its last digit.
+    pub step: f64,
+    pub is_signed: bool,
+    pub unit: Option<Unit>,
+    pub is_rank: bool,
+    /// As in "100 多亿".
+    pub is_exceeded: bool,
+    /// As in "the top 10".
+    pub is_among: bool,
+}
+
+pub enum Read {
+    Figure(Number),
+    Period(Period),
+    Name,
+}
+
+pub fn read(letters: &Letters, at: usize, units: &Units) -> Option<(Read, Range<usize>)> {
+    if letters.at(at).is_ascii_digit() { in_digits(letters, at, units) } else { in_words(letters, at, units) }
+}
+
+fn in_digits(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Range<usize>)> {
+    let digits = |at: usize| letters.skip(at, |c| c.is_ascii_digit());
+    let mut end = digits(start);
+    let is_wide = |at: usize| !letters.0[at].written.is_ascii();
+    while letters.at(end) == ','
+        && digits(end + 1) == end + 4
+        && is_wide(end) == is_wide(start)
+        && digits(start) - start <= 3
+    {
+        end += 4;
+    }
+    let (is_year, mut decimals) = (end == start + 4 && ["19", "20"].contains(&&*letters.text(start..start + 2)), 0);
+    if letters.at(end) == '.' && letters.at(end + 1).is_ascii_digit() {
+        decimals = digits(end + 1) - end - 1;
+        end += decimals + 1;
+    }
+    let mut step = 0.1f64.powi(decimals as i32);
+    if decimals > 0
+        && letters.at(end) == 'e'
+        && let Ok(power) = letters.text(end + 1..digits(end + 2)).parse::<i32>()
+    {
+        (step, end) = (step * 10f64.powi(power), digits(end + 2));
+    }
+    let value: f64 = letters.text(start..end).replace(',', "").parse().ok()?;
+    let mut number = Number { value, step, ..Number::default() };
+    let after = with_unit(letters, end, units, &mut number);
+    let kind = number.unit.as_ref().map(|unit| unit.kind.as_deref().unwrap_or(""));
+    if is_year && decimals == 0 && kind.is_none_or(|kind| kind == "years") {
+        return Some(period(letters, start, value as i32));
+    }
+    let ordinal = each(words::ORDINAL_ENDINGS).find_map(|ending| letters.word(end, ending));
+    let opens_list = letters.text(0..start).trim_matches([' ', '(', '-', '#', '>']).is_empty()
+        && decimals == 0
+        && end - start < 3
+        && ".、)".contains(letters.at(end));
+    let is_listed = letters.before(start) == '('
+        && letters.at(end) == ')'
+        && end - start == 1
+        && !letters.at(start.wrapping_sub(2)).is_alphanumeric()
+        && letters.at(start.wrapping_sub(3)).is_ascii_punctuation() | !letters.at(start.wrapping_sub(2)).is_ascii();
+    let is_joined = !letters.is_edge(start)
+        || letters.before(start) == '-' && letters.at(start.wrapping_sub(2)).is_ascii_alphabetic()
+        || letters.before(start) == '.'
+            && is_joining(letters.at(start.wrapping_sub(2)))
+            && letters.preceded_by(start, words::RANK_SIGNS).is_none()
+        || letters.at(end) == '.' && letters.at(end + 1).is_ascii_digit();
+    let currency = letters.preceded_by(start, "¥|$|€|rmb|cny|usd|us$").filter(|_| kind.is_none_or(str::is_empty));
+    let is_named = kind.is_none()
+        && (!letters.is_edge(end) && ordinal.is_none()
+            || letters.preceded_by(start, words::BEFORE_A_NAME).is_some()
+                && (decimals == 0 || letters.before(start) != '[')
+            || decimals == 0 && letters.followed_by(end, words::AFTER_A_NAME).is_some());
+    let is_span = decimals == 0
+        && (kind == Some("years") || letters.followed_by(end, "期|periods|个月|months").is_some())
+        && letters.preceded_by(start, words::BEFORE_A_SPAN).is_some();
+    let is_convention = kind == Some(words::PERCENT)
+        && words::CONVENTIONS.iter().any(|(levels, near)| {
+            each(levels).any(|level| level == letters.text(start..end))
+                && (letters.followed_by(after, near).is_some()
+                    || letters.preceded_by(start, near).is_some_and(|at| letters.at(at) == 's'))
+        });
+    if opens_list || is_listed || is_joined && currency.is_none() || is_named || is_span || is_convention {
+        return Some((Read::Name, start..letters.skip(after, is_joining)));
+    }
+    let mut range = start..ordinal.unwrap_or(after);
+    if let Some(from) = currency {
+        let size = number.unit.as_ref().map_or(1.0, |unit| unit.size);
+        number.unit = units
+            .whole(letters.text(from..start).trim_start_matches("us$").trim())
+            .or(units.whole("$"))
+            .map(|unit| Unit { size, ..unit });
+        range.start = from;
+    }
+    let (sign, before) = (letters.before(range.start), letters.at(range.start.wrapping_sub(2)));
+    if "+-负".contains(sign) && !is_joining(before) && !"%年元".contains(before) {
+        (number.is_signed, number.value, range.start) =
+            (true, if sign == '+' { value } else { -value }, range.start - 1);
+    }
+    let is_whole = decimals == 0 && number.unit.is_none();
+    number.is_among = is_whole && letters.preceded_by(start, words::AMONG_THE_FIRST).is_some();
+    number.is_rank = is_whole && (ordinal.is_some() || letters.preceded_by(start, words::RANK_SIGNS).is_some());
+    let is_in_order = number.is_rank
+        && letters.before(start) == '第'
+        && letters.followed_by(end, "产业|期|年|次|步|阶段|个").is_some();
+    Some((if is_in_order { Read::Name } else { Read::Figure(number) }, range))
+}
+
+/// Gives the number its unit, and says where that ends.
+fn with_unit(letters: &Letters, end: usize, units: &Units, number: &mut Number) -> usize {
+    let next = letters.after_spaces(end);
+    let found = units.read(letters, next, false).or_else(|| units.bracketed(letters, next));
+    let Some((unit, after)) = found else { return end };
+    number.is_exceeded = letters.text(end..after + 1).contains(|c| words::AND_MORE.contains(c));
+    number.unit = Some(unit);
+    after
+}
+
+/// A year, with any quarter, month or day after it.
+fn period(letters: &Letters, start: usize, year: i32) -> (Read, Range<usize>) {
+    let text = letters.text(start..letters.len().min(start + 14));
+    let finer =
+        Period::find(&text).into_iter().find(|(range, period)| range.start == 0 && period.frequency != Frequency::Year);
+    let (period, end) =
+        finer.map_or((Period::year(year), start + 4), |(range, period)| (period, start + text[range].chars().count()));
+    let end = letters.followed_by(end, "年|年度|期").unwrap_or(end);
+    let day = letters.skip(end + 1, |c| c.is_ascii_digit());
+    let has_day = "-/–".contains(letters.at(end)) && (2..=3).contains(&(day - end));
+    (Read::Period(period), start..if has_day { day } else { end })
+}
+
+/// Numerals are figures only with a unit or as a rank. Otherwise 一 and "one" would be everywhere.
+fn in_words(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Range<usize>)> {
+    let listed = |list: &str| {
+        each(list).zip(0..).find_map(|(word, value)| Some((f64::from(value), 1.0, letters.word(start, word)?)))
+    };
+    let is_ranked = |at: usize| letters.preceded_by(at, words::BEFORE_A_RANK).is_some();
+    if let Some((value, step, end)) = listed(words::ORDINALS).filter(|_| letters.is_edge(start)) {
+        let is_rank =
+            is_ranked(start) || letters.followed_by(end, "place|among|largest|-largest|highest|-highest").is_some();
+        return is_rank.then(|| (Read::Figure(Number { value, step, is_rank, ..Number::default() }), start..end));
+    }
+    let (percent, ordinal) = (letters.word(start, "百分之"), letters.word(start, "第"));
+    let from = percent.or(ordinal).unwrap_or(start);
+    let digits = || {
+        let end = letters.skip(from, |c| c.is_ascii_digit() || c == '.');
+        let written = letters.text(from..end);
+        Some((
+            written.parse().ok()?,
+            0.1f64.powi(written.split_once('.').map_or(0, |(_, rest)| rest.len() as i32)),
+            end,
+        ))
+    };
+    let (value, step, end) = chinese(letters, from)
+        .or_else(|| listed(words::CARDINALS).filter(|_| letters.is_edge(start)))
+        .or_else(|| percent.and_then(|_| digits()))?;
+    let mut number = Number { value, step, is_rank: ordinal.is_some(), ..Number::default() };
+    let after = if percent.is_some() || number.is_rank { end } else { with_unit(letters, end, units, &mut number) };
+    number.unit = percent.and(units.whole(words::PERCENT)).or(number.unit);
+    let is_figure = match number.unit.as_ref().map(|unit| unit.kind.as_deref()) {
+        _ if number.is_rank => {
+            letters.followed_by(end, words::AFTER_A_RANK).is_some()
+                || !letters.at(end).is_alphanumeric() && (is_ranked(start) || letters.before(start).is_alphanumeric())
+        }
+        Some(Some("years" | "个")) => false,
+        // "一人", "one point": an article, as often as not.
+        Some(_) => value != 1.0 || after - start > 2 && letters.at(start) == '一',
+        None => "万亿".contains(letters.before(end)),
+    };
+    Some((if is_figure { Read::Figure(number) } else { Read::Name }, start..if is_figure { after } else { end }))
+}
+
+/// Its value, the size of its last digit, and its end.
+fn chinese(letters: &Letters, start: usize) -> Option<(f64, f64, usize)> {
+    let look = |table: &[(char, f64)], at: usize| table.iter().find(|(c, _)| *c == letters.at(at)).map(|found| found.1);
+    let (mut whole, mut part, mut digit, mut at, mut step) = (0.0, 0.0, None, start, 1.0);
+    loop {
+        match (look(words::CHINESE_DIGITS, at), look(words::CHINESE_POWERS, at)) {
+            // 一二三 is a list, and 二〇二三 a year.
+            (Some(_), _) if digit.is_some_and(|digit| digit != 0.0) => return None,
+            (Some(next), _) => (digit, step) = (Some(next), 1.0),
+            (_, Some(power)) if at == start && power > 10.0 => return None,
+            (_, Some(power)) if power < 1e4 => part += digit.take().unwrap_or(1.0) * power,
+            (_, Some(power)) => {
+                let count = std::mem::take(&mut part) + digit.take().unwrap_or(0.0);
+                (whole, step) = (if whole < power { (whole + count) * power } else { whole + count * power }, power);
+            }
+            _ => break,
+        }
+        at += 1;
+    }
+    let mut value = whole + part + digit.unwrap_or(0.0);
+    if at > start && letters.at(at) == '点' {
+        while let Some(next) = look(words::CHINESE_DIGITS, at + 1) {
+            (value, step, at) = (value + next * step / 10.0, step / 10.0, at + 1);
+        }
+        at += usize::from(step < 1.0);
+    }
+    (at > start).then_some((value, step, at))
+}

@@ -1,0 +1,113 @@
+//! The claims of a whole text: line by line, with what its headings and the edges of its tables add.
+
+use std::ops::Range;
+
+use super::claims::{Claim, Context, claims};
+use super::letters::Letters;
+use super::lexicon::Lexicon;
+use super::scan::{Token, scan};
+use super::units::Units;
+
+/// In bytes. A longer line is read in pieces, so that the work stays in proportion.
+const LONGEST: usize = 4000;
+
+pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
+    let read = |range: Range<usize>| {
+        let letters = Letters::of(text, range);
+        (scan(&letters, lexicon, units), letters)
+    };
+    let (mut found, mut is_code) = (Vec::new(), false);
+    let (mut headings, mut above, mut header) =
+        (Vec::<(usize, Context)>::new(), Context::default(), Vec::<Context>::new());
+    for range in lines(text) {
+        let line = text[range.clone()].trim();
+        is_code ^= line.starts_with("```");
+        let outer = headings.last().map(|(_, context)| context.clone()).unwrap_or_default();
+        let cells = cells(text, range.clone());
+        if is_code || line.starts_with("![") || line.chars().all(|c| "|-: `".contains(c)) {
+            header.retain(|_| !line.is_empty());
+            continue;
+        } else if cells.len() > 1 && line.starts_with('|') {
+            let cells: Vec<(Vec<Token>, Letters)> = cells.into_iter().map(read).collect();
+            if header.is_empty() {
+                header = cells.iter().map(|(tokens, _)| Context::of(tokens)).collect();
+                continue;
+            }
+            let labels = || cells.iter().filter(|(tokens, _)| !tokens.iter().any(Token::is_figure));
+            let mut row = labels().fold(Context::default(), |row, (tokens, _)| Context {
+                cues: [row.cues.clone(), Context::of(tokens).cues].concat(),
+                ..row.within(&Context::of(tokens))
+            });
+            row.row_unit = labels().find_map(|(_, letters)| units.whole(&letters.text(0..letters.len())));
+            for ((tokens, letters), column) in
+                cells.iter().zip(header.iter().chain(std::iter::repeat(&Context::default())))
+            {
+                // A header such as "Growth of GDP" says more than its row, and "Income" in a row says more than that.
+                let metrics = [column.metrics.clone(), row.metrics.clone()].concat();
+                let cues = if column.cues.is_empty() && column.said.is_empty() && labels().count() == 1 {
+                    row.cues.clone()
+                } else {
+                    column.cues.clone()
+                };
+                let around = Context { metrics, cues, row_unit: row.row_unit.clone(), ..column.clone() }
+                    .within(&row)
+                    .within(&above)
+                    .within(&outer);
+                found.extend(claims(letters, tokens, &around));
+            }
+            continue;
+        }
+        header.clear();
+        let ((tokens, letters), depth) = (read(range), line.bytes().take_while(|&byte| byte == b'#').count());
+        let own = Context { cues: Vec::new(), ..Context::of(&tokens) };
+        if depth > 0 && line[depth..].starts_with(' ') {
+            headings.retain(|(other, _)| *other < depth);
+            let context = own.within(&headings.last().map(|(_, context)| context.clone()).unwrap_or_default());
+            headings.push((depth, context));
+            above = Context::default();
+            continue;
+        }
+        // A line may go on about what the one above, or a heading, has named.
+        let around = Context {
+            entities: [above.entities.clone(), outer.entities.clone()].concat(),
+            periods: [above.periods.clone(), outer.periods.clone()].concat(),
+            said: outer.said.clone(),
+            ..Context::default()
+        };
+        found.extend(claims(&letters, &tokens, &around));
+        let is_caption = !tokens.iter().any(Token::is_figure);
+        let subject = Context { entities: above.entities, periods: above.periods, ..Context::default() };
+        above = if is_caption {
+            own
+        } else {
+            Context { entities: own.entities, periods: own.periods, ..Context::default() }
+        }
+        .within(&subject);
+        above.entities.extend(outer.entities.iter().filter(|_| !is_caption).take(1).cloned());
+    }
+    found
+}
+
+fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let most = &rest[..rest.floor_char_boundary(LONGEST)];
+        let after = |sign: &str| most.rfind(sign).map(|at| at + sign.len());
+        let cut = || ["。", ". ", " "].into_iter().find_map(after).filter(|_| most.len() < rest.len());
+        let length = most.find('\n').map(|at| at + 1).or_else(cut).unwrap_or(most.len());
+        start += length;
+        Some(start - length..start - usize::from(most[..length].ends_with('\n')))
+    })
+}
+
+/// What lies between the bars of a table's row.
+fn cells(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
+    let bars = text[range.clone()]
+        .match_indices('|')
+        .map(|(at, _)| range.start + at)
+        .filter(|&at| !text[..at].ends_with('\\'));
+    let mut bars: Vec<usize> = bars.collect();
+    bars.extend((!text[range.clone()].trim_end().ends_with('|')).then_some(range.end));
+    bars.windows(2).map(|pair| pair[0] + 1..pair[1]).collect()
+}

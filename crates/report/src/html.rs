@@ -1,0 +1,106 @@
+//! A report as one page that loads nothing and runs nothing. Each figure is a link to its fact.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use lockgate_core::Fact;
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use crate::evidence::described;
+use crate::report::{DOUBT, DOUBT_END, FACT, FIGURE, FIGURE_END, Report, parse};
+
+pub(crate) fn escape(text: &str) -> String {
+    // XML cannot hold these, even escaped.
+    let text = text.replace(|c: char| c.is_control() && c != '\n' || c == '\u{FFFE}' || c == '\u{FFFF}', " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// `text` has the marks of its figures. `pictures` are the report's charts as SVG.
+pub(crate) fn page(report: &Report, text: &str, pictures: &[String], is_draft: bool) -> String {
+    let (mut body, mut cited, mut is_chart, mut is_linked) = (String::new(), BTreeSet::new(), false, false);
+    let raw = |html: &str| Event::InlineHtml(html.to_owned().into());
+    let events = parse(text).filter_map(|event| match event {
+        Event::Start(Tag::Image { dest_url, .. }) => {
+            let at = report.charts.iter().position(|(name, _)| **name == *dest_url)?;
+            is_chart = true;
+            Some(raw(&pictures[at].replacen(
+                "<svg ",
+                &format!("<svg role=\"img\" aria-label=\"{}\" ", escape(&report.charts[at].1.title)),
+                1,
+            )))
+        }
+        Event::End(TagEnd::Image) => {
+            is_chart = false;
+            None
+        }
+        _ if is_chart => None,
+        Event::Start(Tag::Link { ref dest_url, .. }) => {
+            is_linked = ["https://", "http://"].iter().any(|scheme| dest_url.starts_with(scheme));
+            is_linked.then_some(event)
+        }
+        Event::End(TagEnd::Link) => std::mem::take(&mut is_linked).then_some(event),
+        Event::InlineHtml(html) if &*html == "<br>" => Some(Event::HardBreak),
+        Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+            Some(raw(&with_links(&escape(&text), report, &mut cited)))
+        }
+        Event::Code(text) => Some(raw(&format!("<code>{}</code>", with_links(&escape(&text), report, &mut cited)))),
+        other => Some(other),
+    });
+    pulldown_cmark::html::push_html(&mut body, events);
+    let body = body.replace("<table>", "<div class=\"table\"><table>").replace("</table>", "</table></div>");
+    let language = report.language;
+    let title: String = parse(report.title())
+        .filter_map(|event| if let Event::Text(text) = event { Some(escape(&text)) } else { None })
+        .collect();
+    let hint = language.pick(
+        "点击带虚线的数字，可查看它的依据、计算步骤和来源单元格。",
+        "Click a dotted figure to see its fact, the step that computed it and its source cells.",
+    );
+    format!(
+        "<!doctype html>\n<html lang=\"{}\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{}{title}</title>\n<style>\n{}</style>\n</head>\n<body{}>\n<main>\n{body}{}</main>\n{}</body>\n</html>\n",
+        language.pick("zh-CN", "en"),
+        if is_draft { language.pick("（草稿）", "(Draft) ") } else { "" },
+        include_str!("report.css")
+            .lines()
+            .filter(|rule| is_draft || !rule.starts_with(".draft"))
+            .flat_map(|rule| [rule, "\n"])
+            .collect::<String>(),
+        if is_draft { " class=\"draft\"" } else { "" },
+        if cited.is_empty() { String::new() } else { format!("<footer>{hint}</footer>\n") },
+        cited.into_iter().map(|at| source(at, &report.facts[at], report)).collect::<String>(),
+    )
+}
+
+fn with_links(text: &str, report: &Report, cited: &mut BTreeSet<usize>) -> String {
+    let (mut html, mut chars) = (String::new(), text.chars());
+    while let Some(c) = chars.next() {
+        match c {
+            FACT => {
+                let at = chars.by_ref().take_while(|c| *c != FIGURE).collect::<String>().parse().unwrap_or(0);
+                cited.insert(at);
+                let about = escape(&described(&report.facts[at], report.vocabulary, report.language));
+                let _ = write!(html, "<a class=\"figure\" href=\"#fact-{at}\" title=\"{about}\">");
+            }
+            FIGURE_END => html += "</a>",
+            DOUBT => html += "<mark>",
+            DOUBT_END => html += "</mark>",
+            _ => html.push(c),
+        }
+    }
+    html
+}
+
+fn source(at: usize, fact: &Fact, report: &Report) -> String {
+    let [close, step, cells, many] = report.language.pick(
+        ["关闭", "计算步骤：", "来源单元格：", "不是个别单元格，见该步骤读取的数据"],
+        ["Close", "Step: ", "Source cells: ", "no single cells; see what the step read"],
+    );
+    format!(
+        "<aside class=\"fact\" id=\"fact-{at}\"><a href=\"#closed\">{close}</a><strong>{}</strong><br>{step}<code>{}</code><br>{cells}{}</aside>\n",
+        escape(&described(fact, report.vocabulary, report.language)),
+        escape(fact.step.as_deref().unwrap_or("—")),
+        if fact.cells.is_empty() { many.into() } else { escape(&fact.cells.join(", ")) },
+    )
+}

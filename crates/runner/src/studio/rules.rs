@@ -1,0 +1,22 @@
+//! The built-in tool `match_rules`: which of a folder's expert rules some findings meet.
+
+use lockgate_agent::Tool;
+use lockgate_core::spec::ExpertRules;
+use lockgate_core::{Result, Value};
+use serde_json::{Value as Json, json};
+
+/// `files` are names with their bytes. Matches come in the order of the findings, and then of the rules.
+pub fn match_rules<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Result<Tool> {
+    let files = files.filter(|(name, _)| name.ends_with(".yaml") || name.ends_with(".yml"));
+    let files = files.map(|(name, bytes)| ExpertRules::parse(name, bytes)).collect::<Result<Vec<_>>>()?;
+    let finding = json!({"type": "object", "required": ["metric"], "properties": {"metric": {"type": "string"}, "value": {"type": ["number", "null"]}}});
+    let parameters = json!({"type": "object", "required": ["findings"], "properties": {"findings": {"type": "array", "items": finding}}});
+    let matches = move |given: Json| {
+        let (findings, rules) =
+            (Value::of(&given["findings"]).items().unwrap_or_default(), || files.iter().flat_map(|file| &file.rules));
+        let found: Vec<Value> =
+            findings.iter().flat_map(|finding| rules().filter_map(|rule| rule.applied_to(finding))).collect();
+        std::future::ready(Ok(json!(found)))
+    };
+    Ok(Tool::new("match_rules", "Gives the expert rules that some findings meet.", parameters, matches))
+}
