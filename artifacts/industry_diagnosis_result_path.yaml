@@ -9,5 +9,5 @@ value:
   shares: '{{ sectors.rows | keyed("metric", "share") }}'
   location_quotient: '{{ sectors.rows | keyed("metric", "location_quotient") }}'
   concentration: "{{ overall.first.concentration }}"
-  shift_share: '{{ sectors.rows | keyed("metric", ["national", "industry_mix", "competitive", "change"]) }}'
+  shift_share: '{{ (sectors.rows + [dict(overall.first, metric="total")]) | keyed("metric", ["national", "industry_mix", "competitive", "change"]) }}'
   facts: "{{ sectors.facts + overall.facts }}"

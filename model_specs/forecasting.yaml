@@ -93,17 +93,17 @@ diagnostics:
 finding:
   zh: |
     {% set target = result.request.target_metric %}
-    {% set unit = " " ~ result.units[target] if result.units[target] else "" %}
+    {% set unit, word = result.units[target], " 年" if result.last.period is number and result.last.period > 1000 else " 期" %}
     {% set period, end = result.forecasts | items | last %}
-    {{ result.names[result.entity] }}的{{ result.labels[target] }}在 {{ result.last.period }} 期为 {{ result.last.value | number }}{{ unit }}；{{ result.method_name }}给出 {{ period }} 期为 {{ end.point | number }}{{ unit }}{{ "（95% 区间 " ~ end.lower | number ~ " 至 " ~ end.upper | number ~ "）" if end.lower is not none }}。
+    {{ result.names[result.entity] }}的{{ result.labels[target] }}在 {{ result.last.period }}{{ word }}为 {{ amount(result.last.value, unit) }}；按“{{ result.method_name }}”，{{ period }}{{ word }}的预测值为 {{ amount(end.point, unit) }}{{ "（95% 区间 " ~ amount(end.lower, unit) ~ " 至 " ~ amount(end.upper, unit) ~ "）" if end.lower is not none }}。
     {% if result.backtest %}
     从最近 {{ result.backtest.origins }} 个起点回测，平均误差（sMAPE）为 {{ result.backtest.smape | number(1) }}%，沿用上期值为 {{ result.backtest.naive_smape | number(1) }}%。
     {% endif %}
   en: |
     {% set target = result.request.target_metric %}
-    {% set unit = " (" ~ result.units[target] ~ ")" if result.units[target] else "" %}
+    {% set unit = result.units[target] %}
     {% set period, end = result.forecasts | items | last %}
-    {{ result.labels[target] }} in {{ result.names[result.entity] }} was {{ result.last.value | number }}{{ unit }} in {{ result.last.period }}. {{ result.method_name }} puts it at {{ end.point | number }} in {{ period }}{{ ", with a 95% interval from " ~ end.lower | number ~ " to " ~ end.upper | number if end.lower is not none }}.
+    {{ result.labels[target] }} in {{ result.names[result.entity] }} was {{ amount(result.last.value, unit) }} in {{ result.last.period }}. {{ result.method_name }} forecasts {{ amount(end.point, unit) }} in {{ period }}{{ ", with a 95% interval from " ~ amount(end.lower, unit) ~ " to " ~ amount(end.upper, unit) if end.lower is not none }}.
     {% if result.backtest %}
     In a backtest from {{ result.backtest.origins }} earlier periods it erred by {{ result.backtest.smape | number(1) }}% (sMAPE), and the last value by {{ result.backtest.naive_smape | number(1) }}%.
     {% endif %}

@@ -70,7 +70,7 @@ steps:
     node: set
     with:
       # Five years back, or as far as the data goes. Twelve quarters or months keep to the season.
-      value: '{{ input.base_period | default((panel.periods | select("lt", checked.period) | list)[-5 if checked.period is number else -12:] | first) | default(none) }}'
+      value: '{{ input.base_period | default((panel.periods | select("lt", checked.period) | list)[-5 if checked.period is number else -12:] | first | default(none)) }}'
   - id: has_base
     name: {zh: 确认基期有数据, en: Check the base period}
     node: gate

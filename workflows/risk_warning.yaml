@@ -155,8 +155,8 @@ steps:
       values: {focus: "{{ input.county_code }}"}
       operations:
         - filter: focus is not none or first_of(severity, 0) > 0
-        - derive: {past: (plain(value) - yellow) / (red - yellow)}
-        - sort: [-severity, -past]
+        - derive: {past: (plain(value) - yellow) / (red - yellow), is_fiscal: metric != "population_falls"}
+        - sort: [-severity, -is_fiscal, -past]
         - limit: 30
         - select: [county_name, period, metric, label, unit, value, change, trend, yellow, severity, colour]
       facts: {yellow: *threshold}

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const BUNDLED: [&str; 13] = [
+const BUNDLED: [&str; 14] = [
     "lockgate.yaml",
     "workflows",
     "roles",
@@ -14,6 +14,7 @@ const BUNDLED: [&str; 13] = [
     "rules",
     "policies",
     "tests/chains.yaml",
+    "tests/data",
     "tests/routes.yaml",
     "tests/gates.yaml",
     "tests/runs.yaml",

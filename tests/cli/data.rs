@@ -51,7 +51,7 @@ fn a_report_on_merged_files_points_to_the_cell_and_tells_of_the_conversion() {
         .write("a.csv", REGISTER)
         .write("b.csv", YEARBOOK)
         .json("run 'GDP of 青岚县 in 2022' --data a.csv --data b.csv");
-    has(text(&run["outputs"]["finding"]), "105,000 (10,000 yuan), up 16.7% on 2021");
+    has(text(&run["outputs"]["finding"]), "1.05 billion yuan, up 16.7% on 2021");
     has(&artifact(&run, "monitoring_result_path"), "b.csv!B5");
     has(&artifact(&run, "monitoring_report_path"), "values in 亿元 were converted to 万元");
 }

@@ -2,6 +2,8 @@
 
 mod authoring;
 mod bad_input;
+mod chains;
+mod corruptions;
 mod data;
 mod docs;
 mod durable;
@@ -13,6 +15,7 @@ mod monitoring;
 mod own_models;
 mod queries;
 mod questions;
+mod reports;
 mod review;
 mod roles;
 mod tools;

@@ -16,9 +16,9 @@ fn report(words: &str) -> String {
 #[test]
 fn a_county_gets_level_growth_and_rank_for_each_metric() {
     let report = report("'How is Alder doing?'");
-    has(&report, "GDP was 200 (100 million yuan), up 25.0% on 2022 in nominal terms, ranking joint 2 of 3.");
-    has(&report, "| jobless | % | 6.500 | 5 | 1.5 points | 1.5 points | 1 / 2 | 1 |");
-    has(&report, "| balance | — | 3 | -2 | — | 100.0% | 1 / 3 | 2 |");
+    has(&report, "GDP was 20 billion yuan, up 25.0% on 2022 in nominal terms, ranking joint 2 of 3.");
+    has(&report, "| jobless | % | 6.500 | 5 | 1.5 points | 0.0 points | 1 / 2 | 1 |");
+    has(&report, "| balance | — | 3 | -2 | — | — | 1 / 3 | 2 |");
     has(&report, "No language model was used");
 }
 
@@ -62,7 +62,7 @@ fn an_overview_names_the_fastest_and_gives_a_flag_no_growth() {
         .json("run --input county_code=0 --data t.csv");
     assert_eq!(
         run["outputs"]["finding"],
-        "This is where 0 stood in 2023.\njobs was 3, up 50.0% on 2022, ranking 2 of 2."
+        "This is where 0 stood in 2023.\njobs was 3, up 50.0% on 2022, ranking 2 of 2. Its growth was 15.0 points ahead of the region's."
     );
 }
 

@@ -37,8 +37,7 @@ pub fn svg(chart: &Chart) -> String {
     let (mut svg, points) = (String::new(), || chart.series.iter().flat_map(|series| &series.points));
     let is_bars = chart.kind == ChartKind::Bar;
     let along = Axis::along(&points().map(|point| &point.x).collect::<Vec<_>>(), is_bars);
-    let ends = |point: &Point| [point.y].into_iter().chain(point.interval.into_iter().flat_map(<[f64; 2]>::from));
-    let values = Axis::of_numbers(points().flat_map(ends).chain(is_bars.then_some(0.0)));
+    let values = Axis::of_values(chart);
     let legend = legend(chart);
     let top = 46 + legend.last().map_or(0, |(_, y)| y + 20);
     let height =
@@ -49,6 +48,12 @@ pub fn svg(chart: &Chart) -> String {
         let _ = draw(chart, &area, [&along, &values], (top, height - 36), &legend).and_then(|()| area.present());
     }
     svg
+}
+
+/// The ends of the axis of its values.
+pub(crate) fn span(chart: &Chart) -> (f64, f64) {
+    let Axis { low, high, .. } = Axis::of_values(chart);
+    (low, high)
 }
 
 fn draw(
@@ -183,6 +188,12 @@ impl Axis {
             * (last - first);
         ticks.dedup_by(|next, kept| next.0 == kept.0 || !is_bars && next.0 - kept.0 < room);
         Axis { low: first - margin, high: last + margin, ticks, names }
+    }
+
+    fn of_values(chart: &Chart) -> Axis {
+        let ends = |point: &Point| [point.y].into_iter().chain(point.interval.into_iter().flat_map(<[f64; 2]>::from));
+        let points = chart.series.iter().flat_map(|series| &series.points);
+        Axis::of_numbers(points.flat_map(ends).chain((chart.kind == ChartKind::Bar).then_some(0.0)))
     }
 
     fn of_numbers(numbers: impl Iterator<Item = f64>) -> Axis {

@@ -26,7 +26,7 @@ fn damage_to_any_record_blob_or_artifact_fails_verify() {
         (Runs::at(desk.path(".lockgate")).unwrap(), Connection::open(desk.path(".lockgate/runs.sqlite")).unwrap());
     let is_intact = || runs.verify(&id, None).unwrap().intact;
     let whole = runs.verify(&id, None).unwrap();
-    assert!(whole.intact && whole.records > 15 && whole.blobs > 4 && whole.files == 2, "{whole:?}");
+    assert!(whole.intact && whole.records > 15 && whole.blobs > 4 && whole.files == 6, "{whole:?}");
 
     let of_record =
         |n| ["SET body = body || ' '", "SET hash = zeroblob(32)", "SET run = 0"].map(|edit| ("records", edit, n));

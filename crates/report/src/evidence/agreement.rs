@@ -181,7 +181,7 @@ impl<'a> Known<'a> {
         let is_told_by_measure = claim.is_metric_inherited
             && self.fact.entity.is_none()
             && !self.is_basic()
-            && !["median", "total", "threshold"].iter().any(|id| self.has(id));
+            && !["median", "total", "threshold", "share"].iter().any(|id| self.has(id));
         self.fact.metric.is_empty()
             || is_told_by_measure
             || metrics.iter().all(|word| !word.measures.is_empty())

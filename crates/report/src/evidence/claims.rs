@@ -68,9 +68,14 @@ fn first_with<T>(choices: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
 impl Context {
     /// All that a heading, a header or a row's text names.
     pub fn of(tokens: &[Token]) -> Context {
+        let is_base = |at: usize| {
+            at > 0
+                && tokens[at - 1].is(|meaning| meaning.compares)
+                && tokens[at].range.start <= tokens[at - 1].range.end + 1
+        };
         Context {
             entities: entities(tokens),
-            periods: tokens.iter().filter_map(Token::period).collect(),
+            periods: (0..tokens.len()).filter(|&at| !is_base(at)).filter_map(|at| tokens[at].period()).collect(),
             metrics: meanings(tokens, is_metric),
             cues: meanings(tokens, |meaning| !meaning.measures.is_empty()),
             said: said(tokens).collect(),
@@ -309,11 +314,12 @@ impl<'a> Sentence<'a> {
             bytes: self.letters.bytes(&token.range),
             context,
             is_metric_inherited,
-            base_period: own
+            base_period: tail
                 .iter()
-                .chain(&tail)
-                .filter(|&&at| self.is_compared(at))
-                .find_map(|&at| tokens[at].period()),
+                .copied()
+                .chain((since..first).rev().filter(|at| !taken.contains(at)))
+                .filter(|&at| self.is_compared(at))
+                .find_map(|at| tokens[at].period()),
             hedge: hedge.map(|(_, hedge)| hedge).or(number.is_exceeded.then_some(Hedge::Over)),
             is_of_everyone,
             direction: meanings(words, |meaning| meaning.direction.is_some()).pop(),

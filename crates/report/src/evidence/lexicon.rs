@@ -98,6 +98,16 @@ impl Lexicon {
             for name in measure_label.iter().cloned().chain([measure.replace('_', " ")]).filter(|_| measure != "level")
             {
                 let meaning = lexicon.entry(&name);
+                // A longer phrase hides the words inside it, and so must mean them too.
+                let holds = |word: &str| {
+                    (word.len() > 4 || word == "gap") && meaning.phrase.contains(word) && measure.contains('_')
+                };
+                let inner: Vec<&str> = words::MEASURES
+                    .iter()
+                    .filter(|one| meaning.measures.is_empty() && each(one.words).any(holds))
+                    .map(|one| first(one.ids))
+                    .collect();
+                inner.into_iter().filter(|id| measure.contains(id)).for_each(|id| add(&mut meaning.measures, id));
                 let is_said = meaning.measures.iter().any(|own| measure.contains(own));
                 add(if is_said { &mut meaning.measures } else { &mut meaning.hints }, measure);
             }

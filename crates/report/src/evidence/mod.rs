@@ -62,8 +62,10 @@ impl<'a> Evidence<'a> {
     pub fn figures(&self, text: &str) -> Vec<Figure> {
         let figure = |claim: claims::Claim| {
             let fits = |known: &Known| known.has_size_of(&claim) && known.differences(&claim).is_empty();
-            let is_vague =
-                |fact: &Fact| (fact.entity.is_none(), fact.measure.ends_with("count"), fact.cells.is_empty());
+            let is_named = |fact: &Fact| claim.context.metrics.iter().any(|word| word.metrics.contains(&fact.metric));
+            let is_vague = |fact: &Fact| {
+                (fact.measure.ends_with("count"), !is_named(fact), fact.entity.is_none(), fact.cells.is_empty())
+            };
             let fact = (0..self.known.len())
                 .filter(|&at| fits(&self.known[at]))
                 .min_by_key(|&at| is_vague(self.known[at].fact));

@@ -67,11 +67,9 @@ fn in_digits(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Ra
         && decimals == 0
         && end - start < 3
         && ".、)".contains(letters.at(end));
-    let is_listed = letters.before(start) == '('
-        && letters.at(end) == ')'
-        && end - start == 1
-        && !letters.at(start.wrapping_sub(2)).is_alphanumeric()
-        && letters.at(start.wrapping_sub(3)).is_ascii_punctuation() | !letters.at(start.wrapping_sub(2)).is_ascii();
+    let follows_a_word =
+        letters.text(start.saturating_sub(3)..start.saturating_sub(1)).trim_end().ends_with(is_joining);
+    let is_listed = letters.before(start) == '(' && letters.at(end) == ')' && end - start == 1 && !follows_a_word;
     let is_joined = !letters.is_edge(start)
         || letters.before(start) == '-' && letters.at(start.wrapping_sub(2)).is_ascii_alphabetic()
         || letters.before(start) == '.'

@@ -33,12 +33,20 @@ pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
                 header = cells.iter().map(|(tokens, _)| Context::of(tokens)).collect();
                 continue;
             }
-            let labels = || cells.iter().filter(|(tokens, _)| !tokens.iter().any(Token::is_figure));
+            // "10,000 yuan" in a column of units is no figure, and "100 元" anywhere is one.
+            let unit = |letters: &Letters| {
+                let text = letters.text(0..letters.len());
+                let is_scale = ["10,000 ", "100 million "].iter().any(|scale| text.trim().starts_with(scale));
+                units.whole(&text).filter(|_| is_scale || !text.contains(|c: char| c.is_ascii_digit()))
+            };
+            let labels = || {
+                cells.iter().filter(|(tokens, letters)| !tokens.iter().any(Token::is_figure) || unit(letters).is_some())
+            };
             let mut row = labels().fold(Context::default(), |row, (tokens, _)| Context {
                 cues: [row.cues.clone(), Context::of(tokens).cues].concat(),
                 ..row.within(&Context::of(tokens))
             });
-            row.row_unit = labels().find_map(|(_, letters)| units.whole(&letters.text(0..letters.len())));
+            row.row_unit = labels().find_map(|(_, letters)| unit(letters));
             for ((tokens, letters), column) in
                 cells.iter().zip(header.iter().chain(std::iter::repeat(&Context::default())))
             {
@@ -53,7 +61,7 @@ pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
                     .within(&row)
                     .within(&above)
                     .within(&outer);
-                found.extend(claims(letters, tokens, &around));
+                found.extend(claims(letters, tokens, &around).into_iter().filter(|_| unit(letters).is_none()));
             }
             continue;
         }
@@ -78,9 +86,13 @@ pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
         let is_caption = !tokens.iter().any(Token::is_figure);
         let subject = Context { entities: above.entities, periods: above.periods, ..Context::default() };
         above = if is_caption {
-            own
+            Context { periods: [own.periods.clone(), outer.periods.clone()].concat(), ..own }
         } else {
-            Context { entities: own.entities, periods: own.periods, ..Context::default() }
+            Context {
+                entities: own.entities,
+                periods: own.periods.into_iter().chain(subject.periods.iter().copied()).take(8).collect(),
+                ..Context::default()
+            }
         }
         .within(&subject);
         above.entities.extend(outer.entities.iter().filter(|_| !is_caption).take(1).cloned());

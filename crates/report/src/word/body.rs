@@ -139,7 +139,8 @@ fn table(rows: &[Vec<Line>], sides: &[Alignment]) -> String {
             cells().skip(1).map(|cell| cell.width).max().unwrap_or(0),
         );
         let least = word.clamp(4, 18).max(wide.min(8));
-        (140 + 100 * least, 100 + 100 * wide.min(60).saturating_sub(least))
+        let heading = cells().next().map_or(0, |cell| cell.width * 2 / 3);
+        (200 + 95 * least, 100 + 100 * wide.max(heading).min(60).saturating_sub(least))
     };
     let needs: Vec<(usize, usize)> = (0..sides.len()).map(needs).collect();
     let (least, more) = needs.iter().fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
@@ -148,7 +149,7 @@ fn table(rows: &[Vec<Line>], sides: &[Alignment]) -> String {
     let rule =
         |side: &str, size: u8| format!(r#"<w:{side} w:val="single" w:sz="{size}" w:space="0" w:color="000000"/>"#);
     let mut xml = format!(
-        r#"<w:tbl><w:tblPr><w:tblW w:w="{WIDTH}" w:type="dxa"/><w:tblBorders>{}{}</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar><w:left w:w="60" w:type="dxa"/><w:right w:w="60" w:type="dxa"/></w:tblCellMar></w:tblPr><w:tblGrid>{}</w:tblGrid>"#,
+        r#"<w:tbl><w:tblPr><w:tblW w:w="{WIDTH}" w:type="dxa"/><w:tblBorders>{}{}</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar><w:left w:w="90" w:type="dxa"/><w:right w:w="90" w:type="dxa"/></w:tblCellMar></w:tblPr><w:tblGrid>{}</w:tblGrid>"#,
         rule("top", 12),
         rule("bottom", 12),
         widths.iter().map(|width| format!(r#"<w:gridCol w:w="{width}"/>"#)).collect::<String>()

@@ -99,24 +99,35 @@ pub fn drawing(chart: &Chart) -> Result<Drawing, Box<dyn Error>> {
     };
     drawn.chart_area().set_format(ChartFormat::new().set_no_border());
     let format = if points().any(|point| point.y.abs() >= 1000.0) { "#,##0" } else { "General" };
-    drawn.x_axis().set_label_position(ChartAxisLabelPosition::Low);
-    if chart.kind == ChartKind::Bar {
-        drawn.x_axis().set_reverse();
-    }
-    drawn
-        .y_axis()
-        .set_label_position(if chart.kind == ChartKind::Bar {
-            ChartAxisLabelPosition::High
-        } else {
-            ChartAxisLabelPosition::Low
-        })
+    let (is_bars, grid) = (chart.kind == ChartKind::Bar, ChartLine::new().set_color("E2E5E9").clone());
+    let along = if is_bars { drawn.y_axis().set_reverse() } else { drawn.x_axis() };
+    along.set_label_position(ChartAxisLabelPosition::Low);
+    let values = if is_bars { drawn.x_axis() } else { drawn.y_axis() };
+    values
+        .set_label_position(if is_bars { ChartAxisLabelPosition::High } else { ChartAxisLabelPosition::Low })
         .set_num_format(format)
-        .set_major_gridlines_line(ChartLine::new().set_color("E2E5E9"));
+        .set_major_gridlines_line(&grid);
+    if points().any(|point| point.interval.is_some()) {
+        // An axis left to itself makes no room for error bars.
+        let (low, high) = crate::chart::span(chart);
+        values.set_min(low).set_max(high);
+    }
     sheet.insert_chart(1, chart.series.len() as u16 * COLUMNS, &drawn)?;
 
     let (workbook, mut xml) = (book.save_to_buffer()?, String::new());
     zip::ZipArchive::new(Cursor::new(&workbook))?.by_name("xl/charts/chart1.xml")?.read_to_string(&mut xml)?;
     xml.truncate(xml.find("<c:printSettings>").or(xml.find("</c:chartSpace>")).unwrap_or(xml.len()));
+    // Word's defaults are not those that Excel reads this with: it would draw curves, and a blank as zero.
+    let ending = if chart.kind == ChartKind::Line { r#"<c:smooth val="0"/></c:ser>"# } else { "</c:ser>" };
+    xml = xml.replace("</c:ser>", ending).replace("</c:chart>", r#"<c:dispBlanksAs val="gap"/></c:chart>"#);
+    xml = xml
+        .split_inclusive("</c:pt>")
+        .map(|part| {
+            part.strip_suffix("<c:v></c:v></c:pt>")
+                .and_then(|start| start.rsplit_once("<c:pt "))
+                .map_or(part, |(before, _)| before)
+        })
+        .collect();
     xml += r#"<c:externalData r:id="data"><c:autoUpdate val="0"/></c:externalData></c:chartSpace>"#;
     let bars = names.len() as u32 * (12 + 12 * chart.series.len() as u32);
     Ok(Drawing { xml, workbook, height: if chart.kind == ChartKind::Bar { (110 + bars).min(1000) } else { 340 } })

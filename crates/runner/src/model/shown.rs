@@ -73,6 +73,25 @@ impl Labels<'_> {
         }
     }
 
+    /// A fact for each number of a table that `known` lacks, so that a reader can trace that too.
+    pub fn other_facts(&self, table: &Table, known: &[Fact], step: &str) -> Vec<Fact> {
+        let known: std::collections::HashSet<u64> = known.iter().map(|fact| fact.value.to_bits()).collect();
+        let fact = |row: &[Cell], at: usize| {
+            let (Cell::Number(value) | Cell::Probability(Some(value))) = row[at] else { return None };
+            let (subject, heading) = (self.cell(&row[0]), self.cell(table.columns.get(at)?));
+            let mut fact = Fact::new(
+                if matches!(row[0], Cell::Words(_) | Cell::Column(_)) { &subject } else { "" },
+                &heading,
+                value,
+            );
+            fact.entity = matches!(row[0], Cell::Entity(_)).then_some(subject);
+            fact.period = Value::of(if let Cell::Period(index) = row[0] { self.period(index) } else { None });
+            fact.step = Some(step.to_owned());
+            (value.is_finite() && !known.contains(&value.to_bits())).then_some(fact)
+        };
+        table.rows.iter().flat_map(|row| (0..row.len()).filter_map(|at| fact(row, at))).collect()
+    }
+
     pub fn chart(&self, chart: &Chart) -> shown::Chart {
         let x = |cell: &Cell| match *cell {
             Cell::Number(value) => Value::from(value),

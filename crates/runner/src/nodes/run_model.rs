@@ -135,6 +135,9 @@ async fn run_model(mut state: State) -> Result<State> {
     };
     let mut result = ModelResult::new(&fit, &selection, checked, &call, &labels, state.path())?;
     result.warnings.splice(..0, warnings);
+    for table in &fit.tables {
+        result.facts.extend(labels.other_facts(table, &result.facts, state.path()));
+    }
 
     let estimates = Value::of(&result);
     result.diagnostics = diagnose(family, spec, &estimates, language)?;

@@ -19,7 +19,8 @@ pub struct About {
     period: Value,
     base_period: Value,
     metric: Value,
-    measure: Value,
+    /// Always a value.
+    measure: Option<String>,
     unit: Value,
 }
 
@@ -72,7 +73,10 @@ impl Describer<'_, '_> {
                 fact
             }
         };
-        fact.measure = word(given(|about| &about.measure)).unwrap_or(fact.measure);
+        fact.measure = [&*series.name, "*"]
+            .into_iter()
+            .find_map(|key| self.about.get(key)?.measure.clone())
+            .unwrap_or(fact.measure);
         // A figure is about its row's entity, or else about what the row's first text names.
         fact.entity = word(
             given(|about| &about.entity)

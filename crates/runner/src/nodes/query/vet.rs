@@ -77,7 +77,9 @@ impl<'a> Workflow<'a> {
         let tables: IndexMap<String, Frame> =
             listed("tables").map(|(name, table)| (name.clone(), self.table(table, step))).collect();
         let values: Values = listed("values")
-            .map(|(name, value)| (name.clone(), if has_template(value) || value.is_object() { Value::none() } else { Value::of(value) }))
+            .map(|(name, value)| {
+                (name.clone(), if has_template(value) || value.is_object() { Value::none() } else { Value::of(value) })
+            })
             .collect();
         let bindings = Bindings {
             values: (!with["values"].is_string()).then_some(&values),

@@ -1,0 +1,125 @@
+//! The business chains on small tables whose answers are known. Routes and gates are in `tests/chains.yaml`.
+
+use serde_json::{Value as Json, json};
+
+use crate::{Desk, artifact, first_counties, has, text};
+
+fn figures(desk: &Desk, words: &str, stem: &str) -> Json {
+    serde_json::from_str(&artifact(&desk.json(&format!("run --workflow {words}")), &format!("{stem}_result_path")))
+        .unwrap()
+}
+
+#[track_caller]
+fn near(value: &Json, wanted: f64) {
+    assert!((value.as_f64().unwrap_or(f64::NAN) - wanted).abs() < 1e-4, "{value} is not {wanted}");
+}
+
+#[test]
+fn shift_share_splits_the_change_exactly_whatever_the_units() {
+    let desk = Desk::new();
+    desk.write(
+        "t.csv",
+        "county,year,a (万元),b (亿元)\nx,2020,100,0.01\nx,2023,150,0.011\ny,2020,100,0.02\ny,2023,110,0.034\n",
+    );
+    let found = figures(
+        &desk,
+        "industry_diagnosis --data t.csv --input county_code=x --input feature_metrics=a,b",
+        "industry_diagnosis",
+    );
+    near(&found["location_quotient"]["a"], (150.0 / 260.0) / (260.0 / 710.0));
+    for (part, wanted) in [("national", 42.0), ("industry_mix", 8.0), ("competitive", -40.0), ("change", 10.0)] {
+        near(&found["shift_share"]["b"][part], wanted);
+    }
+}
+
+#[test]
+fn obstacle_degrees_reverse_a_cost_and_are_undefined_for_the_best_county() {
+    let desk = Desk::new();
+    desk.write("t.csv", "county,a,b,c\nv,10,10,0\nw,0,0,10\nx,5,10,10\ny,1,1,1\nz,2,2,2\n");
+    let of = |county| {
+        figures(
+            &desk,
+            &format!(
+                "bottleneck_attribution --data t.csv --input county_code={county} --input feature_metrics=a,b,c --input cost_metrics=c"
+            ),
+            "bottleneck",
+        )
+    };
+    let rows = &of("x")["obstacles"];
+    assert_eq!([0, 1, 2].map(|at| text(&rows[at]["metric"])), ["c", "a", "b"]);
+    near(&rows[0]["obstacle_degree"], 200.0 / 3.0);
+    assert_eq!(of("v")["obstacles"][0]["obstacle_degree"], Json::Null);
+}
+
+#[test]
+fn only_a_county_that_is_behind_and_faster_catches_up() {
+    let desk = Desk::new();
+    let peers: String = ["p", "q", "r"].map(|name| format!("{name},2021,200,200\n{name},2023,200,200\n")).concat();
+    desk.write("t.csv", format!("county,year,a,b\nx,2021,25,100\nx,2023,100,100\n{peers}"));
+    let gaps = &figures(&desk, "peer_benchmarking --data t.csv --input county_code=x", "benchmarking")["gaps"];
+    near(&gaps[0]["catch_up"], 1.0);
+    near(&gaps[0]["gap"], -50.0);
+    assert_eq!((&gaps[1]["catch_up"], text(&gaps[1]["kind"])), (&Json::Null, "trailing"));
+}
+
+#[test]
+fn missing_data_is_not_assessed_and_never_green() {
+    let desk = Desk::new();
+    desk.write("t.csv", "county,year,debt (亿元),fiscal_resources (万元),population\nx,2022,1,10000,9\nx,2023,1.2,10000,8\ny,2023,,10000,5\nz,2022,0.1,10000,5\nw,2022,1,10000,5\nw,2023,1.19,10000,5\n");
+    let found = figures(&desk, "risk_warning --data t.csv", "risk");
+    let of = |metric: &str| -> Vec<&str> {
+        found["warnings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|row| row["metric"] == metric)
+            .map(|row| text(&row["colour"]))
+            .collect()
+    };
+    assert_eq!(of("debt_ratio"), ["green", "yellow", "not assessed", "not assessed"]);
+    assert_eq!(of("population_falls"), ["green", "not assessed", "not assessed", "not assessed"]);
+}
+
+#[test]
+fn each_fault_of_a_table_is_found_with_its_cell() {
+    let mut rows: Vec<Vec<String>> =
+        first_counties(6).lines().map(|line| line.split(',').map(str::to_owned).collect()).collect();
+    rows[3][6] = String::new();
+    rows[5][5] += "e4";
+    rows[20][9] = (rows[20][9].parse::<f64>().unwrap() + 9000.0).to_string();
+    rows[45][7] = (rows[45][7].parse::<f64>().unwrap() * 3.0).to_string();
+    rows.extend([rows[1].clone(), rows[2].clone()]);
+    rows[92][15] = "7".into();
+    let desk = Desk::new();
+    desk.write("t.csv", rows.iter().map(|row| row.join(",") + "\n").collect::<String>());
+    let found = figures(&desk, "data_governance --data t.csv", "governance");
+    assert_eq!((text(&found["gaps"][0]["cell"]), text(&found["set_aside"][0]["cell"])), ("t.csv!G4", "t.csv!A92"));
+    assert_eq!(found["problems"][0]["cells"], json!(["t.csv!P3", "t.csv!P93"]));
+    let suspects: Vec<_> =
+        found["suspects"].as_array().unwrap().iter().map(|row| (text(&row["kind"]), text(&row["place"]))).collect();
+    assert_eq!(suspects[..2], [("Unit slip", "t.csv!F6"), ("Jump", "t.csv!H46")]);
+    has(text(&found["sums"][0]["place"]), "t.csv!J21");
+}
+
+#[test]
+fn projects_are_appraised_and_an_unscreened_one_does_not_pass() {
+    let desk = Desk::new();
+    desk.write("p.csv", "项目名称,总投资（亿元）,年净现金流,运营年限,行业,用地,年税收,年能耗\n冷链,1,2000,10,物流,40,500,100\n电镀园,1,5000,10,电镀,40,500,100\n酒店,1,2000,10,旅游,,,\n亏损,1,500,10,物流,40,500,100\n");
+    let projects = &figures(&desk, "project_investment --data projects=p.csv --lang en", "investment")["projects"];
+    assert_eq!([0, 1, 2, 3].map(|at| text(&projects[at]["verdict"])), ["Advance", "Incomplete", "Decline", "Decline"]);
+    near(&projects[0]["npv"], 3420.162798);
+    near(&projects[0]["irr"], 15.098414);
+    near(&projects[0]["payback"], 5.0);
+    near(&projects[3]["irr"], -10.956029);
+}
+
+#[test]
+fn a_plan_holds_a_given_target_against_the_forecast() {
+    let found = figures(
+        &Desk::new(),
+        r#"county_planning --input county_code=990101 --input 'targets={"gdp":4290750}'"#,
+        "planning",
+    );
+    near(&found["targets"][0]["needed_growth"], 14.869835);
+    has(text(&found["targets"][0]["verdict"]), "unlikely");
+}
