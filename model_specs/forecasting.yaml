@@ -93,9 +93,9 @@ diagnostics:
 finding:
   zh: |
     {% set target = result.request.target_metric %}
-    {% set unit, word = result.units[target], " 年" if result.last.period is number and result.last.period > 1000 else " 期" %}
+    {% set unit, word = result.units[target], " 年" if result.last.period | string | length == 4 else " 期" %}
     {% set period, end = result.forecasts | items | last %}
-    {{ result.names[result.entity] }}的{{ result.labels[target] }}在 {{ result.last.period }}{{ word }}为 {{ amount(result.last.value, unit) }}；按“{{ result.method_name }}”，{{ period }}{{ word }}的预测值为 {{ amount(end.point, unit) }}{{ "（95% 区间 " ~ amount(end.lower, unit) ~ " 至 " ~ amount(end.upper, unit) ~ "）" if end.lower is not none }}。
+    {{ result.names[result.entity] }}的{{ result.labels[target] }}在 {{ result.last.period }}{{ word }}为 {{ amount(result.last.value, unit) }}；采用“{{ result.method_name }}”，{{ period }}{{ word }}的预测值为 {{ amount(end.point, unit) }}{{ "（95% 区间 " ~ amount(end.lower, unit) ~ " 至 " ~ amount(end.upper, unit) ~ "）" if end.lower is not none }}。
     {% if result.backtest %}
     从最近 {{ result.backtest.origins }} 个起点回测，平均误差（sMAPE）为 {{ result.backtest.smape | number(1) }}%，沿用上期值为 {{ result.backtest.naive_smape | number(1) }}%。
     {% endif %}

@@ -91,3 +91,6 @@ cases:
   - name: a rate written as a fraction is flagged
     run: {workflow: project_investment, data: [projects=tests/data/projects.csv], inputs: {discount_rate: 0.08}}
     expect: {status: needs_human_review, steps.industry: skipped, values.appraisal.first.project: Cold store}
+  - name: a sum in 亿元 for each head is in yuan
+    run: {workflow: general_monitoring, data: [tests/data/large_units.csv], inputs: {county_code: Alder}}
+    expect: {values.per_head.first.value: 40000}

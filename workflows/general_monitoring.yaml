@@ -137,7 +137,7 @@ steps:
           {% set change = "" if growth is none else "，比 " ~ figures.base_period ~ year ~ ("名义" if one.nominal else "")
               ~ ("下降 " if growth < 0 else "增长 ") ~ growth | abs | number(1) ~ (" 个百分点" if one.in_points else "%") %}
           {% if own %}
-          {% set gap = "" if own.growth_gap is none else "，增速比各县" ~ ("合计" if one.total_growth is not none else "中位数")
+          {% set gap = "" if own.growth_gap is none or own.growth_gap | abs < 0.05 else "，增速比各县" ~ ("合计" if one.total_growth is not none else "中位数")
               ~ ("低 " if own.growth_gap < 0 else "高 ") ~ own.growth_gap | abs | number(1) ~ " 个百分点" %}
           {{ when if loop.first }}{{ figures.focus if loop.first }}{{ one.label }} {{ amount(own.level, one.unit) }}{{ change }}{{ gap }}，数值在 {{ one.ranked }} 个县中{{ "并列" if own.tied else "排" }}第 {{ own.rank }} 位。
           {% elif figures.focus %}
@@ -164,7 +164,7 @@ steps:
           {% set change = "" if growth is none else ("down " if growth < 0 else "up ") ~ growth | abs | number(1)
               ~ (" points" if one.in_points else "%") ~ " on " ~ figures.base_period ~ (" in nominal terms" if one.nominal else "") %}
           {% if own %}
-          {{ one.label }} was {{ amount(own.level, one.unit) }}{{ ", " ~ change if change }}, ranking {{ "joint " if own.tied }}{{ own.rank }} of {{ one.ranked }}.{{ " Its growth was " ~ own.growth_gap | abs | number(1) ~ " points " ~ ("behind" if own.growth_gap < 0 else "ahead of") ~ " the region's." if own.growth_gap is not none }}
+          {{ one.label }} was {{ amount(own.level, one.unit) }}{{ ", " ~ change if change }}, ranking {{ "joint " if own.tied }}{{ own.rank }} of {{ one.ranked }}.{{ " Its growth was " ~ own.growth_gap | abs | number(1) ~ " points " ~ ("behind" if own.growth_gap < 0 else "ahead of") ~ " the region's." if own.growth_gap is not none and own.growth_gap | abs >= 0.05 }}
           {% elif figures.focus %}
           It has no value for {{ one.label }}.
           {% elif one.total is not none %}

@@ -148,7 +148,7 @@ steps:
             competitive: sum(competitive)
           by: [county_name, period]
       facts:
-        "*": {metric: "{{ say('各行业', 'All sectors') }}"}
+        "*": {metric: "{{ say('各行业', 'All sectors') }}", base_period: "{{ base }}"}
         region_concentration: {measure: concentration, entity: ""}
       title: {zh: 合计, en: All sectors}
 

@@ -172,7 +172,9 @@ steps:
         zh: |-
           {% set all, flagged = tally.first, worst.rows | selectattr("severity") | list %}
           {% set when = checked.period ~ " 年，" if checked.period is number else "" %}
-          {% if input.county_code is none %}
+          {% if input.county_code is none and not flagged %}
+          {{ when }}{{ all.county_count }} 个县已评估的指标都没有触发预警。
+          {% elif input.county_code is none %}
           {{ when }}{{ all.county_count }} 个县中有 {{ all.flagged_count }} 个至少触发一项预警，其中 {{ all.serious_count }} 个为橙色或红色。
           {% else %}
           {{ when }}{{ worst.first.county_name }}{{ "触发了以下预警。" if flagged else "已评估的指标都没有触发预警。" }}

@@ -35,7 +35,9 @@ pub fn run(run: &Run, origin: Origin, options: &Options) -> u8 {
         finding(run, language);
         status(run, language);
         changes(run, language);
-        section(text!("文件", "Files"), run.files.clone(), language);
+        let has_report = run.files.iter().any(|file| file.ends_with(".md"));
+        let files = text!("文件（每份报告旁还有 .html 和 .docx）", "Files (each report has .html and .docx beside it)");
+        section(if has_report { files } else { text!("文件", "Files") }, run.files.clone(), language);
         let altered = text!("写成之后被改动过的文件", "Files that have been altered since they were written");
         section(altered, run.altered_files.clone(), language);
         section(text!("下一步", "Next"), next::commands(run, origin, options, language), language);

@@ -7,7 +7,8 @@ const FACTS: &str = "枫渚县 2023 地区生产总值 level 2864120.4 万元; �
 枫渚县 2023 地区生产总值 rank 12 -; 枫渚县 2023 地区生产总值 gap -0.42 pp; 枫渚县 2023 常住人口 level 36.27 万人; 枫渚县 2023 常住人口 growth -1.26 %
 枫渚县 2023 第二产业 share 41.3 %; 枫渚县 2023 债务率 level 134.2 %; - - 债务率 threshold 120 %; 暄岫县 2023 地区生产总值 growth 8 %; 暄岫县 2023 地区生产总值 level 950000 万元
 Alder 2023 GDP level 4312.6 million_yuan; Alder 2022 GDP level 4130 million_yuan; Alder 2023 GDP growth 4.42 %; Alder 2023 GDP rank 3 -; Birch 2023 GDP growth -2.1 %
-Alder 2023 exports share 27.8 %; Alder 2023 population level 212400 people; Alder 2023 GDP gap 1.3 pp";
+Alder 2023 exports share 27.8 %; Alder 2023 population level 212400 people; Alder 2023 GDP gap 1.3 pp
+枫渚县 2023 农村居民收入 level 21846 元; Birch 2023 GDP gap -9 million_yuan; Alder 2023 tertiary_industry_value_added share 47.2 %";
 
 const SUPPORTED: &str = "枫渚县2023年地区生产总值286.41亿元，比上年增长6.0%，增速低于全市0.4个百分点。
 楓渚縣2023年地區生產總值達２８６．４億元，同比增長6%。
@@ -22,6 +23,13 @@ const SUPPORTED: &str = "枫渚县2023年地区生产总值286.41亿元，比上
 （1）推进5G基站和G318改造，见表3；（2）2024年3月15日前落实第7条，未来3年见效。
 | 县 | 地区生产总值（亿元） | 增速（%） |¶| --- | --- | --- |¶| 枫渚县 | 286.41 | 6.0 |¶| 暄岫县 | 95 | 8.0 |
 ## 枫渚县¶- 地区生产总值：**286.41亿元**¶- 常住人口：36.27万人
+枫渚县2023年地区生产总值实现6.0%的较快增长，低于暄岫县的8%。
+枫渚县地区生产总值（286.41亿元）明显高于暄岫县（95亿元）。
+枫渚县第二产业较强，占地区生产总值的比重为41.3%。
+GDP changed by 4.4% and -2.1% in Alder and Birch, respectively.
+Compared with 2022, Alder's GDP was 4.4% higher in 2023.
+Birch's GDP trailed Alder's by 9 million yuan.
+The tertiary industry accounted for 47.2% of Alder's GDP. Services made up 47.2%.
 In 2023 Alder's GDP rose to 4.31 billion yuan from 4.13 billion in 2022, an increase of 4.4%.
 GDP grew 4.4% in Alder and fell 2.1% in Birch.
 Birch saw a 2.1% decline in GDP, while Alder ranked third.
@@ -49,6 +57,9 @@ const UNSUPPORTED: &str = "鹭汀县2023年地区生产总值286.41亿元。
 枫渚县2023年地区生产总值286.41亿美元。
 | 县 | 地区生产总值（万元） |¶| --- | --- |¶| 枫渚县 | 286.41 |
 | 县 | 地区生产总值增速（%） |¶| --- | --- |¶| 枫渚县 | 8.0 |
+枫渚县城镇居民收入21846元。
+枫渚县工业占比达41.3%。
+枫渚县第三产业占比达41.3%。
 Cedar's GDP grew 4.4% in 2023.
 GDP grew 4.4% in Birch.
 Birch's GDP grew 2.1%.

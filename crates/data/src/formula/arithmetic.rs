@@ -260,7 +260,15 @@ fn product<'a>(scope: &Scope<'_, 'a>, left: &Series<'a>, right: &Series<'a>, div
     let (measure, factor) = match (&left.measure, &right.measure) {
         (In(own), In(other)) => match own.combined(other, divides) {
             unit if unit.base.is_empty() => (Plain, unit.factor),
-            unit => (In(scope.units.declared_like(&unit).unwrap_or(unit)), 1.0),
+            // 亿元 over 万人 is better read as 元/人, if the vocabulary has that.
+            unit => match scope
+                .units
+                .declared_like(&unit)
+                .or_else(|| scope.units.declared_like(&Unit { factor: 1.0, ..unit.clone() }).filter(|_| divides))
+            {
+                Some(declared) => (In(declared.clone()), unit.factor / declared.factor),
+                None => (In(unit), 1.0),
+            },
         },
         (In(_), Unstated) | (Unstated, In(_)) if divides => return Err(mismatch(&left, &right)),
         (Plain, In(own)) if divides => {

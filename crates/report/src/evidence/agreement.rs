@@ -89,7 +89,10 @@ impl<'a> Known<'a> {
             }
             (None, None) => !self.has("rank"),
         };
-        let is_fraction = own.is_none() && written.kind.as_deref() == Some(PERCENT) && value.abs() <= 1.0;
+        let is_fraction = own.is_none()
+            && written.kind.as_deref() == Some(PERCENT)
+            && value.abs() <= 1.0
+            && (self.has("share") || self.has("growth") || self.fact.measure.contains("weight"));
         [fits.then(|| value * size / written.size), (fits && is_fraction).then(|| 100.0 * value / written.size)]
     }
 
@@ -128,6 +131,7 @@ impl<'a> Known<'a> {
                 .all(|(id, _)| !["median", "total", "mean", "threshold", "per_head", "forecast"].contains(id));
         let word = claim.direction.as_ref().filter(|word| {
             self.answers_to(&word.measures)
+                || self.fact.measure == "gap"
                 || self.answers_to(&word.hints)
                     && !self.has("threshold")
                     && (self.has("gap") || claim.context.cues.is_empty())
@@ -147,7 +151,9 @@ impl<'a> Known<'a> {
             Some(name) if claim.is_of_everyone && ["level", "growth"].contains(&&*self.fact.measure) => {
                 name.ends_with(['市', '省', '州'])
             }
-            Some(name) => entities.is_empty() || entities.contains(name),
+            Some(name) => {
+                entities.is_empty() || entities.contains(name) || self.has("gap") && claim.subject.contains(name)
+            }
             None => {
                 !self.has("total")
                     || claim.is_of_everyone
@@ -182,10 +188,11 @@ impl<'a> Known<'a> {
             && self.fact.entity.is_none()
             && !self.is_basic()
             && !["median", "total", "threshold", "share"].iter().any(|id| self.has(id));
+        let is_named =
+            metrics.iter().all(|word| !word.measures.is_empty()) || metrics.iter().any(|word| self.is_named_by(word));
         self.fact.metric.is_empty()
             || is_told_by_measure
-            || metrics.iter().all(|word| !word.measures.is_empty())
-            || metrics.iter().any(|word| self.is_named_by(word))
+            || is_named && claim.qualifiers.iter().all(|word| self.names.contains(&word.phrase))
     }
 
     fn is_of_measure(&self, claim: &Claim) -> bool {
@@ -194,6 +201,8 @@ impl<'a> Known<'a> {
             said.iter().any(|own| own == id || *own == self.fact.measure)
                 || id == "rank" && (number.is_rank || number.is_among)
                 || ["growth", "change"].contains(&id) && number.is_signed
+// A rate's change in points is a gap between two periods.
+|| self.fact.measure == "gap" && said.iter().any(|own| own == "change") && number.unit.as_ref().is_some_and(|unit| unit.kind.as_deref() == Some(POINTS))
         };
         let is_harmless = |cue: &&Meaning| {
             self.names.contains(&cue.phrase) || cue.measures.iter().all(|id| id == "total" || id == "count")

@@ -37,6 +37,9 @@ pub struct Claim {
     pub base_period: Option<Period>,
     pub hedge: Option<Hedge>,
     pub is_of_everyone: bool,
+    /// The first entity of its sentence, whose a gap is.
+    pub subject: Vec<String>,
+    pub qualifiers: Vec<Meaning>,
     /// The nearest word that gives a direction.
     pub direction: Option<Meaning>,
 }
@@ -141,7 +144,7 @@ impl<'a> Sentence<'a> {
             }
         };
         let between = self.between(a, b);
-        let is_move = self.letters.preceded_by(self.tokens[a].range.start, "by").is_some()
+        let is_move = between == "to" && self.letters.preceded_by(self.tokens[a].range.start, "by").is_some()
             || unit(a).is_some() && unit(a) != unit(b) && !self.is_in_turn();
         each(words::LISTS).any(|sign| sign == between) && !is_move
     }
@@ -154,9 +157,13 @@ impl<'a> Sentence<'a> {
         at > 0 && self.tokens[at - 1].is(test) && ["", "in", "the", "that of"].contains(&&*self.between(at - 1, at))
     }
 
+    fn owns(&self, at: usize) -> bool {
+        self.letters.followed_by(self.tokens[at].range.end, "的|'s|(").is_some()
+    }
+
     /// It names what something is compared with, as in 比 2022 年 and "than Qihe", and owns no figure.
     fn is_compared(&self, at: usize) -> bool {
-        let owns = self.letters.followed_by(self.tokens[at].range.end, "的|'s").is_some();
+        let owns = self.owns(at);
         let opens_range = self.tokens[at].period().is_some()
             && self.letters.followed_by(self.tokens[at].range.end, "to|至|到|-|–|—").is_some();
         (self.follows(at, |meaning| meaning.compares)
@@ -175,7 +182,9 @@ impl<'a> Sentence<'a> {
             let leads_on = self.tokens.get(at + 1).is_some_and(Token::is_figure)
                 && ["", "by"].contains(&&*self.between(at, at + 1));
             let is_latin = self.letters.at(token.range.start).is_ascii();
-            let is_adjacent = gap == "的"
+            let is_adjacent = gap.starts_with('的')
+                && gap.chars().count() < 5
+                && (gap == "的" || token.is(|meaning| !meaning.measures.is_empty()))
                 || gap.is_empty()
                     && !leads_on
                     && (is_latin
@@ -262,7 +271,8 @@ impl<'a> Sentence<'a> {
             let lead: Vec<&Token> = tokens[..first].iter().collect();
             let of_place = |test: &dyn Fn(&&Token) -> bool| {
                 let recent: Vec<&Token> = lead[since..].iter().copied().filter(test).collect();
-                let all = first_with([recent, lead.iter().copied().filter(test).collect()]);
+                let following = tokens[first..].iter().filter(|_| self.is_in_turn()).filter(test).collect();
+                let all = first_with([recent, lead.iter().copied().filter(test).collect(), following]);
                 if all.len() == run.len() {
                     vec![all[place]]
                 } else {
@@ -300,14 +310,24 @@ impl<'a> Sentence<'a> {
             let has_arrived = meaning.direction.is_some() && arrival.is_some_and(|arrival| at < arrival);
             let is_about_rates = meaning.measures.iter().any(|id| ["growth", "share"].contains(&&**id));
             let is_about_ranks = meaning.measures.iter().any(|id| id == "rank");
-            let is_beside_the_point =
-                is_about_rates && !is_rate && !number.is_rank && is_far || is_about_ranks && kind.is_some();
+            // In "below Qihe's 5%" the figure is Qihe's own, and not how far below.
+            let is_of_another = meaning.measures.is_empty()
+                && at + 1 < first
+                && self.owns(at + 1)
+                && self.between(at + 1, first).chars().count() < 3;
+            let is_beside_the_point = is_of_another
+                || is_about_rates && !is_rate && !number.is_rank && is_far
+                || is_about_ranks && kind.is_some();
             Some(at) != hedge.map(|(at, _)| at) && !has_arrived && !is_beside_the_point
         };
         // Nearest last.
         let words: Vec<&Token> = tail.iter().rev().chain(&own).copied().filter(applies).map(|at| &tokens[at]).collect();
         context.cues =
             first_with([meanings(words.iter().copied(), |meaning| !meaning.measures.is_empty()), outer.cues.clone()]);
+        // In "3rd of 60" the second figure is no rank.
+        if previous.is_some_and(|at| ["of", "out of", "/"].contains(&&*self.between(at, first))) {
+            context.said.retain(|id| id != "rank");
+        }
         context.said.extend(hedge.iter().flat_map(|&(at, _)| said(&tokens[at..=at])));
         Some(Claim {
             number: number.clone(),
@@ -322,6 +342,8 @@ impl<'a> Sentence<'a> {
                 .find_map(|at| tokens[at].period()),
             hedge: hedge.map(|(_, hedge)| hedge).or(number.is_exceeded.then_some(Hedge::Over)),
             is_of_everyone,
+            subject: entities(tokens.iter().find(is_entity)),
+            qualifiers: meanings(near, |meaning| meaning.is_qualifier),
             direction: meanings(words, |meaning| meaning.direction.is_some()).pop(),
         })
     }

@@ -25,6 +25,7 @@ pub struct Meaning {
     pub entities: Vec<String>,
     pub metrics: Vec<String>,
     pub is_topic: bool,
+    pub is_qualifier: bool,
     pub measures: Vec<String>,
     /// Measures that it allows without ruling others out.
     pub hints: Vec<String>,
@@ -93,7 +94,10 @@ impl Lexicon {
                 .chain(aliases)
                 .filter(|name| name.contains(char::is_alphabetic))
             {
-                lexicon.entry(&name).metrics.push(metric.clone());
+                let short = each(words::METRIC_ENDINGS)
+                    .filter_map(|ending| name.strip_suffix(ending))
+                    .filter(|short| short.len() > 5);
+                short.chain([&*name]).for_each(|name| lexicon.entry(name).metrics.push(metric.clone()));
             }
             for name in measure_label.iter().cloned().chain([measure.replace('_', " ")]).filter(|_| measure != "level")
             {
@@ -108,7 +112,7 @@ impl Lexicon {
                     .map(|one| first(one.ids))
                     .collect();
                 inner.into_iter().filter(|id| measure.contains(id)).for_each(|id| add(&mut meaning.measures, id));
-                let is_said = meaning.measures.iter().any(|own| measure.contains(own));
+                let is_said = measure == "threshold" || meaning.measures.iter().any(|own| measure.contains(own));
                 add(if is_said { &mut meaning.measures } else { &mut meaning.hints }, measure);
             }
         }
@@ -158,9 +162,7 @@ impl Lexicon {
         for measure in words::MEASURES {
             self.teach(measure.words, |meaning| add(&mut meaning.measures, first(measure.ids)));
         }
-        self.teach("增速|growth|变化|变动|change|同比|环比", |meaning| {
-            add(&mut meaning.measures, "growth|change")
-        });
+        self.teach(words::GROWTH_OR_CHANGE, |meaning| add(&mut meaning.measures, "growth|change"));
         words::HINTS.iter().for_each(|(ids, list)| self.teach(list, |meaning| add(&mut meaning.hints, ids)));
         for (list, direction) in [(words::RISES, 1.0), (words::FALLS, -1.0)] {
             self.teach(list, |meaning| {
@@ -172,7 +174,11 @@ impl Lexicon {
         {
             self.teach(list, |meaning| {
                 add(&mut meaning.hints, "gap|threshold|change|growth");
-                (meaning.direction, meaning.compares) = (Some(direction), meaning.phrase.chars().count() > 1);
+                (meaning.direction, meaning.compares) = (
+                    Some(direction),
+                    meaning.phrase.chars().count() > 1
+                        && (!meaning.phrase.is_ascii() || !meaning.phrase.ends_with("er") || meaning.compares),
+                );
             });
         }
         for (list, hedge) in [
@@ -191,6 +197,7 @@ impl Lexicon {
         self.teach(words::EVERYONE, |meaning| meaning.is_everyone = true);
         self.teach(words::SOME_EARLIER_PERIOD, |meaning| meaning.is_earlier = true);
         self.teach(words::TOPICS, |meaning| meaning.is_topic = true);
+        self.teach(words::QUALIFIERS, |meaning| meaning.is_qualifier = true);
         self.teach(words::IDIOMS, |_| {});
     }
 

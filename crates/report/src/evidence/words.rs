@@ -51,9 +51,10 @@ pub const HINTS: &[(&str, &str)] = &[
     ("threshold", "目标|要求|须|应|标准|must|advised|should|target"),
 ];
 
+pub const GROWTH_OR_CHANGE: &str = "增速|变化|变动|同比|环比|growth|change|changed";
 /// They give the direction of a growth or a change.
-pub const RISES: &str = "增长|增加|上升|上涨|提高|提升|增|涨|升|扩大|回升|前移|前进|加快|up|grew|grow|grows|growing|grown|rose|rise|rises|rising|risen|increase|increased|increases|increasing|gain|gained|expanded|expansion|climbed|jumped|raised|improved";
-pub const FALLS: &str = "下降|减少|下跌|下滑|降低|回落|降幅|跌幅|负增长|降|减|跌|收缩|萎缩|缩小|后移|后退|放缓|down|fell|fall|falls|falling|fallen|decline|declined|declines|declining|decrease|decreased|decreases|drop|dropped|shrank|shrunk|contracted|contraction|lost|loss|slipped|reduced|reduction";
+pub const RISES: &str = "增长|增加|上升|上涨|提高|提升|增|涨|升|扩大|回升|前移|前进|加快|up|grew|grow|grows|growing|grown|rose|rise|rises|rising|risen|increase|increased|increases|increasing|gain|gained|expanded|expansion|climbed|jumped|surge|surged|soared|advanced|edged up|攀升|跃升|raised|improved";
+pub const FALLS: &str = "下降|减少|下跌|下滑|降低|回落|降幅|跌幅|负增长|降|减|跌|收缩|萎缩|缩小|后移|后退|放缓|down|fell|fall|falls|falling|fallen|decline|declined|declines|declining|decrease|decreased|decreases|drop|dropped|shrank|shrunk|contracted|contraction|lost|loss|slipped|plunged|slumped|dipped|eased|edged down|reduced|reduction";
 /// They give the direction of a gap.
 pub const AHEAD: &str = "高|多|快|高出|领先|快于|higher|ahead|faster|larger|more|outpaced";
 pub const BEHIND: &str = "低|少|慢|落后|慢于|lower|behind|slower|smaller|less|short|trails|trailed|lagged";
@@ -83,13 +84,21 @@ pub const EVERYONE: &str = "全市|全省|全国|全州|the region|the province|
 pub const SOME_EARLIER_PERIOD: &str =
     "上年|去年|前年|上一年|上期|基期|last year|a year earlier|the year before|previous year|the previous year";
 /// They hold one of the words above, and do not mean it.
-pub const IDIOMS: &str = "达到|增加值|附加值|居民|高质量|高新|最高|最低|对比|占用|占地|一成不变|减税|减免|多元|约束|节约|最近|附近|近年|近期|同期|超市|in line|high-quality|high-tech|set up|put up|at risk|at current prices";
+pub const IDIOMS: &str = "达到|增加值|附加值|居民|高质量|高新|最高|最低|对比|占用|占地面积|一成不变|减税|减免|多元|约束|节约|最近|附近|近年|近期|同期|超市|in line|high-quality|high-tech|set up|put up|at risk|at current prices";
 
 /// Things that are measured. A figure of one cannot rest on a fact about another.
-pub const TOPICS: &str = "收入|支出|投资|人口|就业|债务|税收|利润|出口|进口|消费|零售|工资|面积|产量|存款|贷款|用电|生产总值|revenue|income|spending|expenditure|investment|population|employment|jobs|debt|profit|profits|exports|imports|sales|wages|deposits|loans|manufacturing|agriculture|services|gdp";
+pub const TOPICS: &str = "收入|支出|投资|人口|就业|债务|税收|利润|出口|进口|消费|零售|工资|面积|产量|存款|贷款|用电|生产总值|工业|农业|服务业|建筑业|制造业|第一产业|第二产业|第三产业|construction|primary sector|secondary sector|tertiary sector|revenue|income|spending|expenditure|investment|population|employment|jobs|debt|profit|profits|exports|imports|sales|wages|deposits|loans|manufacturing|agriculture|services|gdp";
+/// They make a metric another one.
+pub const QUALIFIERS: &str = "城镇|农村|户籍|规上|规模以上|urban|rural|registered";
+/// A metric is also known without these.
+pub const METRIC_ENDINGS: &str = "增加值|总额|余额|总量| value added| output| total";
 /// Names of one topic, so that a text and its facts need not share a language.
 pub const SAME_TOPIC: &[&str] = &[
     "gdp|生产总值",
+    "服务业|services|第三产业|tertiary|tertiary sector",
+    "农业|agriculture|第一产业|primary|primary sector",
+    "第二产业|secondary|secondary sector",
+    "制造业|manufacturing",
     "人口|population",
     "收入|revenue|income",
     "支出|spending|expenditure",

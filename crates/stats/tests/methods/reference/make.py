@@ -57,7 +57,7 @@ def by_entity(field: str, values: Any, part: str = "") -> dict[str, float]:
 
 
 def estimates(field: str, names: Any, values: Any, errors: Any) -> dict[str, float]:
-    found = {}
+    found: dict[str, Any] = {}
     for name, value, error in zip(names, values, errors, strict=True):
         found |= {f"/{field}{name}/estimate": value, f"/{field}{name}/std_error": error}
     return found
@@ -130,12 +130,12 @@ def regression(panel: pd.DataFrame) -> Iterator[Case]:
         yield "random_effects", "panel", request | {"feature_metrics": features}, expected, 1e-6
 
     request = request | {"feature_metrics": ["x"], "endogenous": ["w"], "instruments": ["z1", "z2"]}
-    for kind, first_kind, errors in [("unadjusted", "nonrobust", "classical"), ("robust", "HC1", "hc1")]:
+    for kind, first_kind, ours in [("unadjusted", "nonrobust", "classical"), ("robust", "HC1", "hc1")]:
         fit = IV2SLS.from_formula("holes ~ 1 + x + [w ~ z1 + z2]", rows).fit(cov_type=kind, debiased=True)
         first = sm.OLS.from_formula("w ~ x + z1 + z2", rows).fit(cov_type=first_kind)
         expected = estimates("coefficients/", names, fit.params, fit.std_errors)
         expected |= {"/first_stage_f": first.f_test("z1 = 0, z2 = 0").fvalue, "/sargan/statistic": fit.sargan.stat}
-        yield "iv", "panel", request | {"std_errors": errors}, expected, EXACT
+        yield "iv", "panel", request | {"std_errors": ours}, expected, EXACT
 
 
 def differences(panel: pd.DataFrame) -> Iterator[Case]:
@@ -199,7 +199,8 @@ def forecasting(series: pd.DataFrame) -> Iterator[Case]:
 def anomalies(places: pd.DataFrame) -> Iterator[Case]:
     y, (lower, upper), raw = places.y, places.y.quantile([0.25, 0.75]), places[METRICS]
     density = neighbors.LocalOutlierFactor(10).fit(preprocessing.scale(raw))
-    one, all_metrics = {"target_metric": "y"}, {"feature_metrics": METRICS, "neighbor_count": 10}
+    one: dict[str, Any] = {"target_metric": "y"}
+    all_metrics: dict[str, Any] = {"feature_metrics": METRICS, "neighbor_count": 10}
     for method, request, scores in [
         ("robust_z", one, (y - y.median()) / stats.median_abs_deviation(y, scale="normal")),
         ("iqr", one, (y - y.clip(lower, upper)) / stats.iqr(y)),
