@@ -287,6 +287,7 @@ impl<'a> Reader<'a> {
                 Some(Reason::Skipped)
             }
             () if lexicon.is_kept(&text) || text.starts_with(char::is_numeric) => None,
+            () if row.texts().all(|text| !text.contains(char::is_alphanumeric)) => Some(Reason::NoValues),
             () if is_note(&text) && row.texts().all(|text| text.contains([':', '：'])) => Some(Reason::Note),
             () if lexicon.is_total(&text) && (has_only_figures() || is_undated() || is_sum()) => Some(Reason::Total),
             () if is_undated() && is_sum() => Some(Reason::Sum),

@@ -107,3 +107,9 @@ fn units_in_cells_are_converted_or_refused_and_a_wrong_total_is_noticed() {
         [0, 1]
     );
 }
+
+#[test]
+fn a_row_of_dashes_or_a_fence_is_no_entry() {
+    let found = records("who,amount\n,-\na,100\n```", json!({"who": "text", "amount": "money"}), json!({})).unwrap();
+    assert_eq!(lines(&found.frame()), "a,100");
+}
