@@ -166,7 +166,7 @@ impl Vocabulary {
 impl Metric {
     /// Its labels and aliases.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        [self.label.zh(), self.label.en()].into_iter().filter(|label| !label.is_empty()).chain(self.aliases.iter())
+        names(&self.label, &self.aliases)
     }
 }
 
@@ -181,8 +181,12 @@ pub struct Measure {
 impl Measure {
     /// Its labels and aliases.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        [self.label.zh(), self.label.en()].into_iter().filter(|label| !label.is_empty()).chain(self.aliases.iter())
+        names(&self.label, &self.aliases)
     }
+}
+
+fn names<'a>(label: &'a Text, aliases: &'a Names) -> impl Iterator<Item = &'a str> {
+    [label.zh(), label.en()].into_iter().filter(|label| !label.is_empty()).chain(aliases.iter())
 }
 
 fn plural(singular: &str) -> String {

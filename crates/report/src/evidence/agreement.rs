@@ -63,7 +63,7 @@ impl<'a> Known<'a> {
         ids.iter().any(|id| *id == self.fact.measure || self.has(id))
     }
 
-    fn is_basic(&self) -> bool {
+    pub fn is_basic(&self) -> bool {
         ["level", "growth", "share", "rank"].contains(&&*self.fact.measure)
     }
 
@@ -149,7 +149,7 @@ impl<'a> Known<'a> {
         let entities = &claim.context.entities;
         match &self.fact.entity {
             Some(name) if claim.is_of_everyone && ["level", "growth"].contains(&&*self.fact.measure) => {
-                name.ends_with(['市', '省', '州'])
+                each(words::REGION_ENDINGS).any(|ending| name.ends_with(ending))
             }
             Some(name) => {
                 entities.is_empty() || entities.contains(name) || self.has("gap") && claim.subject.contains(name)

@@ -158,16 +158,16 @@ impl<'a> Sentence<'a> {
     }
 
     fn owns(&self, at: usize) -> bool {
-        self.letters.followed_by(self.tokens[at].range.end, "的|'s|(").is_some()
+        self.letters.followed_by(self.tokens[at].range.end, words::OWNS).is_some()
     }
 
     /// It names what something is compared with, as in 比 2022 年 and "than Qihe", and owns no figure.
     fn is_compared(&self, at: usize) -> bool {
         let owns = self.owns(at);
         let opens_range = self.tokens[at].period().is_some()
-            && self.letters.followed_by(self.tokens[at].range.end, "to|至|到|-|–|—").is_some();
+            && self.letters.followed_by(self.tokens[at].range.end, words::RANGE_SIGNS).is_some();
         (self.follows(at, |meaning| meaning.compares)
-            || self.letters.followed_by(self.tokens[at].range.end, "以来").is_some())
+            || self.letters.followed_by(self.tokens[at].range.end, words::SINCE).is_some())
             && !owns
             && !opens_range
     }
@@ -191,7 +191,7 @@ impl<'a> Sentence<'a> {
                         || token.is(|meaning| {
                             meaning.hedge.is_some() && !meaning.compares || meaning.phrase.starts_with('以')
                         }));
-            let start = self.letters.preceded_by(token.range.start, "the|its").unwrap_or(token.range.start);
+            let start = self.letters.preceded_by(token.range.start, words::ARTICLES).unwrap_or(token.range.start);
             let is_attached = self.letters.preceded_by(start, words::ATTACHES).is_some()
                 && token.meaning().is_none_or(|meaning| meaning.measures.is_empty());
             is_adjacent || is_attached || is_latin && token.period().is_some() && self.is_compared(at)

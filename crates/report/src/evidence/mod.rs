@@ -77,14 +77,16 @@ impl<'a> Evidence<'a> {
     /// What a figure gets wrong, if some fact is right about all else.
     pub fn objection(&self, figure: &Figure) -> Option<Text> {
         let with_one = |known: &'_ Known<'a>| match known.differences(&figure.claim)[..] {
-            [only] => Some((only, known.fact)),
+            [only] => Some((only, known.fact, known.is_basic())),
             _ => None,
         };
         // The right number in the wrong place says more than the wrong number.
-        let nearest = self.known.iter().filter_map(with_one).min_by_key(|(difference, fact)| {
-            (*difference == Difference::Value, !["level", "growth", "share", "rank"].contains(&&*fact.measure))
-        });
-        let (difference, fact) = nearest.filter(|(difference, fact)| {
+        let nearest = self
+            .known
+            .iter()
+            .filter_map(with_one)
+            .min_by_key(|(difference, _, is_basic)| (*difference == Difference::Value, !is_basic));
+        let (difference, fact, _) = nearest.filter(|(difference, fact, _)| {
             *difference != Difference::Value || fact.entity.is_some() && !figure.claim.context.metrics.is_empty()
         })?;
         let [zh, en] = [Language::Zh, Language::En].map(|language| described(fact, self.vocabulary, language));

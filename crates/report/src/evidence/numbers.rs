@@ -76,14 +76,14 @@ fn in_digits(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Ra
             && is_joining(letters.at(start.wrapping_sub(2)))
             && letters.preceded_by(start, words::RANK_SIGNS).is_none()
         || letters.at(end) == '.' && letters.at(end + 1).is_ascii_digit();
-    let currency = letters.preceded_by(start, "¥|$|€|rmb|cny|usd|us$").filter(|_| kind.is_none_or(str::is_empty));
+    let currency = letters.preceded_by(start, words::CURRENCY_SIGNS).filter(|_| kind.is_none_or(str::is_empty));
     let is_named = kind.is_none()
         && (!letters.is_edge(end) && ordinal.is_none()
             || letters.preceded_by(start, words::BEFORE_A_NAME).is_some()
                 && (decimals == 0 || letters.before(start) != '[')
             || decimals == 0 && letters.followed_by(end, words::AFTER_A_NAME).is_some());
     let is_span = decimals == 0
-        && (kind == Some("years") || letters.followed_by(end, "期|periods|个月|months").is_some())
+        && (kind == Some("years") || letters.followed_by(end, words::SPANS).is_some())
         && letters.preceded_by(start, words::BEFORE_A_SPAN).is_some();
     let is_convention = kind == Some(words::PERCENT)
         && words::CONVENTIONS.iter().any(|(levels, near)| {
@@ -111,9 +111,8 @@ fn in_digits(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Ra
     let is_whole = decimals == 0 && number.unit.is_none();
     number.is_among = is_whole && letters.preceded_by(start, words::AMONG_THE_FIRST).is_some();
     number.is_rank = is_whole && (ordinal.is_some() || letters.preceded_by(start, words::RANK_SIGNS).is_some());
-    let is_in_order = number.is_rank
-        && letters.before(start) == '第'
-        && letters.followed_by(end, "产业|期|年|次|步|阶段|个").is_some();
+    let is_in_order =
+        number.is_rank && letters.before(start) == '第' && letters.followed_by(end, words::AFTER_AN_ORDER).is_some();
     Some((if is_in_order { Read::Name } else { Read::Figure(number) }, range))
 }
 
@@ -134,7 +133,7 @@ fn period(letters: &Letters, start: usize, year: i32) -> (Read, Range<usize>) {
         Period::find(&text).into_iter().find(|(range, period)| range.start == 0 && period.frequency != Frequency::Year);
     let (period, end) =
         finer.map_or((Period::year(year), start + 4), |(range, period)| (period, start + text[range].chars().count()));
-    let end = letters.followed_by(end, "年|年度|期").unwrap_or(end);
+    let end = letters.followed_by(end, words::AFTER_A_YEAR).unwrap_or(end);
     let day = letters.skip(end + 1, |c| c.is_ascii_digit());
     let has_day = "-/–".contains(letters.at(end)) && (2..=3).contains(&(day - end));
     (Read::Period(period), start..if has_day { day } else { end })
@@ -147,8 +146,7 @@ fn in_words(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Ran
     };
     let is_ranked = |at: usize| letters.preceded_by(at, words::BEFORE_A_RANK).is_some();
     if let Some((value, step, end)) = listed(words::ORDINALS).filter(|_| letters.is_edge(start)) {
-        let is_rank =
-            is_ranked(start) || letters.followed_by(end, "place|among|largest|-largest|highest|-highest").is_some();
+        let is_rank = is_ranked(start) || letters.followed_by(end, words::AFTER_AN_ORDINAL_RANK).is_some();
         return is_rank.then(|| (Read::Figure(Number { value, step, is_rank, ..Number::default() }), start..end));
     }
     let (percent, ordinal) = (letters.word(start, "百分之"), letters.word(start, "第"));

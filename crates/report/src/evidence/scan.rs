@@ -101,6 +101,6 @@ fn unknown_name(letters: &Letters, at: usize, free: usize, lexicon: &Lexicon) ->
                 .followed_by(end, words::NAME_ENDINGS)
                 .is_some_and(|_| letters.0[letters.after_spaces(end)].written.is_uppercase())
             || letters.followed_by(end, words::AFTER_A_SUBJECT).is_some()
-            || letters.preceded_by(at, "in|for").is_some());
+            || letters.preceded_by(at, words::BEFORE_A_PLACE).is_some());
     is_name.then_some(at..end)
 }

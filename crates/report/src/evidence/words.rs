@@ -1,4 +1,4 @@
-//! Every word and unit that the evidence check knows, as lists with `|` between entries. None of the matching is here.
+//! The words and units that the evidence check knows, as lists with `|` between entries. None of the matching is here.
 
 pub struct Measure {
     /// A fact's measure has this between its underscores, or is this.
@@ -181,6 +181,22 @@ pub const NEVER_ENDS_A_NAME: &str = "大强弱标点范理照困贫地城园社�
 pub const NEVER_AFTER_A_NAME: &str = "域级场委政间位内城别份里均区";
 pub const AFTER_A_SUBJECT: &str = "had|has|recorded|reported|posted|ranked|ranks|grew|reached|collected|saw";
 pub const NOT_NAMES: &str = "it|this|that|they|we|which|who|each|both|all|there|one|year|output|growth|economy|industry|sector|county|city|region|today|table|figure|annex|appendix|chinese|english|january|february|march|april|may|june|july|august|september|october|november|december";
+
+pub const CURRENCY_SIGNS: &str = "¥|$|€|rmb|cny|usd|us$";
+/// Beside years, what a span is counted in.
+pub const SPANS: &str = "期|periods|个月|months";
+/// After 第 and a number, these make it a place in an order, and no rank.
+pub const AFTER_AN_ORDER: &str = "产业|期|年|次|步|阶段|个";
+pub const AFTER_A_YEAR: &str = "年|年度|期";
+pub const AFTER_AN_ORDINAL_RANK: &str = "place|among|largest|-largest|highest|-highest";
+/// After a name or a period, these make the next figure its own.
+pub const OWNS: &str = "的|'s|(";
+pub const RANGE_SIGNS: &str = "to|至|到|-|–|—";
+pub const SINCE: &str = "以来";
+pub const ARTICLES: &str = "the|its";
+pub const BEFORE_A_PLACE: &str = "in|for";
+/// An entity whose name ends so is itself the whole that `EVERYONE` speaks of.
+pub const REGION_ENDINGS: &str = "市|省|州";
 
 /// A quoted title with one of these words is a citation.
 pub const KINDS_OF_DOCUMENT: &str = "act|measures|plan|notice|opinions|policy|regulation|regulations|guidelines|guidance|law|programme|program|rules|circular";
