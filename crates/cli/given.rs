@@ -18,6 +18,9 @@ pub struct Given {
     /// A JSON object of inputs
     #[arg(long, value_name = "FILE.json")]
     inputs: Option<PathBuf>,
+    /// Your name, for the record
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
     #[command(flatten)]
     reading: Reading,
 }
@@ -40,7 +43,7 @@ impl Given {
             names.push(name);
             request = request.typed_input(name.trim(), text);
         }
-        Ok(request.data(self.reading.of(&self.data)?))
+        Ok(request.by(&self.by.unwrap_or_default()).data(self.reading.of(&self.data)?))
     }
 }
 

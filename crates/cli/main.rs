@@ -4,6 +4,7 @@ mod commands;
 mod drive;
 mod filter;
 mod given;
+mod logging;
 mod options;
 mod print;
 mod reading;
@@ -12,8 +13,7 @@ mod scaffold;
 use std::process::ExitCode;
 
 use clap::Parser;
-use lockgate_core::Error;
-use tracing_subscriber::EnvFilter;
+use lockgate_runner::STACK_BYTES;
 
 use crate::commands::Command;
 use crate::options::Options;
@@ -21,8 +21,6 @@ use crate::options::Options;
 /// A usage, catalogue or unreadable-file error, or a refused verdict.
 const REFUSED: u8 = 2;
 const INTERRUPTED: u8 = 130;
-/// Deeply nested specs are read and run by recursion, which a main thread's stack may not hold.
-const STACK_BYTES: usize = 64 << 20;
 
 /// Runs analyses that somebody must be able to defend.
 #[derive(Parser)]
@@ -39,16 +37,16 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let Arguments { command, options } = Arguments::parse();
-    start_logging(options.verbose);
+    let is_service = command.is_service();
+    let _until_the_end = logging::start(options.verbose, is_service);
     let work = move || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
-        let done = runtime.map_err(|error| Error::usage(format!("cannot start: {error}"))).and_then(|runtime| {
+        let done = lockgate_runner::runtime().and_then(|runtime| {
             // Dropping the command ends the processes of its tools.
             let done = runtime.block_on(async {
                 tokio::select! {
                     biased;
                     done = command.run(&options) => done,
-                    () = interrupted() => Ok(INTERRUPTED),
+                    () = interrupted(), if !is_service => Ok(INTERRUPTED),
                 }
             });
             // A computation that timed out is not waited for.
@@ -77,15 +75,4 @@ async fn interrupted() {
         Some(()) = terminated => {}
         else => std::future::pending().await,
     }
-}
-
-fn start_logging(verbosity: u8) {
-    let filter = match (verbosity, std::env::var("RUST_LOG")) {
-        (0, Ok(directives)) => directives,
-        (0, Err(_)) => return,
-        (1, _) => "info".into(),
-        (2, _) => "debug".into(),
-        _ => "trace".into(),
-    };
-    tracing_subscriber::fmt().with_env_filter(EnvFilter::new(filter)).with_writer(std::io::stderr).init();
 }

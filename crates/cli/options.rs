@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgAction, Args, ValueEnum};
 use lockgate_core::{CatalogFiles, Engine, Error, Language, Result};
 use lockgate_runner::Runs;
+use lockgate_server::LiveCatalog;
 
 pub const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 const DEFAULT_STORE: &str = ".lockgate";
@@ -12,7 +13,7 @@ const DEFAULT_STORE: &str = ".lockgate";
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Options {
-    /// Print one JSON document on stdout, and all else on stderr
+    /// Print JSON on stdout, and all else on stderr
     #[arg(long, global = true)]
     pub json: bool,
     /// The catalogue's folder [default: the nearest with a lockgate.yaml, else the bundled catalogue]
@@ -35,17 +36,29 @@ enum Lang {
     En,
 }
 
+fn read_catalog(folder: Option<&Path>) -> Result<CatalogFiles> {
+    folder.map_or_else(|| Ok(BUNDLED.iter().copied().collect()), |folder| CatalogFiles::read_with(folder, BUNDLED))
+}
+
 impl Options {
     pub fn catalog_files(&self) -> Result<CatalogFiles> {
+        read_catalog(self.catalog_place().as_deref())
+    }
+
+    /// Nothing, for the bundled one.
+    fn catalog_place(&self) -> Option<PathBuf> {
         let here = std::env::current_dir().unwrap_or_default();
         let nearest = || here.ancestors().find(|folder| folder.join("lockgate.yaml").is_file());
-        match self.catalog.as_deref().or_else(nearest) {
-            Some(file) if file.ends_with("lockgate.yaml") => {
-                CatalogFiles::read_with(Path::new(".").join(file).with_file_name(""), BUNDLED)
-            }
-            Some(folder) => CatalogFiles::read_with(folder, BUNDLED),
-            None => Ok(BUNDLED.iter().copied().collect()),
-        }
+        Some(match self.catalog.as_deref().or_else(nearest)? {
+            file if file.ends_with("lockgate.yaml") => Path::new(".").join(file).with_file_name(""),
+            folder => folder.to_owned(),
+        })
+    }
+
+    /// The catalogue, for a command that outlasts edits to it.
+    pub fn live_catalog(&self) -> Result<LiveCatalog> {
+        let place = self.catalog_place();
+        Ok(LiveCatalog::new(self.engine()?, lockgate_runner::nodes(), move || read_catalog(place.as_deref())))
     }
 
     /// The folder of the catalogue in use, for a command that writes to it.

@@ -58,7 +58,7 @@ impl Desk {
             .flat_map(|(n, part)| if n % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
         let mut command = Command::new(env!("CARGO_BIN_EXE_lockgate"));
         let is_ours = |name: &str| {
-            ["LOCKGATE", "LLM_", "CARGO", "RUST_LOG", "LC_", "LANG", "CLICOLOR"]
+            ["LOCKGATE", "LLM_", "CARGO", "RUST_LOG", "LC_", "LANG", "CLICOLOR", "OTEL_"]
                 .iter()
                 .any(|prefix| name.starts_with(prefix))
         };

@@ -74,7 +74,9 @@ fn request(mut fields: Map<String, Json>, shared: &Request, options: &Options) -
         Json::String(text) => Ok(Some(text)),
         other => Err(Error::usage(format!("`{key}` must be text, and is {other}. Put it in quotes."))),
     };
-    let request = Request::new(&text("question")?.unwrap_or_default()).amended(shared.clone());
+    let request = Request::new(&text("question")?.unwrap_or_default())
+        .amended(shared.clone())
+        .by(shared.asker().unwrap_or_default());
     let request = text("workflow_id")?.iter().filter(|id| !id.is_empty()).fold(request, |one, id| one.workflow(id));
     let request = options.asked_language().into_iter().fold(request, Request::language);
     match fields.remove("inputs").unwrap_or_default() {

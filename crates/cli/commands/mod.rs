@@ -12,6 +12,7 @@ mod impact;
 mod import;
 mod init;
 mod list;
+mod mcp;
 mod new;
 mod prune;
 mod replay;
@@ -21,8 +22,10 @@ mod route;
 mod run;
 mod runs;
 mod schema;
+mod serve;
 mod show;
 mod test;
+mod token;
 mod trace;
 mod verify;
 
@@ -61,13 +64,19 @@ pub enum Command {
     /// Show a run's finding, status and files
     Show(Readable),
     /// Show every step of a run: what it read, decided and wrote
-    Trace(Readable),
+    Trace(trace::Arguments),
     /// Approve or reject a run that waits for a person, or send a role's words back
     Review(review::Arguments),
     /// Go on with a run that was interrupted or failed, or give it other data or inputs
     Resume(resume::Arguments),
     /// End a run for good
     Cancel(cancel::Arguments),
+    /// Serve the review desk and the JSON API
+    Serve(serve::Arguments),
+    /// Give a person a token for the server, or take it away
+    Token(token::Arguments),
+    /// Offer each workflow as a tool to an MCP client, over stdin and stdout
+    Mcp(mcp::Arguments),
     /// Check that a run's records, data and files are as they were written
     Verify(verify::Arguments),
     /// Do a run again from its record, with no effects, and name the first difference
@@ -99,6 +108,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// It runs until it is told to stop, and then stops by itself.
+    pub fn is_service(&self) -> bool {
+        matches!(self, Command::Serve(_))
+    }
+
     /// Gives the exit code.
     pub async fn run(self, options: &Options) -> Result<u8> {
         match self {
@@ -120,6 +134,9 @@ impl Command {
             Command::Resume(arguments) => resume::resume(arguments, options).await,
             Command::Cancel(arguments) => cancel::cancel(arguments, options),
             Command::Batch(arguments) => batch::batch(arguments, options).await,
+            Command::Serve(arguments) => serve::serve(arguments, options).await,
+            Command::Token(arguments) => token::token(arguments, options),
+            Command::Mcp(arguments) => mcp::mcp(arguments, options).await,
             Command::Verify(arguments) => verify::verify(arguments, options),
             Command::Replay(arguments) => replay::replay(arguments, options).await,
             Command::Diff(arguments) => diff::diff(arguments, options),

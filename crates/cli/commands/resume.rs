@@ -11,14 +11,12 @@ use crate::print::Origin;
 pub struct Arguments {
     #[command(flatten)]
     named: Named,
-    /// Your name, for the record
-    #[arg(long, value_name = "NAME")]
-    by: Option<String>,
     #[command(flatten)]
     given: Given,
 }
 
-pub async fn resume(Arguments { named, given, by }: Arguments, options: &Options) -> Result<u8> {
-    let drive = options.runs()?.resume(&named.run, given.added_to(Request::default())?, by.as_deref())?;
+pub async fn resume(Arguments { named, given }: Arguments, options: &Options) -> Result<u8> {
+    let changes = given.added_to(Request::default())?;
+    let drive = options.runs()?.resume(&named.run, changes.clone(), changes.asker())?;
     drive::one(drive, Origin::Stored, options).await
 }

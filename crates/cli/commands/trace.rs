@@ -1,16 +1,52 @@
-use lockgate_core::Result;
+use std::path::PathBuf;
+
+use clap::Args;
+use lockgate_core::{Error, Result};
 
 use super::Readable;
 use crate::options::Options;
 use crate::print;
 
-pub fn trace(Readable { run }: Readable, options: &Options) -> Result<u8> {
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    named: Readable,
+    /// Write the run's page, with its reports, as one file [default: RUN.html]; - is stdout
+    #[arg(long, value_name = "FILE")]
+    html: Option<Option<PathBuf>>,
+}
+
+pub fn trace(Arguments { named, html }: Arguments, options: &Options) -> Result<u8> {
     let runs = options.runs()?;
-    let trace = runs.trace(&run)?;
-    if options.json {
-        print::json(&trace);
-    } else {
-        print::trace(&runs.show(&run)?, &trace, options);
+    match html {
+        Some(file) => page(&runs.dossier(&named.run)?, file, options)?,
+        None if options.json => print::json(&runs.trace(&named.run)?),
+        None => print::trace(&runs.show(&named.run)?, &runs.trace(&named.run)?, options),
     }
     Ok(0)
+}
+
+fn page(dossier: &lockgate_runner::Dossier, file: Option<PathBuf>, options: &Options) -> Result<()> {
+    let (run_id, language) = (&dossier.run.run_id, options.asked_language().unwrap_or(dossier.run.language));
+    let (page, file) =
+        (lockgate_server::run_as_one_file(dossier, language)?, file.unwrap_or_else(|| format!("{run_id}.html").into()));
+    if file.as_os_str() == "-" {
+        print::line(&page);
+        return Ok(());
+    }
+    let (shown, title) = (file.display(), format!("<title>{run_id} "));
+    if file.is_file() && !std::fs::read_to_string(&file).is_ok_and(|earlier| earlier.contains(&title)) {
+        return Err(Error::usage(format!(
+            "`{shown}` exists, and is no page of this run. Remove it, or name another file."
+        )));
+    }
+    let refused = |error| {
+        Error::usage(format!("cannot write `{shown}`: {error}. Name a file in a folder that you may write to."))
+    };
+    let file = std::fs::write(&file, page).and_then(|()| std::path::absolute(&file)).map_err(refused)?;
+    match options.json {
+        true => print::json(&serde_json::json!({"run_id": run_id, "file": file.to_string_lossy()})),
+        false => print::line(&print::plain(&file.to_string_lossy())),
+    }
+    Ok(())
 }

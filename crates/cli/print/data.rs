@@ -79,22 +79,10 @@ pub fn description(found: &Description, vocabulary: &Vocabulary, all: bool, lang
 }
 
 fn shape(found: &Description, vocabulary: &Vocabulary, language: Language) -> Vec<String> {
-    let counted = |count: usize, dimension: &str| vocabulary.counted(count as u64, dimension, language);
-    let periods = match &found.periods[..] {
-        [] => language.pick("未写明时期", "no period").to_owned(),
-        [only] => only.to_string(),
-        [first, .., last] => format!("{} ({first}–{last})", counted(found.periods.len(), "period_count")),
-    };
-    let counts = [
-        counted(found.entity_count, &vocabulary.entity_count()),
-        periods,
-        counted(found.metrics.len(), "metric_count"),
-        counted(found.row_count, "row_count"),
-    ];
     let absent = language.list(found.absent_periods.iter().take(20).map(ToString::to_string));
     let absent = (!absent.is_empty())
         .then(|| text!("中间缺少：{absent}", "Absent in between: {absent}").get(language).to_owned());
-    [language.list(counts)].into_iter().chain(absent).collect()
+    [found.shape(vocabulary, language)].into_iter().chain(absent).collect()
 }
 
 /// On stderr. Of those with one cause in one column, only the first few.

@@ -3,6 +3,8 @@
 use std::sync::{Arc, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::execute::Memory;
 use crate::log::{Called, Calling, Calls, Record, digest};
@@ -17,7 +19,7 @@ pub struct Call {
 }
 
 /// A call as the log has it. One whose end nobody saw has neither a result nor an error.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Exchange {
     pub key: Arc<str>,
@@ -27,6 +29,7 @@ pub struct Exchange {
     pub request: Value,
     pub result: Option<Value>,
     pub error: Option<String>,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub started_at: Timestamp,
     pub milliseconds: Option<u64>,
 }

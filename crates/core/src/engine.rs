@@ -88,7 +88,8 @@ impl Engine {
     pub async fn execute(&self, job: &Job, context: Context<'_>) -> Result<Blackboard> {
         let id = &job.route.workflow_id;
         self.check_runnable(id)?;
-        execute::execute(self, job, context).instrument(tracing::info_span!("run", workflow = id)).await
+        let span = tracing::info_span!("run", workflow = id, run_id = context.run_id());
+        execute::execute(self, job, context).instrument(span).await
     }
 
     /// Refuses a workflow that is sound only as another's sub-workflow.

@@ -13,6 +13,9 @@ pub struct Request {
     question: String,
     asked: Asked,
     data: Data,
+    /// By input, the files that came with it.
+    attached: IndexMap<String, DataFile>,
+    is_remote: bool,
 }
 
 /// What a request says beside its question and data. A job keeps it, so that it can be prepared again.
@@ -21,6 +24,8 @@ struct Asked {
     workflow_id: Option<String>,
     language: Option<Language>,
     inputs: IndexMap<String, Given>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    by: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +63,36 @@ impl Request {
         self
     }
 
+    /// An input of the type `file`, given by its content.
+    pub fn attach(mut self, name: &str, file: DataFile) -> Request {
+        self = self.typed_input(name, &file.name);
+        self.attached.insert(name.to_owned(), file);
+        self
+    }
+
+    pub fn attached(&self) -> &IndexMap<String, DataFile> {
+        &self.attached
+    }
+
+    /// It comes from somebody who may not read this machine's files, so no input of it is taken as a path.
+    pub fn remote(self) -> Request {
+        Request { is_remote: true, ..self }
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.is_remote
+    }
+
+    /// Who asks, for the record.
+    pub fn by(mut self, name: &str) -> Request {
+        self.asked.by = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
+        self
+    }
+
+    pub fn asker(&self) -> Option<&str> {
+        self.asked.by.as_deref()
+    }
+
     pub fn data(self, data: Data) -> Request {
         Request { data, ..self }
     }
@@ -74,13 +109,16 @@ impl Request {
 
     /// The same request with the inputs, tables and key columns that `changes` gives in place of its own.
     pub fn amended(mut self, changes: Request) -> Request {
+        self.attached.retain(|name, _| !changes.gives(name));
+        self.attached.extend(changes.attached);
         self.asked.inputs.extend(changes.asked.inputs);
-        Request { data: self.data.amended(changes.data), ..self }
+        Request { data: self.data.amended(changes.data), is_remote: self.is_remote || changes.is_remote, ..self }
     }
 
     /// A hash of what it asks for, in whichever language it is to be answered.
     pub fn fingerprint(&self) -> std::sync::Arc<str> {
-        crate::log::digest(&(&self.question, &self.asked.workflow_id, &self.asked.inputs, &self.data), [])
+        let files: Vec<Value> = self.attached.values().map(Value::of).collect();
+        crate::log::digest(&(&self.question, &self.asked.workflow_id, &self.asked.inputs, &self.data), &files)
     }
 }
 
@@ -102,6 +140,12 @@ pub struct Job {
     /// What each input of the type `file` held.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub files: IndexMap<String, DataFile>,
+    /// Its workflow, or one that it runs, says `forbid_self_approval`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forbids_self_approval: bool,
+    /// The fingerprint of a request that came with an idempotency key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<std::sync::Arc<str>>,
     asked: Asked,
 }
 
@@ -131,7 +175,12 @@ impl Job {
 
     /// The request that this job was prepared from, with the data that it came to have.
     pub fn request(&self) -> Request {
-        Request { question: self.question.clone(), asked: self.asked.clone(), data: self.data.clone() }
+        Request { asked: self.asked.clone(), data: self.data.clone(), ..Request::new(&self.question) }
+    }
+
+    /// Who asked, if they said.
+    pub fn asker(&self) -> Option<&str> {
+        self.asked.by.as_deref()
     }
 
     /// The names of the inputs whose values are not those of `other`.
@@ -157,8 +206,8 @@ impl Job {
 impl Catalog {
     /// Routes a request and checks its inputs against the workflow's.
     pub fn prepare(&self, request: Request) -> Result<Job> {
-        let Request { question, asked, data } = request;
-        let Asked { workflow_id, language, inputs: given } = asked.clone();
+        let Request { question, asked, data, .. } = request;
+        let Asked { workflow_id, language, inputs: given, .. } = asked.clone();
         if question.chars().count() > limits::QUESTION_CHARACTERS {
             let limit = limits::QUESTION_CHARACTERS;
             return Err(Error::usage(format!(
@@ -184,6 +233,8 @@ impl Catalog {
             caveats,
             data,
             files,
+            forbids_self_approval: false,
+            fingerprint: None,
             asked,
         };
         for (name, given) in &given {

@@ -107,6 +107,7 @@ pub use log::{Append, Blob, Contents, Head, Link, Lock, Pin, Removed, Revision, 
 pub use node::{Complaint, Node, Nodes, WrittenStep};
 pub use period::{Frequency, Period};
 pub use plan::diagram::DiagramFormat;
+pub use plan::outline::{Lane, Outlined};
 pub use review::{Cancellation, Review, ReviewState, Verdict, Waiting};
 pub use route::{Alternative, FamilyRoute, IgnoredMatch, MethodReason, Reason, Route};
 pub use state::{Doubt, Notice, State};

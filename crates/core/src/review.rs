@@ -17,7 +17,7 @@ pub struct ReviewState {
     pub verdicts: Vec<Review>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Waiting {
     /// The step's path.
@@ -69,9 +69,10 @@ fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>
     Value::deserialize(deserializer).map(Some)
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Cancellation {
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub at: Timestamp,
     pub by: Option<String>,
     pub comment: Option<String>,

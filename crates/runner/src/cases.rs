@@ -100,7 +100,7 @@ async fn run_of(case: &RunCase, engine: &Engine, runs: Runs, coverage: &mut Cove
     let request = case
         .inputs
         .iter()
-        .fold(Request::new(&case.question).data(data), |request, (name, value)| request.input(name, value));
+        .fold(Request::new(&case.question).by("case").data(data), |request, (name, value)| request.input(name, value));
     let request = case.workflow.iter().fold(request, |request, id| request.workflow(id));
     let request = case.language.into_iter().fold(request, Request::language);
 

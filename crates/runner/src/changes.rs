@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use lockgate_core::{Blob, Entry, Result, RunLog};
+use schemars::JsonSchema;
 use serde::Serialize;
 use similar::TextDiff;
 
 const MOST_LINES: usize = 400;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Change {
     /// The path of the step that wrote it.

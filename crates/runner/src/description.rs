@@ -1,5 +1,6 @@
 //! What was understood of some tables: for `lockgate data`, and for workflows that audit data.
 
+use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Catalog, Language, Period, SupportedMethod, Values};
 use lockgate_data::{Column, Panel};
 use schemars::JsonSchema;
@@ -84,6 +85,24 @@ pub struct FoundProblem {
     pub entity: Option<String>,
     pub period: Option<Period>,
     pub flag: Option<String>,
+}
+
+impl Description {
+    /// How many entities, periods, metrics and rows it has, in words.
+    pub fn shape(&self, vocabulary: &Vocabulary, language: Language) -> String {
+        let counted = |count: usize, dimension: &str| vocabulary.counted(count as u64, dimension, language);
+        let periods = match &self.periods[..] {
+            [] => language.pick("未写明时期", "no period").to_owned(),
+            [only] => only.to_string(),
+            [first, .., last] => format!("{} ({first}–{last})", counted(self.periods.len(), "period_count")),
+        };
+        language.list([
+            counted(self.entity_count, &vocabulary.entity_count()),
+            periods,
+            counted(self.metrics.len(), "metric_count"),
+            counted(self.row_count, "row_count"),
+        ])
+    }
 }
 
 pub fn describe(panel: &Panel, catalog: &Catalog, language: Language) -> Description {

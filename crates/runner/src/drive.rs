@@ -16,6 +16,8 @@ use crate::{Run, Runs, run_id};
 /// How often a run that waits on a step looks whether it has been cancelled.
 const WATCH: Duration = Duration::from_millis(200);
 
+pub const STACK_BYTES: usize = 64 << 20;
+
 /// A run that this process has the right to go on with. Dropping it, at any point, leaves the run to be resumed.
 #[must_use = "nothing runs until `finish` is awaited"]
 pub struct Drive {
@@ -31,6 +33,13 @@ pub struct Drive {
     /// Where a run without a log stands.
     unlogged: (Timestamp, Blackboard),
     pub(crate) set_aside: Vec<PathBuf>,
+}
+
+/// A runtime to drive runs on. Deeply nested specs are run by recursion, so its threads have large stacks, and so
+/// must the one that calls it.
+pub fn runtime() -> Result<tokio::runtime::Runtime> {
+    let built = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
+    built.map_err(|error| Error::Store(format!("cannot start: {error}. Raise the limit on open files or threads.")))
 }
 
 /// Checks a request and begins its run. Without `runs` no log is kept, and artifacts go to a temporary folder.
@@ -68,10 +77,22 @@ impl Drive {
                 set_aside: Vec::new(),
             });
         };
-        Ok(Drive::of(runs, RunLog::create(runs.create()?, &run_id, &work.job, work.pin.clone(), &home)?, Some(work)))
+        Drive::logged(runs, &run_id, work)
     }
 
-    pub(crate) fn of(runs: &Runs, log: RunLog, work: Option<Prepared>) -> Drive {
+    pub(crate) fn logged(runs: &Runs, run_id: &str, work: Prepared) -> Result<Drive> {
+        if work.job.forbids_self_approval && work.job.asker().is_none() {
+            return Err(crate::review::nameless(&work.job.route.workflow_id));
+        }
+        let log = RunLog::create(runs.create()?, run_id, &work.job, work.pin.clone(), &runs.place_of(run_id))?;
+        Ok(Drive::of(runs, log, Some(work)))
+    }
+
+    pub(crate) fn of(runs: &Runs, log: RunLog, mut work: Option<Prepared>) -> Drive {
+        if runs.queue.is_in_use {
+            log.leave_to_queue();
+            work = None;
+        }
         let (run_id, folder, script) = (log.run_id().to_owned(), Arc::new(runs.folder_of(&log)), runs.script());
         Drive {
             run_id,
@@ -111,6 +132,12 @@ impl Drive {
     pub async fn finish(mut self, observer: Observer<'_>) -> Result<Run> {
         let _keep = KeepFinishedSteps(self.log.clone());
         self.walk(observer).await?;
+        self.commit()?;
+        self.view()
+    }
+
+    /// The run as it stands, without taking a step. It is all there is to do with one that was left to a queue.
+    pub fn leave(mut self) -> Result<Run> {
         self.commit()?;
         self.view()
     }
@@ -180,6 +207,9 @@ async fn overtaken(log: &RunLog) -> Result<()> {
         tokio::time::sleep(WATCH).await;
         if log.is_behind()? {
             return Err(Error::Conflict);
+        } else if log.takes().is_some() {
+            // Somebody may be watching a queued run, and can see only what is committed.
+            log.commit()?;
         }
     }
 }

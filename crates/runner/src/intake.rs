@@ -37,6 +37,7 @@ struct Needs {
     tables: IndexSet<String>,
     /// Every word of its steps' arguments.
     words: Arc<HashSet<String>>,
+    forbids_self_approval: bool,
     pin: Arc<Pin>,
 }
 
@@ -46,6 +47,22 @@ pub struct Prepared {
     pub job: Job,
     pub tables: Arc<Tables>,
     pub pin: Arc<Pin>,
+}
+
+/// Which tables a workflow, with all that it runs, takes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TablesRead {
+    pub panel: bool,
+    pub named: IndexSet<String>,
+}
+
+pub fn tables_read(engine: &Engine, workflow_id: &str) -> TablesRead {
+    let loading = engine.written_steps(workflow_id).filter(|step| step.node == "load_table");
+    TablesRead {
+        panel: ["load_dataset", "inspect_dataset"].iter().any(|node| engine.uses(workflow_id, node)),
+        named: loading.filter_map(|step| Some(step.with["table"].as_str()?.to_owned())).collect(),
+    }
 }
 
 impl Intake {
@@ -106,11 +123,23 @@ impl Intake {
         is_new: &dyn Fn(&str) -> bool,
     ) -> Result<Prepared> {
         let catalog = self.engine.catalog();
+        let (attached, is_remote) = (request.attached().clone(), request.is_remote());
         let mut job = catalog.prepare(request)?;
         self.engine.check_runnable(&job.route.workflow_id)?;
         let needs = self.needs(&job.route.workflow_id)?;
         self.settle_data(&mut job, &needs)?;
-        self.pin_files(&mut job, home, kept, is_new)?;
+        job.forbids_self_approval = needs.forbids_self_approval;
+        let is_file = |name: &str| catalog.field(name, catalog.family_of(&job.route)).kind == FieldType::File;
+        if let Some(name) = attached.keys().find(|name| !is_file(name)) {
+            return Err(Error::usage(format!("the input `{name}` takes no file. Give it a value.")));
+        }
+        let read = |name: &str, path: &str| match attached.get(name) {
+            Some(file) => Ok(file.clone()),
+            None if !is_new(name) => Err(Error::usage("the run did not keep its file")),
+            None if is_remote => Err(Error::usage("a request cannot name a file on the server. Upload its content.")),
+            None => read_data_file(path.as_ref()),
+        };
+        self.pin_files(&mut job, home, kept, &read)?;
         let tables = self.tables(&job.data);
         let panel = job.data.files_of(None).next().map(|_| tables.as_read(catalog.vocabulary())).transpose()?;
         // A formula whose units do not fit stops a workflow that names it before any step has run.
@@ -139,14 +168,16 @@ impl Intake {
         let mut known = self.needs.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(workflow_id) {
             let (catalog, loads_data) = (self.engine.catalog(), self.engine.uses(workflow_id, "load_dataset"));
-            let reads_data = loads_data || self.engine.uses(workflow_id, "inspect_dataset");
-            let workflows =
-                self.engine.reached_from(workflow_id).into_iter().filter_map(|id| catalog.workflow(id).ok());
+            let TablesRead { panel: reads_data, named: tables } = tables_read(&self.engine, workflow_id);
+            let workflows: Vec<_> =
+                self.engine.reached_from(workflow_id).into_iter().filter_map(|id| catalog.workflow(id).ok()).collect();
+            let forbids_self_approval = workflows.iter().any(|workflow| workflow.forbid_self_approval);
             let methods = catalog
                 .model_families()
                 .flat_map(|family| family.methods.values())
                 .filter(|_| self.engine.uses(workflow_id, "run_model"));
             let tools = workflows
+                .iter()
                 .flat_map(|workflow| workflow.tools.iter())
                 .chain(methods.filter_map(|method| method.tool.as_deref()))
                 .filter_map(|id| catalog.tool(id).ok());
@@ -159,18 +190,18 @@ impl Intake {
                 .filter_map(|model| model.file.as_deref());
             let files = tools.flat_map(|tool| tool.files.iter()).chain(sample).chain(scripts);
             let pin = self.pinned.clone().map_or_else(|| Pin::new(catalog.files(), files).map(Arc::new), Ok)?;
-            let steps = || self.engine.written_steps(workflow_id);
-            let tables = steps()
-                .filter(|step| step.node == "load_table")
-                .filter_map(|step| Some(step.with["table"].as_str()?.to_owned()))
-                .collect();
-            let written: String = steps()
+            let written: String = self
+                .engine
+                .written_steps(workflow_id)
                 .filter(|step| ["quality_gate", "query"].contains(&&*step.node))
                 .map(|step| step.with.to_string())
                 .collect();
             let words =
                 Arc::new(written.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect());
-            known.insert(workflow_id.to_owned(), Needs { reads_data, loads_data, tables, words, pin });
+            known.insert(
+                workflow_id.to_owned(),
+                Needs { reads_data, loads_data, tables, words, forbids_self_approval, pin },
+            );
         }
         Ok(known[workflow_id].clone())
     }
@@ -247,7 +278,7 @@ impl Intake {
         job: &mut Job,
         home: &Path,
         mut kept: IndexMap<String, DataFile>,
-        is_new: &dyn Fn(&str) -> bool,
+        read: &dyn Fn(&str, &str) -> Result<DataFile>,
     ) -> Result<()> {
         let catalog = self.engine.catalog();
         for name in catalog.input_names(catalog.workflow(&job.route.workflow_id)?) {
@@ -271,8 +302,7 @@ impl Intake {
                 (None, false) => {
                     catalog.files().get(path).map(|bytes| DataFile::new(CatalogFiles::split(path).1, bytes))
                 }
-                (None, true) if is_new(name) => read_data_file(path.as_ref()),
-                (None, true) => Err(Error::usage("the run did not keep its file")),
+                (None, true) => read(name, path),
             };
             let file = file.map_err(|error| Error::usage(format!("input `{name}`: {error}")))?;
             let origin = job.origins.get(name).cloned().unwrap_or(Origin::Default);

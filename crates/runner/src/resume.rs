@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use lockgate_core::{Cancellation, Error, Request, Result, RunLog, Status};
 
 use crate::files::DRAFT;
-use crate::intake::Intake;
-use crate::review::{overtaken, settled};
+use crate::intake::Prepared;
+use crate::review::{nameless, overtaken, settled};
 use crate::{Drive, Run, Runs};
 
 /// A lock is also held for a moment by whoever looks at it, or is about to commit.
@@ -23,7 +23,10 @@ impl Runs {
         } else if !is_stuck && !has_changes {
             return Ok(Drive::of(self, log, None));
         }
-        let intake = Intake::of_run(&log, &self.nodes)?;
+        let intake = self.intake_of(&log)?;
+        if has_changes && before.forbids_self_approval && by.is_none_or(|by| by.trim().is_empty()) {
+            return Err(nameless(&before.route.workflow_id));
+        }
         let work = if has_changes { intake.prepare_again(&log, changes)? } else { intake.take_up(&log)? };
         if work.job.route.workflow_id != before.route.workflow_id {
             return Err(Error::usage(
@@ -35,11 +38,8 @@ impl Runs {
             return Ok(Drive::of(self, log, None));
         }
         let work = if has_changes && !is_changed { intake.take_up(&log)? } else { work };
-        take_over(&log, || log.resume(is_changed.then(|| work.job.clone()), by))?;
-        let set_aside = self.folder_of(&log).clear(&board, DRAFT)?;
-        let mut drive = Drive::of(self, log, Some(work));
-        drive.set_aside = set_aside;
-        Ok(drive)
+        let job = is_changed.then(|| work.job.clone());
+        self.take_over(log.clone(), Some(work), DRAFT, || log.resume(job, by))
     }
 
     /// Ends a run for good. If a process is driving it, that stops and ends its tools.
@@ -52,16 +52,38 @@ impl Runs {
             _ => Err(Error::usage(format!("{} It is too late to cancel it.", settled(&log)))),
         }
     }
+
+    /// Becomes the run's one driver, clears one `stage` of its files, and commits the record that says why. It refuses
+    /// if somebody else was first.
+    pub(crate) fn take_over(
+        &self,
+        log: RunLog,
+        work: Option<Prepared>,
+        stage: &str,
+        commit: impl FnOnce() -> Result<()>,
+    ) -> Result<Drive> {
+        let board = log.blackboard();
+        let lost = || overtaken(&log, board.review.verdicts.len());
+        if !lock_soon(&log)? {
+            return Err(lost());
+        }
+        // Before the commit, after which a worker may be writing them anew. The log can restore them.
+        let set_aside = self.folder_of(&log).clear(&board, stage)?;
+        let mut drive = Drive::of(self, log.clone(), work);
+        commit().map_err(|error| if matches!(error, Error::Conflict) { lost() } else { error })?;
+        drive.set_aside = set_aside;
+        Ok(drive)
+    }
 }
 
-/// Becomes the run's one driver and commits the record that says why, unless somebody else was first.
-pub fn take_over(log: &RunLog, commit: impl FnOnce() -> Result<()>) -> Result<()> {
-    let (began, verdicts_seen) = (Instant::now(), log.blackboard().review.verdicts.len());
+/// Whether the lock could be had, with the run still as `log` has it.
+pub fn lock_soon(log: &RunLog) -> Result<bool> {
+    let began = Instant::now();
     while !log.lock()? {
         if log.is_behind()? || began.elapsed() > PATIENCE {
-            return Err(overtaken(log, verdicts_seen));
+            return Ok(false);
         }
         std::thread::sleep(Duration::from_millis(10));
     }
-    commit().map_err(|error| if matches!(error, Error::Conflict) { overtaken(log, verdicts_seen) } else { error })
+    log.is_behind().map(|is_behind| !is_behind)
 }

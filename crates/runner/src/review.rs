@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use lockgate_core::{
     Blackboard, Entry, Error, Language, Outcome, Result, Review, RunLog, Status, Value, Verdict, suggestion,
 };
 
 use crate::files::{DRAFT, RELEASED};
-use crate::intake::Intake;
-use crate::resume::take_over;
 use crate::{Drive, Runs};
 
 /// What a reviewer says.
@@ -63,18 +61,42 @@ impl Runs {
         }?;
         review.comment = decision.comment.clone();
         if review.verdict == Verdict::Approve {
+            if barred(&log).iter().any(|name| is_same_person(name, &decision.by)) {
+                return Err(Error::usage(format!(
+                    "run {} is {}'s own, and its workflow forbids approving one's own run. Ask another reviewer.",
+                    log.run_id(),
+                    decision.by
+                )));
+            }
             folder.verify_drafts(&board, log.run_id())?;
         }
         // Built before the verdict is committed, so that a run which cannot go on is left waiting.
         let goes_on = review.verdict != Verdict::Reject && review.step.is_some();
-        let work = goes_on.then(|| Intake::of_run(&log, &self.nodes)?.take_up(&log)).transpose()?;
-        take_over(&log, || log.review(review))?;
+        let work = goes_on.then(|| self.intake_of(&log)?.take_up(&log)).transpose()?;
         // Nothing that was put among the released files beforehand may pass for one.
-        let set_aside = folder.clear(&board, if decision.verdict == Verdict::Revise { DRAFT } else { RELEASED })?;
-        let mut drive = Drive::of(self, log, work);
-        drive.set_aside = set_aside;
-        Ok(drive)
+        let stage = if decision.verdict == Verdict::Revise { DRAFT } else { RELEASED };
+        self.take_over(log.clone(), work, stage, || log.review(review))
     }
+}
+
+/// Those who started the run or gave it data or inputs, if its workflow forbids them to approve it.
+pub fn barred(log: &RunLog) -> Vec<String> {
+    let job = log.first_job();
+    if !job.forbids_self_approval {
+        return Vec::new();
+    }
+    let givers = log.revisions().into_iter().filter(|revision| revision.step.is_none()).filter_map(|given| given.by);
+    job.asker().map(str::to_owned).into_iter().chain(givers).collect::<IndexSet<_>>().into_iter().collect()
+}
+
+pub fn is_same_person(one: &str, other: &str) -> bool {
+    lockgate_core::phrases::fold(one.trim()) == lockgate_core::phrases::fold(other.trim())
+}
+
+pub fn nameless(workflow_id: &str) -> Error {
+    Error::usage(format!(
+        "nobody may approve their own run of `{workflow_id}`, so it must know whose it is. Give your name with `--by NAME`."
+    ))
 }
 
 fn answer(board: &Blackboard, decision: &Decision) -> Result<Review> {

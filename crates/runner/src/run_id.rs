@@ -23,3 +23,8 @@ pub fn in_batch(batch_id: &str, request: &str) -> String {
     let bits = u64::from_str_radix(&hashed.hash()[..16], 16).unwrap_or_default();
     spelt(batch_id.split('-').next().unwrap_or_default(), bits)
 }
+
+/// The id that an idempotency key stands for. It has no date, since a request may be sent again on another day.
+pub fn of_key(owner: Option<&str>, key: &str) -> String {
+    format!("key-{}", &Blob::new(serde_json::json!([owner, key]).to_string().into_bytes()).hash()[..20])
+}

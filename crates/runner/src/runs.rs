@@ -1,17 +1,21 @@
 //! Where runs are kept: one SQLite file, and a folder of files for each run.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use lockgate_core::{Error, Nodes, Result, RunFilter, RunLog, RunSummary, Status, Store, nearest};
+use indexmap::IndexMap;
+use lockgate_core::{Error, Head, Nodes, Result, RunFilter, RunLog, RunSummary, Status, Store, nearest};
 use lockgate_store::{SqliteStore, export};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::files::RunFolder;
+use crate::intake::Intake;
 use crate::script::Script;
 use crate::{Run, TraceLine};
 
 const DATABASE: &str = "runs.sqlite";
+const REMEMBERED_PINS: usize = 8;
 
 /// A store folder. Nothing is created in it until a run starts.
 ///
@@ -23,9 +27,13 @@ pub struct Runs {
     pub(crate) nodes: Nodes,
     script: Option<Arc<Script>>,
     pub(crate) additions: crate::studio::Additions,
+    pub(crate) queue: crate::queue::Queue,
+    takes_whole_ids_only: bool,
+    /// The catalogues of the runs that went on last, by their pins. Checking one takes longer than most runs.
+    intakes: Arc<Mutex<IndexMap<Arc<str>, Arc<Intake>>>>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ListedRun {
     #[serde(flatten)]
@@ -46,12 +54,18 @@ impl Runs {
             return Err(refuse("it is a file"));
         }
         let folder = std::path::absolute(given).map_err(|error| refuse(&error.to_string()))?;
-        Ok(Runs { folder, store: Arc::default(), nodes: crate::nodes(), script: None, additions: Default::default() })
+        let (store, script, additions, queue, takes_whole_ids_only, intakes) = Default::default();
+        Ok(Runs { folder, store, nodes: crate::nodes(), script, additions, queue, takes_whole_ids_only, intakes })
+    }
+
+    /// The same store for names that come from the network: none is taken as a path, or as part of an id.
+    pub fn by_whole_ids(self) -> Runs {
+        Runs { takes_whole_ids_only: true, ..self }
     }
 
     /// The table that stored runs go on with, for a program that has node kinds of its own.
     pub fn with_nodes(self, nodes: &Nodes) -> Runs {
-        Runs { nodes: nodes.clone(), ..self }
+        Runs { nodes: nodes.clone(), intakes: Arc::default(), ..self }
     }
 
     /// The functions that tools with `function:` stand for, in every run, batch and replay of this store.
@@ -73,10 +87,38 @@ impl Runs {
         store.runs(filter)?.into_iter().map(listed).collect()
     }
 
+    /// How many runs `filter` finds, whatever its offset and limit.
+    pub fn count(&self, filter: &RunFilter) -> Result<usize> {
+        self.existing()?.map_or(Ok(0), |store| store.count(filter))
+    }
+
+    /// The end of a run's log, which moves whenever anything happens to the run. It takes a whole id.
+    pub fn head(&self, run_id: &str) -> Result<Option<Head>> {
+        self.existing()?.map_or(Ok(None), |store| store.head(run_id))
+    }
+
     /// Also writes again any of the run's artifacts that is missing.
     pub fn show(&self, name: &str) -> Result<Run> {
-        let log = self.log_or_export(name)?;
-        if is_export(name) { Run::without_files(&log) } else { Run::of_log(&log, &self.folder_of(&log)) }
+        self.view(name, &self.log_or_export(name)?)
+    }
+
+    pub(crate) fn view(&self, name: &str, log: &RunLog) -> Result<Run> {
+        if self.is_export(name) { Run::without_files(log) } else { Run::of_log(log, &self.folder_of(log)) }
+    }
+
+    pub(crate) fn is_export(&self, name: &str) -> bool {
+        !self.takes_whole_ids_only && Path::new(name).is_file()
+    }
+
+    /// The catalogue that a run started with.
+    pub(crate) fn intake_of(&self, log: &RunLog) -> Result<Arc<Intake>> {
+        let (key, mut known) = (log.pin_key(), self.intakes.lock().unwrap_or_else(PoisonError::into_inner));
+        let intake = known.shift_remove(&key).map_or_else(|| Intake::of_run(log, &self.nodes).map(Arc::new), Ok)?;
+        if known.len() == REMEMBERED_PINS {
+            known.shift_remove_index(0);
+        }
+        known.insert(key, intake.clone());
+        Ok(intake)
     }
 
     /// Every step that the run has taken, in the order that they finished.
@@ -131,11 +173,11 @@ impl Runs {
     }
 
     pub(crate) fn log_or_export(&self, name: &str) -> Result<RunLog> {
-        if is_export(name) { export::read(name.as_ref()) } else { self.log(name) }
+        if self.is_export(name) { export::read(name.as_ref()) } else { self.log(name) }
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<RunSummary> {
-        if is_export(name) {
+        if self.is_export(name) {
             return Err(Error::usage(format!(
                 "`{name}` is a file. Bring an exported run into the store with `lockgate import FILE`, and then give its id."
             )));
@@ -145,6 +187,8 @@ impl Runs {
         let store = self.existing()?.ok_or_else(|| unknown("No run has been stored there; is `--store` right?"))?;
         if let Some(head) = store.head(name)? {
             return Ok(head.summary);
+        } else if self.takes_whole_ids_only {
+            return Err(Error::usage(format!("there is no run `{name}`.")));
         }
         let mut filter = RunFilter::default();
         (filter.id_part, filter.limit) = (name.to_owned(), Some(2));
@@ -164,8 +208,4 @@ impl Runs {
             }
         }
     }
-}
-
-pub fn is_export(name: &str) -> bool {
-    Path::new(name).is_file()
 }

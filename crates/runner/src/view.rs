@@ -8,12 +8,13 @@ use lockgate_core::{
     Blackboard, Cancellation, Entry, GateVerdict, Issue, Job, Language, Outcome, Result, Review, Revision, Route,
     RunLog, Shortfall, Status, StepError, SupportedMethod, Value, Values, Waiting,
 };
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::changes::{self, Change};
 use crate::files::{RunFolder, with_texts};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Run {
     pub run_id: String,
@@ -23,7 +24,11 @@ pub struct Run {
     pub interrupted: bool,
     pub question: String,
     pub language: Language,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub started_at: Timestamp,
+    pub submitted_by: Option<String>,
+    /// Those whose own run it is, if its workflow forbids them to approve it.
+    pub barred_from_approving: Vec<String>,
     pub route: Route,
     /// Each dimension in which the data is short.
     pub missing: IndexMap<String, Shortfall>,
@@ -41,7 +46,9 @@ pub struct Run {
     pub outputs: Values,
     /// The path of every artifact.
     pub files: Vec<String>,
-    /// Those of them that are no longer what the run wrote.
+    /// The name within the run of each file of each artifact, by which a server offers it.
+    pub artifacts: Vec<String>,
+    /// Those of the files that are no longer what the run wrote.
     pub altered_files: Vec<String>,
     pub issues: Vec<Issue>,
     /// What its reports tell their readers above the findings.
@@ -59,6 +66,15 @@ pub struct Run {
 }
 
 impl Run {
+    /// Whether it is queued or running.
+    pub fn is_under_way(&self) -> bool {
+        matches!(self.status, Status::Queued | Status::Running)
+    }
+
+    pub fn bars(&self, reviewer: &str) -> bool {
+        self.barred_from_approving.iter().any(|name| crate::review::is_same_person(name, reviewer))
+    }
+
     /// A stored run, with its artifacts in place.
     pub(crate) fn of_log(log: &RunLog, folder: &RunFolder) -> Result<Run> {
         let board = log.blackboard();
@@ -84,7 +100,8 @@ impl Run {
             run.issues
                 .extend(log.interrupted_calls()?.iter().map(|call| Issue::new("interrupted_call", &call.message)));
         }
-        Ok(Run { revision: revisions.len() as u32 + 1, revisions, changes, ..run })
+        let barred_from_approving = crate::review::barred(log);
+        Ok(Run { revision: revisions.len() as u32 + 1, revisions, changes, barred_from_approving, ..run })
     }
 
     pub(crate) fn new(run_id: &str, started_at: Timestamp, job: &Job, board: Blackboard, folder: &RunFolder) -> Run {
@@ -106,6 +123,8 @@ impl Run {
             question: job.question.clone(),
             language: job.language,
             started_at,
+            submitted_by: job.asker().map(str::to_owned),
+            barred_from_approving: Vec::new(),
             route: job.route.clone(),
             missing: gates().flat_map(|gate| gate.missing.clone()).collect(),
             missing_inputs: distinct(gates().flat_map(|gate| &gate.missing_inputs)),
@@ -116,6 +135,7 @@ impl Run {
             supported_methods: gates().flat_map(|gate| gate.supported_methods.clone()).collect(),
             outputs: board.outputs.iter().map(|(key, value)| (key.clone(), with_paths(value))).collect(),
             files: moved.values().cloned().collect(),
+            artifacts: distinct(board.drafts.iter().flat_map(|draft| &draft.files).map(|file| &file.name)),
             altered_files: Vec::new(),
             notices: board.notices.iter().filter(|notice| notice.prominent).map(|notice| notice.text.clone()).collect(),
             issues: board.issues,
@@ -135,7 +155,7 @@ fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
 }
 
 /// One trace entry, with the same fields for every step.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TraceLine {
     pub step: Arc<str>,
@@ -147,10 +167,13 @@ pub struct TraceLine {
     pub outcome: Outcome,
     pub reads: Vec<String>,
     pub writes: Values,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub started_at: Timestamp,
     pub microseconds: u64,
     pub notes: Vec<String>,
     pub decision: Option<Value>,
+    /// The case that a `switch` took: its number from 1, or `default`.
+    pub arm: Option<String>,
     pub gate: Option<GateVerdict>,
     pub issues: Vec<Issue>,
     pub error: Option<String>,
@@ -160,6 +183,8 @@ pub struct TraceLine {
     pub calls: Vec<Arc<str>>,
     /// Each call of a model or a tool, with what was sent and what came back.
     pub exchanges: Vec<lockgate_core::Exchange>,
+    /// It holds a role's words, which a reviewer may send back.
+    pub revisable: bool,
     /// The revision of the run that it belongs to.
     pub revision: u32,
     /// A later entry has replaced it, or the run no longer comes this way.
@@ -183,6 +208,7 @@ impl From<&Entry> for TraceLine {
             microseconds: entry.microseconds,
             notes: details.question.iter().chain(&details.notes).cloned().collect(),
             decision: details.decision.clone(),
+            arm: details.arm.clone(),
             gate: details.gate.clone(),
             issues: details.issues.clone(),
             error: details.error.clone(),
@@ -190,6 +216,7 @@ impl From<&Entry> for TraceLine {
             attempt: entry.attempt.clone(),
             calls: details.calls.clone(),
             exchanges: entry.exchanges.clone(),
+            revisable: details.revisable.is_some(),
             revision: entry.revision,
             superseded: entry.superseded,
             reused: entry.reused,

@@ -4,6 +4,7 @@ pub mod export;
 mod locks;
 mod queries;
 mod schema;
+mod sql;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -108,6 +109,10 @@ impl Store for SqliteStore {
 
     fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>> {
         self.with(|connection| queries::runs(connection, filter))
+    }
+
+    fn count(&self, filter: &RunFilter) -> Result<usize> {
+        self.with(|connection| queries::count(connection, filter))
     }
 
     fn lock(&self, run_id: &str) -> Result<Option<Lock>> {

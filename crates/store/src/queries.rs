@@ -7,13 +7,9 @@ use lockgate_core::{Append, Head, Link, Removed, RunFilter, RunSummary};
 use rusqlite::types::{Type, Value};
 use rusqlite::{Connection, Error, OptionalExtension, Result, Row, params, params_from_iter};
 
-const SUMMARY: &str = "run_id, workflow_id, status, question, started_at, updated_at";
+use crate::sql::{SUMMARY, nanoseconds, order, page};
 
 const PIECE: usize = 1 << 20;
-
-fn nanoseconds(at: Timestamp) -> i64 {
-    at.as_nanosecond().clamp(i64::MIN.into(), i64::MAX.into()) as i64
-}
 
 fn summary(row: &Row) -> Result<RunSummary> {
     let unreadable = |column, error| Error::FromSqlConversionFailure(column, Type::Text, error);
@@ -109,7 +105,7 @@ pub fn blob(connection: &Connection, hash: &str) -> Result<Option<Vec<u8>>> {
     connection.prepare_cached("SELECT bytes FROM blobs WHERE hash = ?1")?.query_row([hash], |row| row.get(0)).optional()
 }
 
-pub fn runs(connection: &Connection, filter: &RunFilter) -> Result<Vec<RunSummary>> {
+fn conditions(filter: &RunFilter) -> (String, Vec<Value>) {
     let (mut conditions, mut values) = ("instr(run_id, ?) > 0".to_owned(), vec![Value::from(filter.id_part.clone())]);
     if !filter.statuses.is_empty() {
         conditions += &format!(" AND status IN ({})", vec!["?"; filter.statuses.len()].join(", "));
@@ -123,9 +119,24 @@ pub fn runs(connection: &Connection, filter: &RunFilter) -> Result<Vec<RunSummar
         conditions += " AND updated_at < ?";
         values.push(nanoseconds(before).into());
     }
-    values.push(filter.limit.and_then(|limit| i64::try_from(limit).ok()).unwrap_or(-1).into());
-    let query = format!("SELECT {SUMMARY} FROM runs WHERE {conditions} ORDER BY id DESC LIMIT ?");
+    if !filter.words.is_empty() {
+        conditions += " AND instr(lower(run_id || ' ' || question), ?) > 0";
+        values.push(filter.words.to_ascii_lowercase().into());
+    }
+    (conditions, values)
+}
+
+pub fn runs(connection: &Connection, filter: &RunFilter) -> Result<Vec<RunSummary>> {
+    let (conditions, mut values) = conditions(filter);
+    values.extend(page(filter).map(Value::from));
+    let query = format!("SELECT {SUMMARY} FROM runs WHERE {conditions} ORDER BY {} LIMIT ? OFFSET ?", order(filter));
     connection.prepare_cached(&query)?.query_map(params_from_iter(values), summary)?.collect()
+}
+
+pub fn count(connection: &Connection, filter: &RunFilter) -> Result<usize> {
+    let (conditions, values) = conditions(filter);
+    let mut query = connection.prepare_cached(&format!("SELECT count(*) FROM runs WHERE {conditions}"))?;
+    query.query_row(params_from_iter(values), |row| row.get::<_, i64>(0)).map(|count| count as usize)
 }
 
 pub fn remove<'a>(connection: &Connection, runs: impl Iterator<Item = &'a RunSummary>) -> Result<Removed> {

@@ -7,6 +7,7 @@ mod format;
 mod kills;
 mod resume;
 mod revise;
+mod serve;
 mod store;
 
 use std::fs;

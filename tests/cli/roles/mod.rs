@@ -6,6 +6,8 @@ mod real_model;
 mod runs;
 mod server;
 mod strategies;
+#[cfg(feature = "otel")]
+mod telemetry;
 mod tools;
 
 use serde_json::Value as Json;

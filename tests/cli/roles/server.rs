@@ -11,6 +11,8 @@ pub struct Heard {
     /// The request line and the headers, as they came.
     pub head: String,
     pub body: Json,
+    #[cfg_attr(not(feature = "otel"), expect(dead_code))]
+    pub bytes: Vec<u8>,
 }
 
 pub struct Server {
@@ -36,7 +38,7 @@ impl Server {
                     let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
                     let mut body = vec![0; length.unwrap_or(0)];
                     reader.read_exact(&mut body).unwrap();
-                    let heard = Heard { head, body: serde_json::from_slice(&body).unwrap_or_default() };
+                    let heard = Heard { head, body: serde_json::from_slice(&body).unwrap_or_default(), bytes: body };
                     let number = {
                         let mut all = all.lock().unwrap();
                         all.push(heard.clone());

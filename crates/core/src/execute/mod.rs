@@ -39,6 +39,10 @@ pub type Observer<'a> = &'a (dyn Fn(&Entry) + Sync);
 pub type DraftWriter<'a> = &'a (dyn Fn(&Draft) -> Result<()> + Sync);
 
 impl<'a> Context<'a> {
+    pub(crate) fn run_id(&self) -> Option<&'a str> {
+        self.log.map(RunLog::run_id)
+    }
+
     /// Appends to this log, and reuses the steps that it already holds.
     pub fn log(self, log: &'a RunLog) -> Self {
         Context { log: Some(log), ..self }

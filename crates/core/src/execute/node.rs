@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use futures_util::FutureExt;
+use tracing::Instrument;
 
 use super::step::{Done, failed, timed_out};
 use super::{Frame, Halt, Walk};
@@ -44,7 +45,10 @@ impl Walk<'_> {
             (_, Function::Inline(function)) => {
                 catch_unwind(AssertUnwindSafe(|| function(state))).unwrap_or_else(|_| Err(crashed(node)))
             }
-            _ => Box::pin(self.wait_for(node, state, frame, entry)).await,
+            _ => {
+                let span = tracing::info_span!("step", path = %entry.path, node = %entry.node);
+                Box::pin(self.wait_for(node, state, frame, entry).instrument(span)).await
+            }
         };
         let done = returned.and_then(|State { value, mut details, .. }| {
             entry.key = given.as_ref().map(|given| self.key(given, &details.consulted, frame));

@@ -30,12 +30,14 @@ pub(super) struct Tail {
     /// The hashes of the blobs that have been added, so that a value written in every round is held once.
     added: HashSet<String>,
     lock: Option<Lock>,
+    is_left_to_queue: bool,
 }
 
 impl Tail {
     pub fn new(standing: Standing, committed: u64, last_hash: [u8; 32]) -> Tail {
         let (links, blobs, added) = Default::default();
-        Tail { standing, committed, last_hash, links, blobs, bytes: 0, since: Instant::now(), added, lock: None }
+        let (since, lock) = (Instant::now(), None);
+        Tail { standing, committed, last_hash, links, blobs, bytes: 0, since, added, lock, is_left_to_queue: false }
     }
 }
 
@@ -98,7 +100,27 @@ impl RunLog {
         if status.is_final() {
             return Err(Error::usage(format!("run {} is {status}, and cannot go on", self.run_id())));
         }
-        self.change(Record::Resumed(Box::new(Resume { at: Timestamp::now(), by: by.map(str::to_owned), job })))?;
+        let (at, by) = (Timestamp::now(), by.map(str::to_owned));
+        self.change(Record::Resumed(Box::new(Resume { at, by, job, queued: false })))?;
+        self.commit()
+    }
+
+    /// From now on, a commit that would leave the run under way leaves it `queued`, in that same commit.
+    pub fn leave_to_queue(&self) {
+        self.tail().is_left_to_queue = true;
+    }
+
+    /// If the run is a queue's to finish, how often it has been taken up since it was queued.
+    pub fn takes(&self) -> Option<u32> {
+        let tail = self.tail();
+        tail.standing.takes.filter(|_| matches!(tail.standing.board.status(), Status::Queued | Status::Running))
+    }
+
+    /// Commits that a queued run cannot be driven. Like any failed run, it can be resumed.
+    pub fn give_up(&self, message: &str) -> Result<()> {
+        let mut board = self.blackboard();
+        board.errors.push(crate::StepError { step: "queue".into(), message: message.into() });
+        self.stop(board, Vec::new())?;
         self.commit()
     }
 
@@ -165,6 +187,14 @@ impl RunLog {
         for log in logs {
             if log.tail().links.is_empty() {
                 continue;
+            }
+            if log.tail().is_left_to_queue && log.summary().status == Status::Running {
+                log.change(Record::Resumed(Box::new(Resume {
+                    at: Timestamp::now(),
+                    by: None,
+                    job: None,
+                    queued: true,
+                })))?;
             }
             let summary = log.summary();
             // Others are about to see it under way, so it must show a driver.

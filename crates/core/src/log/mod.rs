@@ -93,6 +93,15 @@ impl RunLog {
         self.tail().standing.job.clone()
     }
 
+    pub fn first_job(&self) -> &Job {
+        &self.0.start.job
+    }
+
+    /// What tells its pin from any other.
+    pub fn pin_key(&self) -> Arc<str> {
+        digest(&self.0.start.pin, [])
+    }
+
     /// Where the run stands now. Its trace is left empty.
     pub fn blackboard(&self) -> Blackboard {
         self.tail().standing.board.clone()

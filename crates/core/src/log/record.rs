@@ -78,6 +78,9 @@ pub struct Resume {
     pub by: Option<String>,
     /// The job from here on, if its inputs or data have changed.
     pub job: Option<Job>,
+    /// It does not go on yet, but waits for a worker.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub queued: bool,
 }
 
 impl Record {

@@ -1,6 +1,7 @@
 //! Where a run stands: what its records come to, its steps and calls aside.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::RunSummary;
@@ -11,10 +12,11 @@ use crate::{Blackboard, Job, Progress, Verdict};
 const LISTED_CHARACTERS: usize = 200;
 
 /// A change to a run after its start, which is revision 1.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Revision {
     pub number: u32,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub at: Timestamp,
     pub by: Option<String>,
     /// The inputs that changed.
@@ -30,12 +32,14 @@ pub struct Standing {
     pub board: Blackboard,
     pub revisions: Vec<Revision>,
     pub updated_at: Timestamp,
+    /// If the run was queued since it last stopped, how often it has been taken up since then.
+    pub takes: Option<u32>,
 }
 
 impl Standing {
     pub fn new(start: &Start) -> Standing {
         let board = Blackboard { progress: Progress::Started, ..Blackboard::default() };
-        Standing { job: start.job.clone(), board, revisions: Vec::new(), updated_at: start.at }
+        Standing { job: start.job.clone(), board, revisions: Vec::new(), updated_at: start.at, takes: None }
     }
 
     pub fn apply(&mut self, record: Record) {
@@ -43,7 +47,7 @@ impl Standing {
         self.updated_at = match record {
             Record::Started(_) | Record::Step(_) | Record::Calling(_) | Record::Called(_) => return,
             Record::Stopped(stop) => {
-                self.board = stop.board;
+                (self.board, self.takes) = (stop.board, None);
                 stop.at
             }
             Record::Reviewed(review) => {
@@ -62,6 +66,10 @@ impl Standing {
                     self.job = job;
                 }
                 self.board.restart();
+                self.takes = self.takes.map(|takes| takes + 1);
+                if resume.queued {
+                    (self.board.progress, self.takes) = (Progress::Submitted, Some(0));
+                }
                 resume.at
             }
             Record::Cancelled(cancellation) => {

@@ -1,6 +1,7 @@
 //! What the run log needs from a database.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Blob, Result, Status};
@@ -25,14 +26,16 @@ impl Link {
 }
 
 /// A run's line in a list. The log is the truth; this is derived from it at each commit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RunSummary {
     pub run_id: String,
     pub workflow_id: String,
     pub status: Status,
     pub question: String,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub started_at: Timestamp,
     /// When it last started, stopped or was decided on.
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub updated_at: Timestamp,
 }
 
@@ -65,6 +68,11 @@ pub struct RunFilter {
     pub statuses: Vec<Status>,
     pub workflow_id: Option<String>,
     pub updated_before: Option<Timestamp>,
+    /// The id or the listed part of the question must hold this. The case of ASCII letters does not matter.
+    pub words: String,
+    /// Runs that wait for a person come before all others.
+    pub waiting_first: bool,
+    pub offset: usize,
     pub limit: Option<usize>,
 }
 
@@ -96,6 +104,9 @@ pub trait Store: Send + Sync {
 
     /// Newest first.
     fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>>;
+
+    /// How many runs the filter finds, whatever its offset and limit.
+    fn count(&self, filter: &RunFilter) -> Result<usize>;
 
     /// Nothing, if somebody else holds the run.
     fn lock(&self, run_id: &str) -> Result<Option<Lock>>;

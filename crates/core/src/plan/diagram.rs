@@ -6,7 +6,7 @@ use petgraph::visit::EdgeRef;
 
 use super::Action;
 use super::graph::{Edge, Graph, Point, graph};
-use crate::{Engine, Language, Registry, Result, text};
+use crate::{Engine, Language, Result, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,9 +77,6 @@ fn look(point: Point, language: Language) -> Option<(Shape, String)> {
         Point::End => (Shape::Terminal, language.pick("结束", "end").into()),
         Point::When(step) => (Shape::Choice, step.when.as_ref()?.program.source().into()),
         Point::Node(step) | Point::Open(step) => {
-            let named = [Registry::Workflow, Registry::Tool, Registry::Role, Registry::Artifact]
-                .into_iter()
-                .find_map(|registry| step.reference(registry));
             let shape = match step.action {
                 Action::Switch { .. } => Shape::Choice,
                 _ if step.is_gate() => Shape::Gate,
@@ -92,7 +89,7 @@ fn look(point: Point, language: Language) -> Option<(Shape, String)> {
                     step.title(language),
                     step.id,
                     step.kind,
-                    named.map_or(String::new(), |(id, _)| format!(" {id}"))
+                    step.refers_to().map_or(String::new(), |(_, id)| format!(" {id}"))
                 ),
             )
         }

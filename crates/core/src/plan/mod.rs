@@ -4,6 +4,7 @@ mod compile;
 pub mod diagram;
 pub mod flow;
 pub mod graph;
+pub mod outline;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -115,6 +116,12 @@ impl Step {
         let (parameter, _) = self.node()?.references.iter().find(|(_, kind)| *kind == registry)?;
         let Argument::Literal(id) = self.argument(parameter)? else { return None };
         Some((id.as_str()?, self.at.field("with").field(parameter)))
+    }
+
+    /// The entry that it runs or writes.
+    pub fn refers_to(&self) -> Option<(Registry, &str)> {
+        let registries = [Registry::Workflow, Registry::Tool, Registry::Role, Registry::Artifact];
+        registries.into_iter().find_map(|registry| Some((registry, self.reference(registry)?.0)))
     }
 
     /// Where its key is named.

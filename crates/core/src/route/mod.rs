@@ -3,6 +3,7 @@
 mod contest;
 mod family;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use contest::{Alternative, IgnoredMatch};
@@ -13,7 +14,7 @@ pub use family::{FamilyRoute, MethodReason};
 use crate::spec::ModelFamily;
 use crate::{Catalog, Language, Result, Text, Values, phrases, text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
@@ -29,7 +30,7 @@ pub enum Reason {
 }
 
 /// The router's decision, with its grounds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Route {
     pub workflow_id: String,

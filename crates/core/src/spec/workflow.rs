@@ -50,6 +50,9 @@ pub struct Workflow {
     pub exports: Names,
     #[serde(default)]
     pub human_review_policy: ReviewPolicy,
+    /// Whoever started a run, or gave it data or inputs, may not approve it.
+    #[serde(default)]
+    pub forbid_self_approval: bool,
     /// What it does, from top to bottom.
     pub(crate) steps: Vec<Step>,
     /// It replaces the entry with its id in the catalogue that this one extends.

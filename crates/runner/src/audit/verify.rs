@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use crate::Runs;
 use crate::files::{DRAFT, RELEASED, RunFolder, holds, input_name};
-use crate::runs::is_export;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -46,7 +45,7 @@ impl Runs {
         {
             found.problems.push(format!("no record has the hash {known}: the log has been rewritten or cut short"));
         }
-        if is_export(name) { Ok(()) } else { examine_files(&log, &self.folder_of(&log), found) }
+        if self.is_export(name) { Ok(()) } else { examine_files(&log, &self.folder_of(&log), found) }
     }
 }
 

@@ -1,0 +1,70 @@
+use std::net::{IpAddr, Ipv4Addr};
+
+use clap::{Args, value_parser};
+use lockgate_core::{Result, text};
+use lockgate_server::{Server, Settings};
+
+use super::token::TokenFile;
+use crate::options::Options;
+use crate::print;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 8080)]
+    port: u16,
+    /// The address to listen on. Any but a loopback one needs tokens
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1", value_parser = address)]
+    host: IpAddr,
+    /// A name that browsers or a proxy call this server by; repeat for more. It needs tokens
+    #[arg(long, value_name = "NAME", value_parser = host_name)]
+    allow_host: Vec<String>,
+    /// How many runs are driven at once
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u16).range(1..=256))]
+    workers: u16,
+    /// How many runs may wait. Past that, a new one is refused with 429
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+    queue: u32,
+    /// The largest request, in MB
+    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = value_parser!(u16).range(1..=512))]
+    max_upload: u16,
+    #[command(flatten)]
+    tokens: TokenFile,
+}
+
+fn address(given: &str) -> Result<IpAddr, &'static str> {
+    match given {
+        "localhost" => Ok(Ipv4Addr::LOCALHOST.into()),
+        _ => given.parse().map_err(|_| "give an IP address, such as 0.0.0.0 for all; a name goes with --allow-host"),
+    }
+}
+
+fn host_name(given: &str) -> Result<String, &'static str> {
+    let is_name = !given.is_empty() && given.chars().all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c));
+    is_name.then(|| given.to_owned()).ok_or("give only the name, such as desk.example.org, with no scheme or port")
+}
+
+pub async fn serve(arguments: Arguments, options: &Options) -> Result<u8> {
+    let Arguments { port, host, allow_host, workers, queue, max_upload, tokens } = arguments;
+    let (catalog, runs) = (options.live_catalog()?, options.runs()?);
+    let settings = Settings {
+        address: (host, port).into(),
+        host_names: allow_host,
+        tokens: tokens.open(&runs),
+        workers: workers.into(),
+        queue: queue as usize,
+        upload_bytes: usize::from(max_upload) << 20,
+        wake: None,
+    };
+    let server = Server::bind(catalog, runs, settings).await?;
+    let url = format!("http://{}", server.address());
+    if options.json {
+        print::line(&serde_json::json!({"url": url}).to_string());
+    } else {
+        print::line(
+            text!("复核台在 {url}，按 Ctrl-C 停止。", "The desk is at {url}. Stop it with Ctrl-C.")
+                .get(options.language()),
+        );
+    }
+    server.run(crate::interrupted()).await.map(|()| 0)
+}

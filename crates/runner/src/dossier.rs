@@ -1,0 +1,51 @@
+//! All that a page shows of one run, as it stood at one moment.
+
+use std::sync::Arc;
+
+use lockgate_core::{Engine, Job, Result, RunLog, Status};
+
+use crate::{Run, Runs, TraceLine};
+
+pub struct Dossier {
+    pub run: Run,
+    runs: Runs,
+    log: RunLog,
+}
+
+impl Runs {
+    pub fn dossier(&self, name: &str) -> Result<Dossier> {
+        let log = self.log_or_export(name)?;
+        Ok(Dossier { run: self.view(name, &log)?, runs: self.clone(), log })
+    }
+}
+
+impl Dossier {
+    pub fn trace(&self) -> Result<Vec<TraceLine>> {
+        Ok(self.log.trace()?.iter().map(TraceLine::from).collect())
+    }
+
+    /// That of the latest revision. Its files are without their bytes.
+    pub fn job(&self) -> Job {
+        self.log.job()
+    }
+
+    /// The catalogue that the run started with.
+    pub fn engine(&self) -> Result<Engine> {
+        self.runs.intake_of(&self.log).map(|intake| intake.engine.clone())
+    }
+
+    /// Whether a role's words can be sent back now.
+    pub fn takes_revisions(&self) -> bool {
+        self.log.blackboard().takes_revisions()
+    }
+
+    /// One of [`Run::artifacts`], from the log and never from a disk. It is the draft until the run has succeeded.
+    pub fn artifact(&self, name: &str) -> Result<Option<Arc<[u8]>>> {
+        let drafts = self.log.blackboard().drafts;
+        let Some(file) = drafts.iter().flat_map(|draft| &draft.files).rfind(|file| file.name == name) else {
+            return Ok(None);
+        };
+        let blob = if self.run.status == Status::Succeeded { &file.unmarked } else { &file.marked };
+        Ok(self.log.load(blob)?.bytes().cloned())
+    }
+}

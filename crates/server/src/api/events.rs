@@ -1,0 +1,62 @@
+//! Following a run by server-sent events. They are read from the store, so it does not matter who drives the run.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::extract::{Path, State};
+use axum::http::HeaderMap;
+use axum::response::IntoResponse;
+use axum::response::sse::{Event, KeepAlive, Sse};
+use futures_util::{StreamExt, stream};
+use lockgate_core::Status;
+
+use super::Shared;
+use crate::desk::Desk;
+use crate::refusal::{Answer, Refusal};
+
+const LOOK_EVERY: Duration = Duration::from_millis(200);
+
+/// What the client has been sent.
+#[derive(Clone)]
+struct Sent {
+    run_id: String,
+    records: u64,
+    steps: usize,
+    status: Option<Status>,
+    is_over: bool,
+    /// A long log takes long to read, and is then read less often.
+    pause: Duration,
+}
+
+pub async fn follow(State(desk): Shared, Path(run_id): Path<String>, headers: HeaderMap) -> Answer {
+    let steps = crate::guard::value(&headers, "last-event-id").and_then(|id| id.parse().ok()).unwrap_or(0);
+    let sent = Sent { run_id, records: 0, steps, status: None, is_over: false, pause: LOOK_EVERY };
+    let (first, sent) = desk.does(|desk| news(desk, sent)).await?;
+    // If the store fails the stream ends early, and a client asks again.
+    let later = stream::unfold((desk, sent), |(desk, sent): (Arc<Desk>, Sent)| async move {
+        if sent.is_over {
+            return None;
+        }
+        tokio::time::sleep(sent.pause).await;
+        let (events, sent) = desk.does(|desk| news(desk, sent)).await.ok()?;
+        Some((stream::iter(events), (desk, sent)))
+    });
+    Ok(Sse::new(stream::iter(first).chain(later.flatten())).keep_alive(KeepAlive::default()).into_response())
+}
+
+fn news(desk: &Desk, sent: Sent) -> Answer<(Vec<Result<Event, axum::Error>>, Sent)> {
+    let records = desk.runs.head(&sent.run_id)?.ok_or_else(|| Refusal::absent(&sent.run_id))?.records;
+    if records == sent.records {
+        return Ok((Vec::new(), sent));
+    }
+    let (began, dossier) = (Instant::now(), desk.runs.dossier(&sent.run_id)?);
+    let (trace, run) = (dossier.trace()?, &dossier.run);
+    let steps = (1..).zip(&trace).skip(sent.steps);
+    let steps =
+        steps.map(|(number, entry): (usize, _)| Event::default().event("step").id(number.to_string()).json_data(entry));
+    let status = (sent.status != Some(run.status) || !run.is_under_way())
+        .then(|| Event::default().event("status").json_data(run));
+    let (events, pause) = (steps.chain(status).collect(), LOOK_EVERY.max(began.elapsed() * 4));
+    let (steps, status, is_over) = (trace.len().max(sent.steps), Some(run.status), !run.is_under_way());
+    Ok((events, Sent { records, steps, status, is_over, pause, ..sent }))
+}

@@ -1,0 +1,221 @@
+//! What the pages and the API can do with runs, and who may. Everything here blocks.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use axum::http::StatusCode;
+use lockgate_core::{Language, Request, RunFilter, Status, Value, Verdict, text};
+use lockgate_runner::{Decision, Dossier, ListedRun, Run, Runs, Submitted};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::refusal::{Answer, Refusal};
+use crate::{Grant, Holder, LiveCatalog, Settings, Wake};
+
+const LONGEST_PAGE: usize = 1000;
+
+pub struct Desk {
+    pub catalog: LiveCatalog,
+    pub runs: Runs,
+    pub settings: Settings,
+    pub wake: Wake,
+    /// It has had tokens. Revoking the last one must not open it to everybody.
+    pub is_closed: AtomicBool,
+}
+
+/// Who a request comes from.
+#[derive(Clone)]
+pub struct Caller {
+    /// A server without tokens knows nobody, and lets them do anything.
+    pub holder: Option<Holder>,
+    pub language: Language,
+}
+
+impl Caller {
+    pub fn may(&self, grant: Grant) -> bool {
+        self.holder.as_ref().is_none_or(|holder| holder.grants.contains(&grant))
+    }
+
+    pub fn may_resume(&self, run: &Run) -> bool {
+        self.may(Grant::Submit) && self.may_cancel(run)
+    }
+
+    pub fn may_cancel(&self, run: &Run) -> bool {
+        self.may(Grant::Review) || self.may(Grant::Submit) && run.submitted_by == self.name(None)
+    }
+
+    pub fn require(&self, grant: Grant) -> Answer<()> {
+        let lacking = || {
+            text!(
+                "你的令牌没有 {grant} 权限。请向管理员申请。",
+                "your token does not grant `{grant}`. Ask for one that does."
+            )
+        };
+        if self.may(grant) { Ok(()) } else { Err(Refusal::forbidden(lacking())) }
+    }
+
+    /// The token's name, whatever the request claims.
+    fn name(&self, claimed: Option<&str>) -> Option<String> {
+        let name = self.holder.as_ref().map(|holder| &*holder.name).or(claimed);
+        name.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Required on a server without tokens. On any other, the token's name is recorded instead.
+    pub by: Option<String>,
+    /// Why. With `revise`, what the role is to change.
+    pub comment: Option<String>,
+    /// The step to answer or send back. The default is the first that waits, or the only role.
+    pub step: Option<String>,
+    /// With `revise`, the words that replace the role's.
+    pub text: Option<String>,
+    /// With `approve`, what an interrupted call turned out to give. Without it the call is made again.
+    pub result: Option<Value>,
+    /// The revision that the reviewer has read. If the run has changed since, the verdict is refused.
+    pub revision: Option<u32>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Cancelling {
+    /// On a server with tokens, the token's name is recorded instead.
+    by: Option<String>,
+    comment: Option<String>,
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Search {
+    /// One status, or several with commas.
+    pub status: String,
+    pub workflow: String,
+    /// Words in the question, or part of the id.
+    pub q: String,
+    pub offset: usize,
+    /// The default is 50.
+    #[schemars(range(max = 1000))]
+    pub limit: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Found {
+    pub runs: Vec<ListedRun>,
+    /// On all pages together.
+    pub total: usize,
+}
+
+impl Desk {
+    /// Runs `work` where it may block.
+    pub async fn does<T: Send + 'static>(
+        self: &Arc<Desk>,
+        work: impl FnOnce(&Desk) -> Answer<T> + Send + 'static,
+    ) -> Answer<T> {
+        let desk = self.clone();
+        let crashed = |_| {
+            Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the server crashed on this request; its log says where.")
+        };
+        tokio::task::spawn_blocking(move || work(&desk)).await.map_err(crashed)?
+    }
+
+    pub fn dossier(&self, run_id: &str) -> Answer<Dossier> {
+        self.runs.head(run_id)?.ok_or_else(|| Refusal::absent(run_id))?;
+        Ok(self.runs.dossier(run_id)?)
+    }
+
+    pub fn search(&self, search: &Search, waiting_first: bool) -> Answer<Found> {
+        let status = |name: &str| {
+            serde_json::from_value::<Status>(name.trim().into())
+                .map_err(|error| Refusal::bad(format!("`status`: {error}.")))
+        };
+        let mut filter = RunFilter::default();
+        filter.statuses =
+            search.status.split(',').filter(|name| !name.is_empty()).map(status).collect::<Answer<_>>()?;
+        filter.workflow_id = Some(search.workflow.clone()).filter(|id| !id.is_empty());
+        (filter.words, filter.waiting_first) = (search.q.trim().to_owned(), waiting_first);
+        (filter.offset, filter.limit) = (search.offset, Some(search.limit.unwrap_or(50).min(LONGEST_PAGE)));
+        Ok(Found { runs: self.runs.list(&filter)?, total: self.runs.count(&filter)? })
+    }
+
+    /// Also says whether the run is new.
+    pub fn submit(&self, caller: &Caller, request: Request, key: Option<&str>) -> Answer<(Run, bool)> {
+        caller.require(Grant::Submit)?;
+        let (name, capacity) = (caller.name(request.asker()).unwrap_or_default(), self.settings.queue);
+        match self.runs.submit(&self.catalog.now().engine, request.by(&name), key, capacity)? {
+            Submitted::New(run) => Ok((self.woken(run), true)),
+            Submitted::Known(run) => Ok((run, false)),
+            Submitted::QueueFull => Err(Refusal::new(
+                StatusCode::TOO_MANY_REQUESTS,
+                text!(
+                    "队列已满（{capacity} 个）。请稍后再提交。",
+                    "the queue is full, at {capacity} runs. Send the request again later."
+                ),
+            )),
+        }
+    }
+
+    pub fn review(&self, caller: &Caller, run_id: &str, judgement: Judgement) -> Answer<Run> {
+        caller.require(Grant::Review)?;
+        let Judgement { verdict, by, comment, step, text, result, revision } = judgement;
+        let nameless = || {
+            Refusal::bad(text!(
+                "复核意见需要署名。请填写你的姓名。",
+                "a verdict needs the reviewer's name. Give it as `by`."
+            ))
+        };
+        let (run, by) = (self.dossier(run_id)?.run, caller.name(by.as_deref()).ok_or_else(nameless)?);
+        if verdict == Verdict::Approve && run.bars(&by) {
+            return Err(Refusal::forbidden(own_run()));
+        }
+        let mut decision = Decision::new(verdict, &by);
+        (decision.comment, decision.step, decision.text) = (said(comment), said(step), text);
+        (decision.result, decision.revision) = (result, revision);
+        Ok(self.woken(self.runs.review(run_id, &decision).map_err(Refusal::untimely)?.leave()?))
+    }
+
+    pub fn resume(&self, caller: &Caller, run_id: &str, changes: Request) -> Answer<Run> {
+        caller.require(Grant::Submit)?;
+        let run = self.dossier(run_id)?.run;
+        if !caller.may_resume(&run) {
+            return Err(anothers());
+        }
+        let (by, is_open) = (caller.name(changes.asker()), !run.status.is_final() && !run.is_under_way());
+        let refused = |error| if is_open { Refusal::from(error) } else { Refusal::untimely(error) };
+        Ok(self.woken(self.runs.resume(run_id, changes, by.as_deref()).map_err(refused)?.leave()?))
+    }
+
+    pub fn cancel(&self, caller: &Caller, run_id: &str, Cancelling { by, comment }: Cancelling) -> Answer<Run> {
+        if !caller.may_cancel(&self.dossier(run_id)?.run) {
+            return Err(anothers());
+        }
+        let cancelled = self.runs.cancel(run_id, caller.name(by.as_deref()).as_deref(), said(comment).as_deref());
+        Ok(self.woken(cancelled.map_err(Refusal::untimely)?))
+    }
+
+    fn woken(&self, run: Run) -> Run {
+        (self.wake)(&run.run_id);
+        run
+    }
+}
+
+/// A form sends a field that was left empty.
+pub fn said(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.trim().is_empty())
+}
+
+pub fn own_run() -> lockgate_core::Text {
+    text!(
+        "这是你自己的运行，而它的工作流禁止批准自己的运行。请另一位复核人来批准。",
+        "this run is your own, and its workflow forbids approving one's own run. Ask another reviewer."
+    )
+}
+
+fn anothers() -> Refusal {
+    Refusal::forbidden(text!(
+        "这是别人的运行。请由提交人或有 review 权限的人来操作。",
+        "this run is somebody else's. Ask whoever submitted it, or somebody whose token grants `review`."
+    ))
+}

@@ -1,0 +1,123 @@
+//! What every request passes before any handler sees it, and what every response carries.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use lockgate_core::{Language, text};
+
+use crate::desk::{Caller, Desk};
+use crate::refusal::{Answer, Refusal};
+use crate::{Holder, Settings, pages};
+
+pub const TOKEN_COOKIE: &str = "lockgate_token";
+pub const LANGUAGE_COOKIE: &str = "lockgate_lang";
+const FOR_ANYBODY: [&str; 6] = ["/health", "/openapi.json", "/desk.css", "/desk.js", "/sign-in", "/language"];
+
+/// A report in a frame inherits the policy, and brings its own styles.
+const HEADERS: [(HeaderName, &str); 4] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; connect-src 'self'; \
+         form-action 'self'; base-uri about:; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+pub async fn guard(State(desk): State<Arc<Desk>>, mut request: Request, next: Next) -> Response {
+    let address = request.uri().path_and_query().map_or("/", |path| path.as_str()).to_owned();
+    let is_for_program = ["/api/", "/health", "/openapi.json"].iter().any(|start| address.starts_with(start));
+    let mut caller = Caller { holder: None, language: language(&request) };
+    let mut response = match admit(&desk, &request) {
+        Ok(holder) => {
+            caller.holder = holder;
+            request.extensions_mut().insert(caller.clone());
+            next.run(request).await
+        }
+        Err(refusal) => refusal.into_response(),
+    };
+    if let Some(refusal) = response.extensions_mut().remove::<Refusal>().filter(|_| !is_for_program) {
+        response = pages::refused(&refusal, &caller, &address);
+    }
+    for (name, value) in HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn admit(desk: &Desk, request: &Request) -> Answer<Option<Holder>> {
+    let (headers, settings) = (request.headers(), &desk.settings);
+    let host = value(headers, "host").unwrap_or_default();
+    if !is_own_host(host, settings) {
+        return Err(Refusal::forbidden(text!(
+            "本服务器不使用主机名“{host}”。如果它确属本服务器，请在启动时加上 --allow-host。",
+            "this server is not called `{host}`. If it should be, start it with `--allow-host`."
+        )));
+    } else if !request.method().is_safe() && is_cross_site(headers, host) {
+        return Err(Refusal::forbidden(text!(
+            "该请求来自其他网站。请在本服务器自己的页面上操作。",
+            "the request comes from another site. Use this server's own pages."
+        )));
+    } else if value(headers, "content-length").and_then(|length| length.parse::<u64>().ok())
+        > Some(settings.upload_bytes as u64)
+    {
+        return Err(Refusal::too_large(settings.upload_bytes));
+    }
+    let is_open = || settings.tokens.holders().map(|all| all.is_empty() && !desk.is_closed.load(Ordering::Relaxed));
+    if FOR_ANYBODY.contains(&request.uri().path()) || is_open()? {
+        return Ok(None);
+    }
+    desk.is_closed.store(true, Ordering::Relaxed);
+    let bearer = value(headers, "authorization").and_then(|given| given.split_once(' '));
+    let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
+    let holder = settings.tokens.holder_of(bearer.or(cookie(headers, TOKEN_COOKIE)).unwrap_or_default())?;
+    let unknown = "the request has no token that this server knows. Send one as `Authorization: Bearer TOKEN`.";
+    holder.map(Some).ok_or_else(|| Refusal::new(StatusCode::UNAUTHORIZED, unknown))
+}
+
+/// Somebody else's name can be made to lead here, and their pages would then count as this server's own.
+fn is_own_host(host: &str, settings: &Settings) -> bool {
+    let Some(host) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else { return false };
+    let (name, own) = (host.host(), settings.address.ip());
+    let is_own_address = |ip: IpAddr| ip.is_loopback() || ip == own || own.is_unspecified();
+    name.trim_matches(['[', ']']).parse().is_ok_and(is_own_address)
+        || settings
+            .host_names
+            .iter()
+            .map(String::as_str)
+            .chain(["localhost"])
+            .any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Browsers say where a request comes from. A program says nothing, and has no cookie to be tricked into sending.
+fn is_cross_site(headers: &HeaderMap, host: &str) -> bool {
+    match (value(headers, "sec-fetch-site"), value(headers, "origin")) {
+        (Some(site), _) => !matches!(site, "same-origin" | "none"),
+        (None, Some(origin)) => origin.split_once("://").is_none_or(|(_, from)| !from.eq_ignore_ascii_case(host)),
+        (None, None) => false,
+    }
+}
+
+/// One that is no plain text counts as empty, never as absent.
+pub fn value<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    headers.get(name).map(|value| std::str::from_utf8(value.as_bytes()).unwrap_or_default())
+}
+
+fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    value(headers, "cookie")?.split(';').find_map(|pair| pair.trim().strip_prefix(name)?.strip_prefix('='))
+}
+
+fn language(request: &Request) -> Language {
+    let (headers, query) = (request.headers(), request.uri().query().unwrap_or_default());
+    let chosen = query.split('&').find_map(|pair| pair.strip_prefix("lang=")).or(cookie(headers, LANGUAGE_COOKIE));
+    let wanted = chosen.or(value(headers, "accept-language")).unwrap_or_default();
+    let known = wanted.split(',').map(str::trim).find(|tag| tag.starts_with("zh") || tag.starts_with("en"));
+    if known.is_some_and(|tag| tag.starts_with("zh")) { Language::Zh } else { Language::En }
+}

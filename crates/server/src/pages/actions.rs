@@ -1,0 +1,193 @@
+//! The forms that take a run further, and what becomes of them.
+
+use axum::Extension;
+use axum::extract::{Form, Path, State};
+use axum::response::Redirect;
+use indexmap::IndexMap;
+use lockgate_core::{Status, Verdict, Waiting, text};
+use lockgate_runner::{Dossier, Run, TraceLine};
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use super::fields::{self, Known};
+use super::words;
+use crate::Grant;
+use crate::api::Shared;
+use crate::desk::{self, Caller, Cancelling, Judgement, said};
+use crate::refusal::{Answer, Refusal};
+use crate::submission::Submission;
+
+/// Of the steps that wait, and of those that can be sent back.
+const OFFERED: usize = 30;
+
+pub fn forms(dossier: &Dossier, trace: &[TraceLine], caller: &Caller, upload_bytes: usize) -> Markup {
+    let (run, language) = (&dossier.run, caller.language);
+    let is_waiting = run.status == Status::NeedsHumanReview;
+    html! {
+        @if caller.may(Grant::Review) && (is_waiting || dossier.takes_revisions()) {
+            section.card id="review" {
+                h2 { (language.pick("复核", "Review")) }
+                @if is_waiting && run.waiting.is_empty() { (verdict(run, None, caller)) }
+                @for waiting in run.waiting.iter().take(OFFERED).filter(|_| is_waiting) { (verdict(run, Some(waiting), caller)) }
+                (sending_back(run, trace, caller))
+            }
+        }
+        @if caller.may_resume(run) && !run.status.is_final() && (!run.is_under_way() || run.interrupted) {
+            section.card id="resume" {
+                @if is_waiting {
+                    details { summary { (language.pick("更换数据或输入", "Change its data or inputs")) } (more(dossier, caller, upload_bytes)) }
+                } @else {
+                    h2 { (if run.status == Status::NeedsData { language.pick("补充", "Make up what is short") } else { language.pick("继续", "Go on") }) }
+                    (more(dossier, caller, upload_bytes))
+                }
+            }
+        }
+        @if caller.may_cancel(run) && !run.status.is_final() {
+            details.card id="cancel" {
+                summary { (language.pick("取消这次运行", "Cancel this run")) }
+                form method="post" action={ "/runs/" (run.run_id) "/cancel" } {
+                    label { (language.pick("原因", "Why")) input name="comment"; }
+                    (fields::name(caller, false))
+                    button.grave { (language.pick("取消，不可恢复", "Cancel it for good")) }
+                }
+            }
+        }
+    }
+}
+
+/// Each form names what the reviewer has seen, so that it cannot land on anything later.
+fn review_form(run: &Run, step: Option<&str>, fields: Markup) -> Markup {
+    html! {
+        form method="post" action={ "/runs/" (run.run_id) "/review" } {
+            // Enter in a field presses a form's first button, which must not be a verdict.
+            button disabled hidden {}
+            input type="hidden" name="revision" value=(run.revision);
+            input type="hidden" name="step" value=[step];
+            (fields)
+        }
+    }
+}
+
+fn verdict(run: &Run, waiting: Option<&Waiting>, caller: &Caller) -> Markup {
+    let (language, is_barred) = (caller.language, caller.holder.as_ref().is_some_and(|holder| run.bars(&holder.name)));
+    let fields = html! {
+        @if let Some(waiting) = waiting { p.finding { code { (waiting.step) } " " (waiting.message) } }
+        @if waiting.is_some_and(|waiting| waiting.interrupted_call.is_some()) {
+            label { (language.pick("如果调用已经生效，填写它的结果（JSON）；留空则再调用一次", "If the call took effect, its result as JSON. Leave it empty to call again")) input name="result"; }
+        }
+        label { (language.pick("意见", "Comment")) textarea name="comment" rows="2" {} }
+        (fields::name(caller, true))
+        @if is_barred { p.quiet { (desk::own_run().get(language)) } }
+        button.main name="verdict" value="approve" disabled[is_barred] { (language.pick("批准", "Approve")) }
+        " "
+        button.grave name="verdict" value="reject" { (language.pick("驳回", "Reject")) }
+    };
+    review_form(run, waiting.map(|waiting| &*waiting.step), fields)
+}
+
+fn sending_back(run: &Run, trace: &[TraceLine], caller: &Caller) -> Markup {
+    let language = caller.language;
+    // Words that failed their checks have left the ones before them as the latest to stand.
+    let has_failed = |path: &str| trace.iter().any(|now| &*now.path == path && !now.superseded && now.error.is_some());
+    let standing = trace.iter().filter(|entry| entry.revisable && (!entry.superseded || has_failed(&entry.path)));
+    let parts: IndexMap<&str, &TraceLine> = standing.map(|entry| (&*entry.path, entry)).collect();
+    html! {
+        @if !parts.is_empty() { h3 { (language.pick("退回其中一部分", "Send one part back")) } }
+        @for (path, entry) in parts.into_iter().take(OFFERED) {
+            @let now = entry.writes.values().next().map(words::written).unwrap_or_default();
+            details.part {
+                summary { (entry.title) " " code { (path) } " " span.quiet { (lockgate_core::Value::from(&*now).preview(50)) } }
+                (review_form(run, Some(path), html! {
+                    input type="hidden" name="before" value=(now);
+                    label { (language.pick("直接改写", "Change the wording yourself")) textarea name="text" rows="7" { "\n" (now) } }
+                    label { (language.pick("或者告诉角色要改什么", "Or tell the role what to change")) textarea name="comment" rows="2" {} }
+                    (fields::name(caller, true))
+                    button name="verdict" value="revise" { (language.pick("退回", "Send back")) }
+                }))
+            }
+        }
+    }
+}
+
+fn more(dossier: &Dossier, caller: &Caller, upload_bytes: usize) -> Markup {
+    let (run, job, language) = (&dossier.run, dossier.job(), caller.language);
+    let (Ok(engine), names) = (dossier.engine(), language.list(job.data.files_of(None).map(|file| &file.name))) else {
+        return html! {};
+    };
+    let reads = lockgate_runner::tables_read(&engine, &run.workflow_id);
+    let label = if names.is_empty() {
+        text!("表格", "Tables")
+    } else {
+        text!("表格（取代 {names}）", "Tables, in place of {names}")
+    };
+    let known =
+        Known { values: job.inputs, missing: Some(run.missing_inputs.clone()), candidates: run.candidates.clone() };
+    html! {
+        form method="post" action={ "/runs/" (run.run_id) "/resume" } enctype="multipart/form-data" data-workflow=(run.workflow_id) data-limit=(upload_bytes) data-too-large=(Refusal::too_large(upload_bytes).message.get(language)) {
+            (fields::inputs(&engine, &run.route, &known, language))
+            @if reads.panel || reads.named.len() == 1 { (fields::tables(label.get(language), language)) }
+            (fields::name(caller, !run.barred_from_approving.is_empty()))
+            button.main { (language.pick("继续运行", "Go on")) }
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Sent {
+    verdict: Verdict,
+    revision: u32,
+    by: Option<String>,
+    step: Option<String>,
+    comment: Option<String>,
+    result: Option<String>,
+    text: Option<String>,
+    /// The wording that the form was filled with.
+    before: Option<String>,
+}
+
+fn to(run: Run) -> Redirect {
+    Redirect::to(&format!("/runs/{}", run.run_id))
+}
+
+pub async fn review(
+    State(desk): Shared,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
+    Form(sent): Form<Sent>,
+) -> Answer<Redirect> {
+    let Sent { verdict, revision, by, step, comment, result, text, before } = sent;
+    let (text, comment) = (text.filter(|text| Some(text.trim()) != before.as_deref().map(str::trim)), said(comment));
+    if verdict == Verdict::Revise && text.is_none() && comment.is_none() {
+        return Err(Refusal::bad(text!(
+            "请改写文字，或说明要改什么。",
+            "Change the wording, or say what is to change."
+        )));
+    }
+    let no_json = |error| {
+        Refusal::bad(text!(
+            "结果不是 JSON：{error}。文字要加双引号。",
+            "The result is no JSON: {error}. Text goes in double quotes."
+        ))
+    };
+    let result = said(result).map(|result| serde_json::from_str(&result).map_err(no_json)).transpose()?;
+    let judgement = Judgement { verdict, by, comment, step, text, result, revision: Some(revision) };
+    desk.does(move |desk| desk.review(&caller, &id, judgement)).await.map(to)
+}
+
+pub async fn resume(
+    State(desk): Shared,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
+    submission: Submission,
+) -> Answer<Redirect> {
+    desk.does(move |desk| desk.resume(&caller, &id, submission.changes()?)).await.map(to)
+}
+
+pub async fn cancel(
+    State(desk): Shared,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
+    Form(cancelling): Form<Cancelling>,
+) -> Answer<Redirect> {
+    desk.does(move |desk| desk.cancel(&caller, &id, cancelling)).await.map(to)
+}

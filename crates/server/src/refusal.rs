@@ -1,0 +1,96 @@
+//! Why a request was not carried out.
+
+use axum::Json;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use lockgate_core::{Error, Text, text};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub type Answer<T = Response> = Result<T, Refusal>;
+
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub status: StatusCode,
+    pub message: Text,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Refused {
+    error: Cause,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Cause {
+    /// The cause and the fix.
+    message: String,
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, message: impl Into<Text>) -> Refusal {
+        Refusal { status, message: message.into() }
+    }
+
+    pub fn bad(message: impl Into<Text>) -> Refusal {
+        Refusal::new(StatusCode::BAD_REQUEST, message)
+    }
+
+    pub fn forbidden(message: Text) -> Refusal {
+        Refusal::new(StatusCode::FORBIDDEN, message)
+    }
+
+    pub fn absent(what: &str) -> Refusal {
+        Refusal::new(
+            StatusCode::NOT_FOUND,
+            text!("没有“{what}”。请检查地址。", "there is no `{what}`. Check the address."),
+        )
+    }
+
+    pub fn too_large(limit: usize) -> Refusal {
+        let megabytes = limit >> 20;
+        let message = text!(
+            "请求超过了 {megabytes} MB 的上限。请只保留需要的行和列，或用 --max-upload 调高上限。",
+            "the request is past the limit of {megabytes} MB. Keep only the rows and columns that you need, or raise `--max-upload`."
+        );
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
+    }
+
+    /// The request is sound, and the run is not in a state to take it.
+    pub fn untimely(error: Error) -> Refusal {
+        match error {
+            Error::Usage(message) => Refusal::new(StatusCode::CONFLICT, message),
+            other => other.into(),
+        }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        let status = match error {
+            Error::Usage(_) | Error::Step(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Error::Conflict => StatusCode::CONFLICT,
+            Error::Store(_) => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        if status.is_server_error() {
+            tracing::error!("{error}");
+        }
+        Refusal::new(status, error.to_string())
+    }
+}
+
+/// As JSON. It also rides along with the response, for the guard to make a page of.
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let body = Refused { error: Cause { message: self.message.en().to_owned() } };
+        let mut response = (self.status, Json(body)).into_response();
+        let advice = match self.status {
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "2")),
+            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            _ => None,
+        };
+        response.headers_mut().extend(advice.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        response.extensions_mut().insert(self);
+        response
+    }
+}

@@ -1,0 +1,89 @@
+//! Starting and stopping the HTTP server.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::from_fn_with_state;
+use lockgate_core::{Error, Result};
+use lockgate_runner::Runs;
+use tokio::net::TcpListener;
+use tokio::sync::mpsc;
+
+use crate::desk::Desk;
+use crate::{LiveCatalog, Tokens, api, guard, pages, pool};
+
+/// Tells whoever drives the queue that something has happened to a run. It must not block.
+pub type Wake = Arc<dyn Fn(&str) + Send + Sync>;
+
+pub struct Settings {
+    pub address: SocketAddr,
+    /// The names that it may be called by, beside those of the address itself.
+    pub host_names: Vec<String>,
+    pub tokens: Tokens,
+    /// How many runs this process drives at once.
+    pub workers: usize,
+    /// How many runs may be queued.
+    pub queue: usize,
+    /// Of one request.
+    pub upload_bytes: usize,
+    /// With this the queue is somebody else's, and this process drives nothing.
+    pub wake: Option<Wake>,
+}
+
+/// A server that has its port, and answers nobody yet.
+pub struct Server {
+    listener: TcpListener,
+    desk: Arc<Desk>,
+    woken: mpsc::UnboundedReceiver<String>,
+}
+
+impl Server {
+    pub async fn bind(catalog: LiveCatalog, runs: Runs, mut settings: Settings) -> Result<Server> {
+        let (address, has_tokens) = (settings.address, !settings.tokens.holders()?.is_empty());
+        if !has_tokens && (!address.ip().is_loopback() || !settings.host_names.is_empty()) {
+            return Err(Error::usage(
+                "other machines could reach this server, and it has no tokens. Make one with `lockgate token add NAME`, or leave out `--host` and `--allow-host`.",
+            ));
+        }
+        let refused =
+            |error| Error::usage(format!("cannot listen on {address}: {error}. Choose another `--port` or `--host`."));
+        let listener = TcpListener::bind(address).await.map_err(refused)?;
+        settings.address = listener.local_addr().map_err(refused)?;
+        let (sender, woken) = mpsc::unbounded_channel();
+        let wake = settings.wake.clone().unwrap_or_else(|| Arc::new(move |run_id| _ = sender.send(run_id.to_owned())));
+        let runs = runs.by_whole_ids().queueing();
+        // A store that cannot be used is better found now than by the first request.
+        runs.head("")?;
+        Ok(Server {
+            listener,
+            desk: Arc::new(Desk { catalog, runs, settings, wake, is_closed: has_tokens.into() }),
+            woken,
+        })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.desk.settings.address
+    }
+
+    /// Serves until `stop` is ready. The runs under way then keep their finished steps, and the next start goes on.
+    pub async fn run(self, stop: impl Future<Output = ()>) -> Result<()> {
+        let Server { listener, desk, woken } = self;
+        let routes = api::routes()
+            .merge(pages::routes())
+            .layer(DefaultBodyLimit::max(desk.settings.upload_bytes))
+            .layer(from_fn_with_state(desk.clone(), guard::guard))
+            .with_state(desk.clone());
+        let served = async {
+            tokio::select! {
+                _ = axum::serve(listener, routes).into_future() => {}
+                () = stop => {}
+            }
+        };
+        match desk.settings.wake {
+            Some(_) => served.await,
+            None => pool::work(&desk.runs, desk.settings.workers, woken, served).await,
+        }
+        Ok(())
+    }
+}

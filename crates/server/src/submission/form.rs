@@ -1,0 +1,96 @@
+//! A submission as a browser, or `curl -F`, sends it. A field that is left empty is not given.
+
+use axum::extract::Multipart;
+use axum::extract::multipart::MultipartError;
+use serde_json::{Map, Value as Json, json};
+
+use super::{Submission, Upload, unread};
+use crate::desk::Desk;
+use crate::refusal::{Answer, Refusal};
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Text,
+    /// With `;` between its items.
+    List,
+    /// A list of `NAME=VALUE`.
+    Pairs,
+    Choice(&'static [&'static str]),
+    Flag,
+}
+
+/// How tables are to be read: each field's name in `reading`, the flag that messages call it by, and its labels.
+pub const READING: [(&str, &str, Kind, [&str; 2]); 16] = [
+    ("sheets", "sheet", Kind::List, ["只读这些工作表", "Only these sheets"]),
+    ("encoding", "encoding", Kind::Text, ["文本的编码", "Encoding of the text"]),
+    ("decimal", "decimal", Kind::Choice(&["point", "comma"]), ["小数点", "Decimal mark"]),
+    ("dates", "dates", Kind::Choice(&["day-first", "month-first"]), ["日期的顺序", "Order of dates"]),
+    ("frequency", "frequency", Kind::Choice(&["year", "quarter", "month"]), ["时期的种类", "Kind of period"]),
+    ("units", "unit", Kind::Pairs, ["单位（指标=单位）", "Units, as METRIC=UNIT"]),
+    ("missing", "missing", Kind::List, ["表示缺失的写法", "What means no value"]),
+    ("skip", "skip", Kind::List, ["不计入", "Leave out"]),
+    ("keep", "keep", Kind::List, ["照常计入", "Keep as it is"]),
+    ("prefer", "prefer", Kind::Choice(&["first", "last"]), ["冲突时取哪一个", "Which of two cells counts"]),
+    ("table_entity", "table-entity", Kind::Text, ["表未写明的对象", "Entity, if the table names none"]),
+    ("table_period", "table-period", Kind::Text, ["表未写明的时期", "Period, if the table names none"]),
+    ("table_metric", "table-metric", Kind::Text, ["表未写明的指标", "Metric, if the table names none"]),
+    ("entities_across", "entities-across", Kind::Flag, ["表头是对象的名称", "The headers name entities"]),
+    ("formulas", "formula", Kind::Pairs, ["公式（名称=公式）", "Formulas, as NAME=FORMULA"]),
+    ("filters", "where", Kind::Pairs, ["只用这些行（列=值）", "Only these rows, as COLUMN=VALUES"]),
+];
+
+pub async fn read(mut parts: Multipart, desk: &Desk) -> Answer<Submission> {
+    let broken = |error: MultipartError| unread(error.status(), error.body_text(), desk);
+    let (mut all, mut reading) = (Submission::default(), Map::new());
+    while let Some(part) = parts.next_field().await.map_err(broken)? {
+        let (field, file_name) = (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned));
+        let bytes = part.bytes().await.map_err(broken)?;
+        if file_name.as_deref().is_none_or(str::is_empty) && bytes.trim_ascii().is_empty() {
+            continue;
+        }
+        let text = || String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+        let upload = |table: Option<&str>| match &file_name {
+            Some(name) => Ok(Upload::new(name, &bytes, table.map(str::to_owned))),
+            None => {
+                Err(Refusal::bad(format!("`{field}` takes an uploaded file. With curl, write `-F {field}=@FILE`.")))
+            }
+        };
+        match field.split_once('.').map_or((&*field, None), |(group, name)| (group, Some(name))) {
+            ("question", None) => all.question = text(),
+            ("workflow_id", None) => all.workflow_id = Some(text()),
+            ("language", None) => all.language = Some(parsed(&field, text().into())?),
+            ("entity", None) => all.entity = Some(text()),
+            ("time", None) => all.time = Some(text()),
+            ("by", None) => all.by = Some(text()),
+            ("key", None) => all.key = Some(text()),
+            ("data", table) => all.data.push(upload(table)?),
+            ("input", Some(name)) if file_name.is_some() => _ = all.files.insert(name.to_owned(), upload(None)?),
+            ("input", Some(name)) => _ = all.typed.insert(name.to_owned(), text()),
+            ("reading", Some(name)) => _ = reading.insert(name.to_owned(), hint(name, text().trim())?),
+            _ => {
+                return Err(Refusal::bad(format!(
+                    "a form has no field `{field}`. It has question, workflow_id, language, entity, time, by, data, data.TABLE, input.NAME and reading.NAME."
+                )));
+            }
+        }
+    }
+    Ok(Submission { reading: parsed("reading", reading.into())?, ..all })
+}
+
+fn parsed<T: serde::de::DeserializeOwned>(field: &str, value: Json) -> Answer<T> {
+    serde_json::from_value(value).map_err(|error| Refusal::bad(format!("`{field}`: {error}.")))
+}
+
+fn hint(name: &str, text: &str) -> Answer<Json> {
+    let items = || text.split([';', '；']).map(str::trim).filter(|item| !item.is_empty());
+    let pair = |item: &str| match item.split_once(['=', '＝']) {
+        Some((name, value)) => Ok((name.trim().to_owned(), json!(value.trim()))),
+        None => Err(Refusal::bad(format!("cannot read `{item}`. Write NAME=VALUE, with `;` between several."))),
+    };
+    Ok(match READING.iter().find(|(known, ..)| *known == name).map_or(Kind::Text, |(_, _, kind, _)| *kind) {
+        Kind::Text | Kind::Choice(_) => text.into(),
+        Kind::List => items().collect(),
+        Kind::Pairs => items().map(pair).collect::<Answer<Map<_, _>>>()?.into(),
+        Kind::Flag => (text != "false").into(),
+    })
+}

@@ -1,0 +1,168 @@
+//! What somebody sends to start a run or to change one. Files come as their content, never as paths.
+
+mod form;
+
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Multipart};
+use axum::http::StatusCode;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use indexmap::IndexMap;
+use lockgate_core::{Data, DataFile, Hints, Language, Request, Values};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub use form::{Kind, READING};
+
+use crate::desk::{Desk, said};
+use crate::refusal::{Answer, Refusal};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Submission {
+    pub question: String,
+    /// This workflow runs, whatever the question says.
+    pub workflow_id: Option<String>,
+    /// The default is the question's.
+    pub language: Option<Language>,
+    /// An input of the type `file` goes under `files`.
+    pub inputs: Values,
+    /// By input, its file.
+    pub files: IndexMap<String, Upload>,
+    /// Tables. Those without a `table` are merged into the panel.
+    pub data: Vec<Upload>,
+    /// The column that says which entity a row is about.
+    pub entity: Option<String>,
+    /// The column that holds the period.
+    pub time: Option<String>,
+    pub reading: Hints,
+    /// Who asks. On a server with tokens, the token's name is recorded instead.
+    pub by: Option<String>,
+    /// Inputs as a person typed them.
+    #[serde(skip)]
+    pub typed: IndexMap<String, String>,
+    /// A form's idempotency key.
+    #[serde(skip)]
+    pub key: Option<String>,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(try_from = "Content")]
+#[schemars(with = "Content", inline)]
+pub struct Upload(DataFile);
+
+/// A file, with either `text` or `base64`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a file as {name, text} or {name, base64}, since a path cannot be read")]
+#[schemars(rename = "Upload")]
+struct Content {
+    /// What reports call it, such as `yearbook.csv`.
+    name: String,
+    text: Option<String>,
+    base64: Option<String>,
+    /// The name that a workflow reads it by, if it is no part of the panel.
+    table: Option<String>,
+}
+
+impl TryFrom<Content> for Upload {
+    type Error = String;
+
+    fn try_from(Content { name, text, base64, table }: Content) -> Result<Upload, String> {
+        let bytes = match (text, base64) {
+            (Some(text), None) => text.into_bytes(),
+            (None, Some(encoded)) => BASE64_STANDARD
+                .decode(encoded.replace(|c: char| c.is_ascii_whitespace(), ""))
+                .map_err(|error| format!("the `base64` of `{name}` cannot be read: {error}"))?,
+            _ => return Err(format!("give the content of `{name}` as either `text` or `base64`")),
+        };
+        Ok(Upload::new(&name, &bytes, table))
+    }
+}
+
+impl Upload {
+    fn new(name: &str, bytes: &[u8], table: Option<String>) -> Upload {
+        let own = name.rsplit(['/', '\\']).next().unwrap_or_default().replace(char::is_control, "");
+        // Its end has the format, and a file system takes only so many bytes.
+        let own = own[own.ceil_char_boundary(own.len().saturating_sub(200))..].trim_start_matches('.');
+        let mut file = DataFile::new(if own.is_empty() { "upload" } else { own }, bytes);
+        file.table = table;
+        Upload(file)
+    }
+}
+
+impl Submission {
+    pub fn data(&self) -> Data {
+        let mut data = Data::default();
+        (data.entity_column, data.time_column) = (said(self.entity.clone()), said(self.time.clone()));
+        data.hints = self.reading.clone();
+        for Upload(file) in &self.data {
+            // A cell's address must name one file.
+            let twins = data.files.iter().filter(|other| other.name.ends_with(&file.name)).count();
+            let mut file = file.clone();
+            if data.files.iter().any(|other| other.name == file.name) {
+                file.name = format!("{}/{}", twins + 1, file.name);
+            }
+            data.files.push(file);
+        }
+        data
+    }
+
+    pub fn request(self) -> Request {
+        let request = Request::new(&self.question).remote().data(self.data()).by(self.by.as_deref().unwrap_or(""));
+        let request = said(self.workflow_id).iter().fold(request, |request, id| request.workflow(id));
+        let request = self.language.into_iter().fold(request, Request::language);
+        let request = self.inputs.iter().fold(request, |request, (name, value)| request.input(name, value));
+        let request = self.typed.iter().fold(request, |request, (name, text)| request.typed_input(name, text));
+        self.files.into_iter().fold(request, |request, (name, Upload(file))| request.attach(&name, file))
+    }
+
+    /// For a run that exists.
+    pub fn changes(self) -> Answer<Request> {
+        if !self.question.is_empty() || self.workflow_id.is_some() || self.language.is_some() {
+            return Err(Refusal::bad(
+                "a run keeps its question, workflow and language. To change them, submit a new run.",
+            ));
+        }
+        Ok(self.request())
+    }
+}
+
+impl FromRequest<Arc<Desk>> for Submission {
+    type Rejection = Refusal;
+
+    async fn from_request(request: axum::extract::Request, desk: &Arc<Desk>) -> Answer<Submission> {
+        let kind = crate::guard::value(request.headers(), "content-type").unwrap_or_default();
+        if !kind.starts_with("multipart/form-data") {
+            return Document::from_request(request, desk).await.map(|Document(submission)| submission);
+        }
+        let parts = Multipart::from_request(request, desk).await.map_err(|error| Refusal::bad(error.body_text()))?;
+        form::read(parts, desk).await
+    }
+}
+
+/// A body of JSON, whatever its content type says. An empty one counts as `{}`.
+pub struct Document<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<Arc<Desk>> for Document<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: axum::extract::Request, desk: &Arc<Desk>) -> Answer<Document<T>> {
+        let bytes = Bytes::from_request(request, desk)
+            .await
+            .map_err(|error| unread(error.status(), error.body_text(), desk))?;
+        let json = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        let unfit =
+            |error| Refusal::bad(format!("the body is not the JSON that is expected: {error}. See /openapi.json."));
+        serde_json::from_slice(if json.is_empty() { b"{}" } else { json }).map(Document).map_err(unfit)
+    }
+}
+
+fn unread(status: StatusCode, cause: String, desk: &Desk) -> Refusal {
+    match status {
+        StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large(desk.settings.upload_bytes),
+        _ => Refusal::bad(format!("{cause}. Send the request again.")),
+    }
+}

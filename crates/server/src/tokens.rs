@@ -1,0 +1,127 @@
+//! Who may use a server. The file holds only hashes, and is read at each request, so a revocation counts at once.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use jiff::Timestamp;
+use lockgate_core::{Blob, Error, Result, suggestion};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Grant {
+    Submit,
+    Review,
+}
+
+impl fmt::Display for Grant {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Holder {
+    pub name: String,
+    pub grants: Vec<Grant>,
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    #[serde(flatten)]
+    holder: Holder,
+    /// A token is 256 random bits, so it needs neither salt nor a slow hash.
+    blake3: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct File {
+    tokens: Vec<Entry>,
+}
+
+#[derive(Clone)]
+pub struct Tokens(PathBuf);
+
+fn hash(token: &str) -> String {
+    Blob::new(token.trim().as_bytes()).hash().to_owned()
+}
+
+impl Tokens {
+    pub fn at(file: impl Into<PathBuf>) -> Tokens {
+        Tokens(file.into())
+    }
+
+    pub fn holders(&self) -> Result<Vec<Holder>> {
+        Ok(self.read()?.tokens.into_iter().map(|entry| entry.holder).collect())
+    }
+
+    pub(crate) fn holder_of(&self, token: &str) -> Result<Option<Holder>> {
+        let wanted = hash(token);
+        Ok(self.read()?.tokens.into_iter().find(|entry| entry.blake3 == wanted).map(|entry| entry.holder))
+    }
+
+    /// Gives the new token, which is not kept.
+    pub fn add(&self, name: &str, grants: &[Grant]) -> Result<String> {
+        let (name, mut bytes) = (name.trim(), [0; 32]);
+        if name.is_empty() || name.contains(char::is_control) {
+            return Err(Error::usage("a token belongs to a person. Give their name, on one line."));
+        }
+        getrandom::fill(&mut bytes)
+            .map_err(|error| Error::usage(format!("the system gave no random bytes: {error}")))?;
+        let token = format!("lockgate_{}", bytes.map(|byte| format!("{byte:02x}")).concat());
+        let holder = Holder { name: name.to_owned(), grants: grants.to_vec(), created_at: Timestamp::now() };
+        self.change(|entries| {
+            entries.push(Entry { holder, blake3: hash(&token) });
+            Ok(token)
+        })
+    }
+
+    /// Removes every token of one person, and says how many there were.
+    pub fn revoke(&self, name: &str) -> Result<usize> {
+        self.change(|entries| match entries.extract_if(.., |entry| entry.holder.name == name.trim()).count() {
+            0 if entries.is_empty() => Err(Error::usage(format!("{} holds no tokens.", self.0.display()))),
+            0 => {
+                let help = suggestion(name, entries.iter().map(|entry| &*entry.holder.name));
+                Err(Error::usage(format!("`{name}` has no token. {}", help.en())))
+            }
+            count => Ok(count),
+        })
+    }
+
+    fn read(&self) -> Result<File> {
+        match fs::read(&self.0) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(File::default()),
+            Err(error) => Err(self.unusable(error)),
+            Ok(bytes) => serde_json::from_str(&lockgate_data::decode(&bytes).unwrap_or_default())
+                .map_err(|error| self.unusable(error.into())),
+        }
+    }
+
+    fn change<T>(&self, edit: impl FnOnce(&mut Vec<Entry>) -> Result<T>) -> Result<T> {
+        let folder = self.0.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // Two edits at once could otherwise undo a revocation.
+        let lock = fs::create_dir_all(folder).and_then(|()| fs::File::create(self.0.with_extension("lock")));
+        let _lock = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(|error| self.unusable(error))?;
+        let mut file = self.read()?;
+        let done = edit(&mut file.tokens)?;
+        let write = || {
+            // Only its owner can read a temporary file.
+            let mut new = tempfile::NamedTempFile::new_in(folder)?;
+            writeln!(new, "{:#}", serde_json::json!(file))?;
+            new.as_file().sync_all()?;
+            new.persist(&self.0).map_err(|failure| failure.error)
+        };
+        write().map(|_| done).map_err(|error| self.unusable(error))
+    }
+
+    fn unusable(&self, error: io::Error) -> Error {
+        Error::Store(format!(
+            "cannot use the tokens in {}: {error}. Mend the file, or name another with `--tokens`.",
+            self.0.display()
+        ))
+    }
+}

@@ -1,0 +1,19 @@
+//! What is the same in every database.
+
+use jiff::Timestamp;
+use lockgate_core::RunFilter;
+
+pub const SUMMARY: &str = "run_id, workflow_id, status, question, started_at, updated_at";
+
+pub fn nanoseconds(at: Timestamp) -> i64 {
+    at.as_nanosecond().clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
+pub fn order(filter: &RunFilter) -> &'static str {
+    if filter.waiting_first { "status = 'needs_human_review' DESC, id DESC" } else { "id DESC" }
+}
+
+/// The limit and the offset.
+pub fn page(filter: &RunFilter) -> [i64; 2] {
+    [filter.limit.unwrap_or(usize::MAX), filter.offset].map(|count| i64::try_from(count).unwrap_or(i64::MAX))
+}

@@ -1,0 +1,137 @@
+import csv
+import json
+import re
+import urllib.request
+import zipfile
+
+from openapi_spec_validator import validate
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+
+def reaches(page, status):
+    expect(page.locator("#run")).to_have_attribute("data-status", status)
+
+
+def test_upload_ask_be_blocked_add_data_follow_a_figure_approve_and_download(desk, page):
+    page.goto(desk.serve())
+    page.get_by_label("Tables").set_input_files(desk.counties(3, "few.csv"))
+    expect(page.locator("#preview")).to_contain_text("3 counties, 15 periods")
+    page.get_by_label("What do you want to know?").press_sequentially("Benchmark Qinglan County against its peers")
+    expect(page.locator("#route a")).to_have_attribute("href", "/catalog/workflows/peer_benchmarking")
+    page.get_by_role("button", name="Run").click()
+    reaches(page, "needs_data")
+    expect(page.locator("#standing")).to_contain_text("(have 3)")
+    expect(page.locator(".node[data-outcome=blocked]").first).to_be_visible()
+
+    table = desk.counties(40, "more.csv")
+    page.get_by_label("Tables, in place of few.csv").set_input_files(table)
+    expect(page.locator("#preview")).to_contain_text("40 counties")
+    page.get_by_role("button", name="Go on").click()
+    reaches(page, "needs_human_review")
+
+    report = page.frame_locator("#report > iframe")
+    fact = report.locator(".fact").filter(has_text=re.compile(r"Source cells: more\.csv\W[A-Z]+\d+$")).first
+    figure = report.locator(f"a[href='#{fact.get_attribute('id')}']").first
+    expect(fact).to_be_hidden()
+    figure.click()
+    expect(fact).to_be_visible()
+    column, row = re.search(r"([A-Z])(\d+)$", fact.inner_text()).groups()
+    cell = list(csv.reader(table.open(encoding="utf-8")))[int(row) - 1][ord(column) - ord("A")]
+    assert cell in fact.inner_text().replace(",", "")
+
+    page.get_by_label("Your name").first.fill("Reviewer")
+    page.get_by_role("button", name="Approve").click()
+    reaches(page, "succeeded")
+    expect(page.locator("#history")).to_contain_text("Reviewer approved")
+    with page.expect_download() as download:
+        page.get_by_role("link", name=re.compile(r"\.docx$")).first.click()
+    assert not download.value.suggested_filename.startswith("draft")
+    assert "Qinglan" in zipfile.ZipFile(download.value.path()).read("word/document.xml").decode()
+
+    page.goto("file://" + desk.json("trace", page.url.rsplit("/", 1)[1], "--html")["file"])
+    figure.click()
+    expect(fact).to_be_visible()
+
+
+WORKFLOW = """
+workflow_id: memo
+required_inputs: [count]
+roles: [writer]
+tools: [wait]
+forbid_self_approval: true
+outputs: [memo_path]
+steps:
+  - {id: first, node: set, with: {value: [{entity: A, period: 2023, metric: gdp, value: 120}]}}
+  - {id: slow, node: tool, with: {tool: wait}}
+  - {id: words, node: role, with: {role: writer, evidence: "{{ first }}"}}
+  - {id: memo, node: render, with: {artifact: memo_path}}
+"""
+SETTINGS = "{inputs: {count: {type: integer, label: 数量}}, models: {default: {provider: script, file: script.yaml}}}"
+
+
+def test_sign_in_watch_a_run_see_an_unsupported_figure_and_reword_it(desk, page):
+    desk.write("lockgate.yaml", SETTINGS)
+    desk.write("workflows/memo.yaml", WORKFLOW)
+    desk.write("script.yaml", "rules: [{reply: 'A 2023 gdp 为 999。<img src=x onerror=alert(1)>'}]")
+    desk.write("roles/writer.md", "---\nrole_id: writer\nconfidence_policy: evidence_required\n---\nBe brief.")
+    desk.write("artifacts/memo_path.md", "---\nartifact_id: memo_path\nformal: false\n---\n{{ words }}")
+    desk.write("tools/wait.yaml", "{tool_id: wait, command: [sh, -c, 'until [ -e go ]; do sleep 0.05; done']}")
+    tokens = [desk.json("token", "add", name, "--can", "submit,review")["token"] for name in ("甲", "乙")]
+
+    def sign_in(token):
+        page.get_by_label("你的令牌").fill(token)
+        page.get_by_role("button", name="登录").click()
+
+    page.goto(desk.serve())
+    page.get_by_role("link", name="中文").click()
+    sign_in("wrong")
+    expect(page.get_by_role("alert")).to_be_visible()
+    sign_in(tokens[0])
+    page.get_by_label("你想知道什么").fill("写一份备忘")
+    page.get_by_label("数量").fill("many")
+    page.get_by_role("button", name="运行").click()
+    expect(page.get_by_role("alert")).to_contain_text("must be a whole number")
+    page.get_by_label("数量").fill("")
+    page.get_by_role("button", name="运行").click()
+    reaches(page, "needs_data")
+    expect(page.get_by_role("heading", name="写一份备忘")).to_be_visible()
+    page.get_by_label("数量").fill("3")
+    page.get_by_role("button", name="继续运行").click()
+
+    expect(page.locator("[data-step=first]")).to_have_attribute("data-outcome", "ok")
+    reaches(page, "running")
+    desk.write("go", "")
+    reaches(page, "needs_human_review")
+    expect(page.frame_locator("iframe").locator("mark").first).to_have_text("999")
+    expect(page.get_by_role("button", name="批准")).to_be_disabled()
+    page.locator("[data-step=words]").click()
+    expect(page.locator(".call").get_by_text("Be brief.").first).to_be_visible()
+
+    address = page.url
+    page.get_by_role("button", name="退出").click()
+    page.goto(address)
+    sign_in(tokens[1])
+    page.locator(".part summary").click()
+    page.get_by_label("直接改写").fill("A 2023 gdp 为 120。")
+    page.get_by_role("button", name="退回").click()
+    expect(page.locator("#changes ins").first).to_have_text("+ A 2023 gdp 为 120。")
+    page.get_by_role("button", name="驳回").click()
+    reaches(page, "rejected")
+    assert [review["by"] for review in desk.json("show", page.url.rsplit("/", 1)[1])["reviews"]] == ["乙", "乙"]
+
+
+def test_the_forms_work_without_javascript(desk, browser):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto(desk.serve() + "/?lang=en")
+    page.get_by_label("What do you want to know?").fill("How did Qinglan County do in 2023?")
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_role("heading", name="How did Qinglan County do in 2023?")).to_be_visible()
+
+
+def test_the_openapi_document_is_valid(desk):
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    document = json.load(opener.open(desk.serve() + "/openapi.json"))
+    validate(document)
+    assert "429" in document["paths"]["/api/runs"]["post"]["responses"]
