@@ -7,7 +7,7 @@ import zipfile
 from openapi_spec_validator import validate
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=15_000)
 
 
 def reaches(page, status):
@@ -18,8 +18,8 @@ def test_upload_ask_be_blocked_add_data_follow_a_figure_approve_and_download(des
     page.goto(desk.serve())
     page.get_by_label("Tables").set_input_files(desk.counties(3, "few.csv"))
     expect(page.locator("#preview")).to_contain_text("3 counties, 15 periods")
-    page.get_by_label("What do you want to know?").press_sequentially("Benchmark Qinglan County against its peers")
-    expect(page.locator("#route a")).to_have_attribute("href", "/catalog/workflows/peer_benchmarking")
+    page.get_by_label("What do you want to know?").press_sequentially("Give policy advice for Qinglan County")
+    expect(page.locator("#route a")).to_have_attribute("href", "/catalog/workflows/policy_decision")
     page.get_by_role("button", name="Run").click()
     reaches(page, "needs_data")
     expect(page.locator("#standing")).to_contain_text("(have 3)")
@@ -68,11 +68,12 @@ steps:
   - {id: words, node: role, with: {role: writer, evidence: "{{ first }}"}}
   - {id: memo, node: render, with: {artifact: memo_path}}
 """
-SETTINGS = "{inputs: {count: {type: integer, label: 数量}}, models: {default: {provider: script, file: script.yaml}}}"
+
 
 
 def test_sign_in_watch_a_run_see_an_unsupported_figure_and_reword_it(desk, page):
-    desk.write("lockgate.yaml", SETTINGS)
+    desk.write("lockgate.yaml", "inputs: {count: {type: integer, label: 数量}}")
+    desk.write(".env", "LLM_BASE_URL=script:script.yaml")
     desk.write("workflows/memo.yaml", WORKFLOW)
     desk.write("script.yaml", "rules: [{reply: 'A 2023 gdp 为 999。<img src=x onerror=alert(1)>'}]")
     desk.write("roles/writer.md", "---\nrole_id: writer\nconfidence_policy: evidence_required\n---\nBe brief.")

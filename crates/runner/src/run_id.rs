@@ -24,7 +24,11 @@ pub fn in_batch(batch_id: &str, request: &str) -> String {
     spelt(batch_id.split('-').next().unwrap_or_default(), bits)
 }
 
-/// The id that an idempotency key stands for. It has no date, since a request may be sent again on another day.
+/// The id that an idempotency key stands for. A request may be sent again on another day, so only a key that starts
+/// with a date gives an id with one.
 pub fn of_key(owner: Option<&str>, key: &str) -> String {
+    if key.split_once('-').is_some_and(|(date, _)| date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit())) {
+        return in_batch(key, &serde_json::json!(owner).to_string());
+    }
     format!("key-{}", &Blob::new(serde_json::json!([owner, key]).to_string().into_bytes()).hash()[..20])
 }

@@ -30,7 +30,7 @@ pub async fn page(
         let (engine, language) = (desk.catalog.now().engine, caller.language);
         let (catalog, title) = (engine.catalog(), language.pick("提问", "Ask"));
         // With it, a form that is sent twice makes one run.
-        let key = format!("{}-{}", jiff::Timestamp::now(), getrandom::u64().unwrap_or_default());
+        let key = format!("{}-{}", jiff::ZonedDateTime::now().strftime("%Y%m%d"), getrandom::u64().unwrap_or_default());
         let tables = match catalog.settings().sample_data {
             Some(_) => language.pick("表格（不上传则用样例数据）", "Tables (without one, the sample is used)"),
             None => language.pick("表格", "Tables"),

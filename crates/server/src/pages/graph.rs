@@ -103,7 +103,7 @@ impl<'a> Graph<'a> {
                     (step.id) ": " (step.kind)
                     @if let Some((_, id)) = &step.refers_to { " " (id) }
                 }
-                @if let Some(when) = &step.when { small { (language.pick("仅当 ", "only if ")) (when) } }
+                @if let Some(when) = &step.when { small title=(when) { (language.pick("仅当 ", "only if ")) (when) } }
             }
         }
     }
