@@ -1,18 +1,42 @@
 //! Driving one run, or many, in front of the user.
 
 use lockgate_core::{Request, Result, text};
-use lockgate_runner::{Batch, Drive};
+use lockgate_runner::{Batch, Drive, Run};
 
+use crate::cluster::{self, Cluster};
 use crate::options::Options;
 use crate::print::{self, Origin, Progress, Tally};
 
 /// Shows each step as it finishes and then the run, and gives its exit code.
-pub async fn one(drive: Drive, origin: Origin, options: &Options) -> Result<u8> {
+pub async fn one(drive: Drive, cluster: Option<Cluster>, origin: Origin, options: &Options) -> Result<u8> {
     let language = options.language();
     for path in drive.set_aside().iter().map(|path| path.display()) {
         let moved = text!("一个被改动过的文件已移到 {path}", "A file that had been altered is now at {path}");
         print::to_stderr(&print::plain(moved.get(language)));
     }
+    let run = match cluster {
+        None => here(drive, origin, options).await?,
+        Some(cluster) => on_workers(drive, &cluster, options).await?,
+    };
+    Ok(print::run(&run, origin, options))
+}
+
+async fn on_workers(drive: Drive, cluster: &Cluster, options: &Options) -> Result<Run> {
+    let (runs, id, progress) = (cluster.runs(), drive.run_id().to_owned(), Progress::new(options));
+    let seen = runs.trace(&id)?.len();
+    if drive.leave()?.is_under_way() {
+        let queued = text!(
+            "运行 {id} 已交给工作进程。按 Ctrl-C 只是不再等待。",
+            "Run {id} is with the workers. Ctrl-C only ends this wait."
+        );
+        print::to_stderr(queued.get(options.language()));
+    }
+    cluster::wake(cluster, vec![id.clone()], options).await;
+    runs.follow(&id, Some((seen, &|entry| progress.step(entry)))).await
+}
+
+async fn here(drive: Drive, origin: Origin, options: &Options) -> Result<Run> {
+    let language = options.language();
     let resume = options.command(&format!("resume {}", drive.run_id()));
     let advice = text!("已完成的步骤都已保存。继续运行：{resume}", "The finished steps are kept. Go on with: {resume}");
     let mut if_cut_off = IfCutOff((origin != Origin::Started { stored: false }).then(|| advice.get(language).into()));
@@ -20,7 +44,7 @@ pub async fn one(drive: Drive, origin: Origin, options: &Options) -> Result<u8> 
     let drive = drive.observing_roles(print::Live::new(options.json, !options.json).observer());
     let run = drive.finish(&|entry| progress.step(entry)).await?;
     if_cut_off.0 = None;
-    Ok(print::run(&run, origin, options))
+    Ok(run)
 }
 
 #[derive(clap::Args)]
@@ -43,7 +67,7 @@ pub struct Line {
 
 impl Many {
     /// Gives the exit code of the worst line.
-    pub async fn run(self, batch: Batch, lines: Vec<Line>, options: &Options) -> Result<u8> {
+    pub async fn run(self, batch: Batch, lines: Vec<Line>, cluster: Option<Cluster>, options: &Options) -> Result<u8> {
         let language = options.language();
         if batch.is_continued() {
             print::to_stderr(language.pick(
@@ -60,7 +84,12 @@ impl Many {
             lines.into_iter().map(|line| ((line.number, line.label), line.request)).unzip();
         let mut tally = Tally::new(requests.len(), batch.is_stored(), options);
         let report = |index: usize, run| tally.add(names[index].0, &names[index].1, &run);
-        batch.run(requests, self.concurrency.unwrap_or(8).into(), report).await?;
+        match &cluster {
+            None => batch.run(requests, self.concurrency.unwrap_or(8).into(), report).await?,
+            Some(cluster) => {
+                batch.hand_over(requests, async |ids| cluster::wake(cluster, ids, options).await, report).await?
+            }
+        }
         if_cut_off.0 = None;
         Ok(tally.finish())
     }

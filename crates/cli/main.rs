@@ -1,5 +1,6 @@
 //! The `lockgate` command.
 
+mod cluster;
 mod commands;
 mod drive;
 mod filter;

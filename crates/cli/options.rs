@@ -8,7 +8,6 @@ use lockgate_runner::Runs;
 use lockgate_server::LiveCatalog;
 
 pub const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
-const DEFAULT_STORE: &str = ".lockgate";
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -19,9 +18,9 @@ pub struct Options {
     /// The catalogue's folder [default: the nearest with a lockgate.yaml, else the bundled catalogue]
     #[arg(long, global = true, env = "LOCKGATE_CATALOG", value_name = "DIR")]
     catalog: Option<PathBuf>,
-    /// The folder that keeps runs and their files
-    #[arg(long, global = true, env = "LOCKGATE_STORE", value_name = "DIR", default_value = DEFAULT_STORE)]
-    store: PathBuf,
+    /// The folder that keeps runs and their files, or a postgres:// URL
+    #[arg(long, global = true, env = "LOCKGATE_STORE", hide_env_values = true, value_name = "DIR|URL", default_value = Runs::DEFAULT_FOLDER)]
+    pub store: PathBuf,
     /// The language to answer in [default: the question's]
     #[arg(long, global = true, env = "LOCKGATE_LANG")]
     lang: Option<Lang>,
@@ -101,8 +100,9 @@ impl Options {
 
     /// A command to type, which finds the same store as this one.
     pub fn command(&self, words: &str) -> String {
-        let store = (self.store != Path::new(DEFAULT_STORE))
-            .then(|| format!(" --store {}", crate::print::quoted(&self.store.to_string_lossy())));
+        let implied = std::env::var_os("LOCKGATE_STORE").unwrap_or(Runs::DEFAULT_FOLDER.into());
+        let shown = || crate::print::quoted(&lockgate_runner::without_password(&self.store.to_string_lossy()));
+        let store = (self.store != implied).then(|| format!(" --store {}", shown()));
         let (words, comment) = words.split_at(words.rfind("  # ").unwrap_or(words.len()));
         format!("{} {words}{}{comment}", crate::print::program(), store.unwrap_or_default())
     }

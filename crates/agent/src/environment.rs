@@ -65,7 +65,9 @@ impl Environment {
         let keys: Vec<&str> =
             self.keys().filter_map(|name| self.get(name)).filter(|key| key.len() >= SHORTEST_SECRET).collect();
         let copies = self.variables.iter().filter(|(_, value)| keys.iter().any(|key| value.contains(key)));
-        self.keys().chain(copies.map(|(name, _)| name.as_str())).collect()
+        let store = self.get("LOCKGATE_STORE").filter(|store| store.contains("://")).map(|_| "LOCKGATE_STORE");
+        let of_cluster = store.into_iter().chain(["LOCKGATE_STORE_PASSWORD", "TEMPORAL_API_KEY"]);
+        self.keys().chain(copies.map(|(name, _)| name.as_str())).chain(of_cluster).collect()
     }
 
     fn secrets(&self) -> impl Iterator<Item = &str> {

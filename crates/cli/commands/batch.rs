@@ -5,6 +5,7 @@ use lockgate_core::{Error, Language, Request, Result, Value, suggestion};
 use lockgate_runner::Batch;
 use serde_json::{Map, Value as Json};
 
+use crate::cluster::Temporal;
 use crate::drive::{Line, Many};
 use crate::given::Given;
 use crate::options::Options;
@@ -24,10 +25,12 @@ pub struct Arguments {
     given: Given,
     #[command(flatten)]
     many: Many,
+    #[command(flatten)]
+    temporal: Temporal,
 }
 
-pub async fn batch(Arguments { file, given, no_store, many }: Arguments, options: &Options) -> Result<u8> {
-    let (engine, runs) = (options.engine()?, (!no_store).then(|| options.runs()).transpose()?);
+pub async fn batch(Arguments { file, given, no_store, many, temporal }: Arguments, options: &Options) -> Result<u8> {
+    let (engine, (runs, cluster)) = (options.engine()?, temporal.open_unless(no_store, options).await?);
     let (shared, text) = (given.added_to(Request::default())?, lockgate_runner::read_text_file(&file)?);
     if text.trim_start().starts_with('[') && serde_json::from_str::<Json>(&text).is_ok() {
         let file = file.display();
@@ -46,7 +49,7 @@ pub async fn batch(Arguments { file, given, no_store, many }: Arguments, options
     let path = file.canonicalize().ok().filter(|path| path.is_file() && file != Path::new("-"));
     let names: Vec<&str> = path.iter().filter_map(|path| path.to_str()).chain([&*unix]).collect();
     let batch = Batch::open(&engine, runs.as_ref(), &names, many.fresh)?;
-    many.run(batch, lines, options).await
+    many.run(batch, lines, cluster, options).await
 }
 
 fn fields(line: &str) -> Result<Map<String, Json>> {

@@ -2,6 +2,7 @@ use clap::Args;
 use lockgate_core::Result;
 
 use super::Named;
+use crate::cluster::Temporal;
 use crate::options::Options;
 use crate::print::{self, Origin};
 
@@ -15,8 +16,15 @@ pub struct Arguments {
     /// Why, for the record
     #[arg(long, value_name = "TEXT")]
     comment: Option<String>,
+    #[command(flatten)]
+    temporal: Temporal,
 }
 
-pub fn cancel(Arguments { named, by, comment }: Arguments, options: &Options) -> Result<u8> {
-    Ok(print::run(&options.runs()?.cancel(&named.run, by.as_deref(), comment.as_deref())?, Origin::Stored, options))
+pub async fn cancel(Arguments { named, by, comment, temporal }: Arguments, options: &Options) -> Result<u8> {
+    let (runs, cluster) = temporal.open(options).await?;
+    let run = runs.cancel(&named.run, by.as_deref(), comment.as_deref())?;
+    if let Some(cluster) = &cluster {
+        crate::cluster::wake(cluster, vec![run.run_id.clone()], options).await;
+    }
+    Ok(print::run(&run, Origin::Stored, options))
 }

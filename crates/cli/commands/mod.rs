@@ -28,6 +28,7 @@ mod test;
 mod token;
 mod trace;
 mod verify;
+mod worker;
 
 use clap::{Args, Subcommand};
 use lockgate_core::Result;
@@ -77,6 +78,8 @@ pub enum Command {
     Token(token::Arguments),
     /// Offer each workflow as a tool to an MCP client, over stdin and stdout
     Mcp(mcp::Arguments),
+    /// Drive the runs that Temporal hands out, from a store on PostgreSQL
+    Worker(worker::Arguments),
     /// Check that a run's records, data and files are as they were written
     Verify(verify::Arguments),
     /// Do a run again from its record, with no effects, and name the first difference
@@ -110,7 +113,7 @@ pub enum Command {
 impl Command {
     /// It runs until it is told to stop, and then stops by itself.
     pub fn is_service(&self) -> bool {
-        matches!(self, Command::Serve(_))
+        matches!(self, Command::Serve(_) | Command::Worker(_))
     }
 
     /// Gives the exit code.
@@ -132,11 +135,12 @@ impl Command {
             Command::Trace(arguments) => trace::trace(arguments, options),
             Command::Review(arguments) => review::review(arguments, options).await,
             Command::Resume(arguments) => resume::resume(arguments, options).await,
-            Command::Cancel(arguments) => cancel::cancel(arguments, options),
+            Command::Cancel(arguments) => cancel::cancel(arguments, options).await,
             Command::Batch(arguments) => batch::batch(arguments, options).await,
             Command::Serve(arguments) => serve::serve(arguments, options).await,
             Command::Token(arguments) => token::token(arguments, options),
             Command::Mcp(arguments) => mcp::mcp(arguments, options).await,
+            Command::Worker(arguments) => worker::worker(arguments, options).await,
             Command::Verify(arguments) => verify::verify(arguments, options),
             Command::Replay(arguments) => replay::replay(arguments, options).await,
             Command::Diff(arguments) => diff::diff(arguments, options),

@@ -2,6 +2,7 @@ use clap::Args;
 use lockgate_core::{Request, Result};
 
 use super::Named;
+use crate::cluster::Temporal;
 use crate::drive;
 use crate::given::Given;
 use crate::options::Options;
@@ -13,10 +14,13 @@ pub struct Arguments {
     named: Named,
     #[command(flatten)]
     given: Given,
+    #[command(flatten)]
+    temporal: Temporal,
 }
 
-pub async fn resume(Arguments { named, given }: Arguments, options: &Options) -> Result<u8> {
+pub async fn resume(Arguments { named, given, temporal }: Arguments, options: &Options) -> Result<u8> {
     let changes = given.added_to(Request::default())?;
-    let drive = options.runs()?.resume(&named.run, changes.clone(), changes.asker())?;
-    drive::one(drive, Origin::Stored, options).await
+    let (runs, cluster) = temporal.open(options).await?;
+    let drive = runs.resume(&named.run, changes.clone(), changes.asker())?;
+    drive::one(drive, cluster, Origin::Stored, options).await
 }

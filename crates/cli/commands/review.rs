@@ -5,6 +5,7 @@ use lockgate_core::{Error, Result, Verdict};
 use lockgate_runner::Decision;
 
 use super::Named;
+use crate::cluster::Temporal;
 use crate::drive;
 use crate::options::Options;
 use crate::print::Origin;
@@ -32,6 +33,8 @@ pub struct Arguments {
     /// The revision that you have read. If the run has changed since, the verdict is refused
     #[arg(long, value_name = "N")]
     revision: Option<u32>,
+    #[command(flatten)]
+    temporal: Temporal,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -45,7 +48,7 @@ enum Choice {
 }
 
 pub async fn review(arguments: Arguments, options: &Options) -> Result<u8> {
-    let Arguments { named, verdict, by, comment, step, text, result, revision } = arguments;
+    let Arguments { named, verdict, by, comment, step, text, result, revision, temporal } = arguments;
     let verdict = match verdict {
         Choice::Approve => Verdict::Approve,
         Choice::Reject => Verdict::Reject,
@@ -58,5 +61,6 @@ pub async fn review(arguments: Arguments, options: &Options) -> Result<u8> {
         Error::usage(format!("`--result` is no JSON: {error}. Write it as the tool would; text goes in double quotes."))
     };
     decision.result = result.map(|text| serde_json::from_str(&text).map_err(no_json)).transpose()?;
-    drive::one(options.runs()?.review(&named.run, &decision)?, Origin::Stored, options).await
+    let (runs, cluster) = temporal.open(options).await?;
+    drive::one(runs.review(&named.run, &decision)?, cluster, Origin::Stored, options).await
 }

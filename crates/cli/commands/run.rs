@@ -2,6 +2,7 @@ use clap::Args;
 use lockgate_core::{Error, Request, Result};
 use lockgate_runner::Batch;
 
+use crate::cluster::Temporal;
 use crate::drive::{self, Line, Many};
 use crate::given::Given;
 use crate::options::Options;
@@ -24,24 +25,26 @@ pub struct Arguments {
     given: Given,
     #[command(flatten)]
     many: Many,
+    #[command(flatten)]
+    temporal: Temporal,
 }
 
 pub async fn run(
-    Arguments { question, workflow, given, no_store, each, many }: Arguments,
+    Arguments { question, workflow, given, no_store, each, many, temporal }: Arguments,
     options: &Options,
 ) -> Result<u8> {
     if each.is_none() && (many.fresh || many.concurrency.is_some()) {
         return Err(Error::usage("`--concurrency` and `--fresh` are for many runs, and go only with `--each`."));
     }
-    let (engine, runs) = (options.engine()?, (!no_store).then(|| options.runs()).transpose()?);
+    let (engine, (runs, cluster)) = (options.engine()?, temporal.open_unless(no_store, options).await?);
     let request =
         workflow.iter().fold(Request::new(question.as_deref().unwrap_or("")), |request, id| request.workflow(id));
     let request = given.added_to(options.asked_language().into_iter().fold(request, Request::language))?;
     let Some(input) = each else {
         let drive = lockgate_runner::start(&engine, request, runs.as_ref())?;
-        return drive::one(drive, Origin::Started { stored: !no_store }, options).await;
+        return drive::one(drive, cluster, Origin::Started { stored: !no_store }, options).await;
     };
     let line = |(number, (label, request))| Line { number, label, request: Ok(request) };
     let (batch, requests) = Batch::of_each(&engine, runs.as_ref(), &request, &input, many.fresh)?;
-    many.run(batch, (1..).zip(requests).map(line).collect(), options).await
+    many.run(batch, (1..).zip(requests).map(line).collect(), cluster, options).await
 }

@@ -2,9 +2,10 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use clap::{Args, value_parser};
 use lockgate_core::{Result, text};
-use lockgate_server::{Server, Settings};
+use lockgate_server::{Server, Settings, Wake};
 
 use super::token::TokenFile;
+use crate::cluster::{Cluster, Temporal};
 use crate::options::Options;
 use crate::print;
 
@@ -19,7 +20,7 @@ pub struct Arguments {
     /// A name that browsers or a proxy call this server by; repeat for more. It needs tokens
     #[arg(long, value_name = "NAME", value_parser = host_name)]
     allow_host: Vec<String>,
-    /// How many runs are driven at once
+    /// How many runs it drives at once, unless Temporal's workers do
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u16).range(1..=256))]
     workers: u16,
     /// How many runs may wait. Past that, a new one is refused with 429
@@ -30,6 +31,8 @@ pub struct Arguments {
     max_upload: u16,
     #[command(flatten)]
     tokens: TokenFile,
+    #[command(flatten)]
+    temporal: Temporal,
 }
 
 fn address(given: &str) -> Result<IpAddr, &'static str> {
@@ -44,9 +47,16 @@ fn host_name(given: &str) -> Result<String, &'static str> {
     is_name.then(|| given.to_owned()).ok_or("give only the name, such as desk.example.org, with no scheme or port")
 }
 
+fn waking(cluster: Cluster) -> Wake {
+    std::sync::Arc::new(move |run_id| {
+        let (cluster, run_ids) = (cluster.clone(), vec![run_id.to_owned()]);
+        tokio::spawn(async move { cluster.wake(run_ids).await.inspect_err(|error| tracing::warn!("{error}")) });
+    })
+}
+
 pub async fn serve(arguments: Arguments, options: &Options) -> Result<u8> {
-    let Arguments { port, host, allow_host, workers, queue, max_upload, tokens } = arguments;
-    let (catalog, runs) = (options.live_catalog()?, options.runs()?);
+    let Arguments { port, host, allow_host, workers, queue, max_upload, tokens, temporal } = arguments;
+    let (catalog, (runs, cluster)) = (options.live_catalog()?, temporal.open(options).await?);
     let settings = Settings {
         address: (host, port).into(),
         host_names: allow_host,
@@ -54,7 +64,7 @@ pub async fn serve(arguments: Arguments, options: &Options) -> Result<u8> {
         workers: workers.into(),
         queue: queue as usize,
         upload_bytes: usize::from(max_upload) << 20,
-        wake: None,
+        wake: cluster.map(waking),
     };
     let server = Server::bind(catalog, runs, settings).await?;
     let url = format!("http://{}", server.address());

@@ -32,7 +32,7 @@ fn verify_all(options: &Options) -> Result<u8> {
     if listed.is_empty() {
         return Err(Error::usage(format!(
             "there is no run to verify in {}. Is `--store` right?",
-            runs.folder().display()
+            lockgate_runner::without_password(&options.store.to_string_lossy())
         )));
     }
     let bar = print::bar(listed.len());

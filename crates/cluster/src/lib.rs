@@ -1,1 +1,8 @@
+//! Runs on many machines. Temporal says who drives a run and when; the log in PostgreSQL says everything else.
 
+mod client;
+mod worker;
+mod workflow;
+
+pub use client::Cluster;
+pub use worker::work;

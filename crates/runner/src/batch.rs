@@ -64,6 +64,39 @@ impl Batch {
         mut self,
         requests: Vec<Result<Request>>,
         concurrency: usize,
+        report: impl FnMut(usize, Result<Run>),
+    ) -> Result<()> {
+        self.take(requests, concurrency, report).await?;
+        self.stored.map_or(Ok(()), |(_, marker)| marker.remove())
+    }
+
+    /// The same in a store that is [queueing](Runs::queueing). All are queued, `wake` is given their ids, and each is
+    /// reported once workers have taken it as far as it can go.
+    pub async fn hand_over(
+        mut self,
+        requests: Vec<Result<Request>>,
+        wake: impl AsyncFnOnce(Vec<String>),
+        mut report: impl FnMut(usize, Result<Run>),
+    ) -> Result<()> {
+        let mut queued = Vec::new();
+        self.take(requests, 1, |_, run| queued.push(run.map(|run| (run.is_under_way(), run.run_id)))).await?;
+        let (runs, marker) =
+            self.stored.ok_or_else(|| Error::usage("a batch without a store cannot be handed to workers."))?;
+        wake(queued.iter().flatten().filter(|(is_under_way, _)| *is_under_way).map(|(_, id)| id.clone()).collect())
+            .await;
+        for (index, one) in queued.into_iter().enumerate() {
+            match async { runs.follow(&one?.1, None).await }.await {
+                Err(error @ Error::Store(_)) => return Err(error),
+                run => report(index, run),
+            }
+        }
+        marker.remove()
+    }
+
+    async fn take(
+        &mut self,
+        requests: Vec<Result<Request>>,
+        concurrency: usize,
         mut report: impl FnMut(usize, Result<Run>),
     ) -> Result<()> {
         let run_ids = self.run_ids(&requests)?;
@@ -107,8 +140,7 @@ impl Batch {
             // Runs that never wait must still let the runtime notice Ctrl-C.
             tokio::task::yield_now().await;
         }
-        drop(walks);
-        self.stored.map_or(Ok(()), |(_, marker)| marker.remove())
+        Ok(())
     }
 
     /// In a store, a request has the same id however often its batch is taken up.
@@ -131,7 +163,9 @@ impl Batch {
         let Some((runs, marker)) = &self.stored else { return Drive::begin(&self.intake, request, None, run_id) };
         match if marker.is_continued { runs.create()?.head(&run_id)? } else { None } {
             None => Drive::begin(&self.intake, request, Some(runs), run_id),
-            Some(head) if head.summary.status == Status::Running => runs.resume(&run_id, Request::default(), None),
+            Some(head) if matches!(head.summary.status, Status::Running | Status::Queued) && !runs.queue.is_in_use => {
+                runs.resume(&run_id, Request::default(), None)
+            }
             Some(_) => Ok(Drive::of(runs, runs.log(&run_id)?, None)),
         }
     }

@@ -15,6 +15,7 @@ use crate::{Run, Runs, run_id};
 
 /// How often a run that waits on a step looks whether it has been cancelled.
 const WATCH: Duration = Duration::from_millis(200);
+const WATCH_IF_SHARED: Duration = Duration::from_secs(1);
 
 pub const STACK_BYTES: usize = 64 << 20;
 
@@ -32,6 +33,7 @@ pub struct Drive {
     memory: PathBuf,
     /// Where a run without a log stands.
     unlogged: (Timestamp, Blackboard),
+    watch: Duration,
     pub(crate) set_aside: Vec<PathBuf>,
 }
 
@@ -74,6 +76,7 @@ impl Drive {
                 additions: Additions::default(),
                 memory: home.join(MEMORY_FILE),
                 unlogged,
+                watch: WATCH,
                 set_aside: Vec::new(),
             });
         };
@@ -103,6 +106,7 @@ impl Drive {
             additions: runs.additions.clone(),
             memory: runs.folder().join(MEMORY_FILE),
             unlogged: Default::default(),
+            watch: if runs.is_shared { WATCH_IF_SHARED } else { WATCH },
             set_aside: Vec::new(),
         }
     }
@@ -166,7 +170,7 @@ impl Drive {
         let walked = tokio::select! {
             biased;
             walked = work.engine.execute(&work.job, context.log(log).share_commit()) => walked.map(drop),
-            lost = overtaken(log) => lost,
+            lost = overtaken(log, self.watch) => lost,
         };
         self.yield_to_others(walked)
     }
@@ -202,9 +206,9 @@ impl Drive {
     }
 }
 
-async fn overtaken(log: &RunLog) -> Result<()> {
+async fn overtaken(log: &RunLog, watch: Duration) -> Result<()> {
     loop {
-        tokio::time::sleep(WATCH).await;
+        tokio::time::sleep(watch).await;
         if log.is_behind()? {
             return Err(Error::Conflict);
         } else if log.takes().is_some() {

@@ -15,11 +15,25 @@ pub struct RunFolder {
     /// Where it was when the run started. The blackboard keeps to this, so that moving a store changes no key.
     home: PathBuf,
     place: PathBuf,
+    /// The run may have gone on elsewhere since its files were written here.
+    pub may_lag: bool,
 }
 
 impl RunFolder {
     pub fn new(home: &Path, place: &Path) -> RunFolder {
-        RunFolder { home: home.to_owned(), place: place.to_owned() }
+        RunFolder { home: home.to_owned(), place: place.to_owned(), may_lag: false }
+    }
+
+    pub fn lagging(self, may_lag: bool) -> RunFolder {
+        RunFolder { may_lag, ..self }
+    }
+
+    /// Whether the file is only a draft of an earlier revision, which nobody has altered.
+    pub fn lags_at(&self, path: &Path, log: Option<&RunLog>) -> Result<bool> {
+        let (Some(log), Ok(bytes)) = (log.filter(|_| self.may_lag), fs::read(path)) else { return Ok(false) };
+        let (found, trace) = (Blob::new(bytes), log.trace()?);
+        let mut drafts = trace.iter().flat_map(|entry| &entry.details().draft).flat_map(|draft| &draft.files);
+        Ok(drafts.any(|file| file.marked == found && self.place.join(DRAFT).join(&file.name) == path))
     }
 
     /// Where a file of the run lies now. Names come from the log, which may be somebody else's export.
@@ -72,19 +86,29 @@ impl RunFolder {
         for (path, blob) in self.artifacts(board, if board.status() == Status::Succeeded { RELEASED } else { DRAFT })? {
             match holds(&path, blob) {
                 Ok(true) => {}
-                Ok(false) => altered.push(path),
-                Err(_) => put(&path, blob, log)?,
+                Ok(false) if !self.lags_at(&path, log)? => altered.push(path),
+                _ => put(&path, blob, log)?,
             }
         }
         Ok(altered)
     }
 
     /// Refuses if a draft is not what was rendered: an approval must be of what the reviewer read.
-    pub fn verify_drafts(&self, board: &Blackboard, run_id: &str) -> Result<()> {
+    pub fn verify_drafts(&self, board: &Blackboard, log: &RunLog) -> Result<()> {
+        let run_id = log.run_id();
+        for (path, blob) in self.artifacts(board, DRAFT)?.into_iter().filter(|(path, _)| self.may_lag && !path.exists())
+        {
+            put(&path, blob, Some(log))?;
+        }
         for (path, blob) in self.artifacts(board, DRAFT)? {
             let (shown, restore) = (path.display(), format!("`lockgate show {run_id}` writes the original again"));
             match holds(&path, blob) {
                 Ok(true) => {}
+                Ok(false) if self.lags_at(&path, Some(log))? => {
+                    return Err(Error::usage(format!(
+                        "the draft {shown} is that of an earlier revision. `lockgate show {run_id}` writes the latest; read that, and then decide."
+                    )));
+                }
                 Ok(false) => {
                     return Err(Error::usage(format!(
                         "the draft {shown} has been altered since it was written, so it cannot be approved. Move it away; {restore}. To change a role's words, use `lockgate review {run_id} revise`."

@@ -38,6 +38,7 @@ pub use description::{Description, FoundMetric, FoundProblem, FoundTable, Gap, L
 pub use dossier::Dossier;
 pub use drive::{Drive, STACK_BYTES, runtime, start};
 pub use intake::{TablesRead, tables_read};
+pub use lockgate_store::without_password;
 pub use nodes::nodes;
 pub use prune::Pruned;
 pub use queue::Submitted;

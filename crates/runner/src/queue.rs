@@ -2,14 +2,16 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use lockgate_core::{Engine, Error, Request, Result, RunFilter, RunLog, Status};
+use lockgate_core::{Engine, Error, Observer, Request, Result, RunFilter, RunLog, Status};
 
+use crate::files::unwritable;
 use crate::intake::Intake;
 use crate::resume::lock_soon;
 use crate::{Drive, Run, Runs, run_id};
 
 /// A run that keeps killing its driver must not do so for ever.
 const MOST_TAKES: u32 = 10;
+const LOOK_EVERY: std::time::Duration = std::time::Duration::from_millis(100);
 
 #[derive(Clone, Default)]
 pub(crate) struct Queue {
@@ -86,7 +88,16 @@ impl Runs {
     ///
     /// Call it where a thread may block. The store and the quick steps do.
     pub fn work_on(&self, run_id: &str, stop: impl Future<Output = ()>) -> Result<()> {
-        let Some(drive) = self.take_up(run_id)? else { return Ok(()) };
+        let mut driving = self.clone();
+        // Whoever reads a shared store makes their own copies of the files.
+        let scratch = self
+            .is_shared
+            .then(tempfile::tempdir)
+            .transpose()
+            .map_err(|error| unwritable(&std::env::temp_dir(), &error))?;
+        driving.places = scratch.as_ref().map_or(driving.places, |scratch| scratch.path().to_owned());
+        driving.queue.is_in_use = false;
+        let Some(drive) = driving.take_up(run_id)? else { return Ok(()) };
         let runtime = crate::runtime()?;
         let done = runtime.block_on(async {
             tokio::select! {
@@ -98,6 +109,28 @@ impl Runs {
         // A computation that timed out is not waited for.
         runtime.shutdown_background();
         done
+    }
+
+    /// Whether the run still needs a worker.
+    pub fn is_due(&self, run_id: &str) -> Result<bool> {
+        Ok(RunLog::open(self.create()?, run_id)?.takes().is_some())
+    }
+
+    /// Waits until workers have taken the run as far as it can go. `observer` gets each step after the first `seen`.
+    pub async fn follow(&self, run_id: &str, observer: Option<(usize, Observer<'_>)>) -> Result<Run> {
+        let (mut records, mut seen) = (0, observer.map_or(0, |(seen, _)| seen));
+        loop {
+            let head = self.head(run_id)?.ok_or_else(|| Error::usage(format!("run {run_id} has been removed.")))?;
+            if let Some((_, observer)) = observer.filter(|_| head.records != records) {
+                let trace = self.log(run_id)?.trace()?;
+                trace.iter().skip(seen).for_each(observer);
+                (records, seen) = (head.records, trace.len());
+            }
+            if !matches!(head.summary.status, Status::Queued | Status::Running) {
+                return self.show(run_id);
+            }
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
     }
 
     fn take_up(&self, run_id: &str) -> Result<Option<Drive>> {
@@ -117,11 +150,9 @@ impl Runs {
             // This record is also the fence: a driver that stalled can no longer append.
             Ok(work) => log.resume(None, None).map(|()| Some(work)),
         };
-        let mut driving = self.clone();
-        driving.queue.is_in_use = false;
         match taken {
             Err(Error::Conflict) => Ok(None),
-            taken => taken.map(|work| work.map(|work| Drive::of(&driving, log, Some(work)))),
+            taken => taken.map(|work| work.map(|work| Drive::of(self, log, Some(work)))),
         }
     }
 }

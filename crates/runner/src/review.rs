@@ -68,7 +68,7 @@ impl Runs {
                     decision.by
                 )));
             }
-            folder.verify_drafts(&board, log.run_id())?;
+            folder.verify_drafts(&board, &log)?;
         }
         // Built before the verdict is committed, so that a run which cannot go on is left waiting.
         let goes_on = review.verdict != Verdict::Reject && review.step.is_some();

@@ -1,4 +1,4 @@
-//! Where runs are kept: one SQLite file, and a folder of files for each run.
+//! Where runs are kept: a database, and a folder of files for each run.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -23,6 +23,10 @@ const REMEMBERED_PINS: usize = 8;
 #[derive(Clone)]
 pub struct Runs {
     folder: PathBuf,
+    /// The folder of the runs' folders.
+    pub(crate) places: PathBuf,
+    /// Other processes change its runs and do not write their files here, so these may be absent or out of date.
+    pub(crate) is_shared: bool,
     store: Arc<OnceLock<Arc<dyn Store>>>,
     pub(crate) nodes: Nodes,
     script: Option<Arc<Script>>,
@@ -43,19 +47,29 @@ pub struct ListedRun {
 }
 
 impl Runs {
+    /// The folder that a store has unless another is named. With PostgreSQL it holds this machine's copies of files.
+    pub const DEFAULT_FOLDER: &str = ".lockgate";
+
+    /// A folder, or with the feature `postgres` a URL.
     pub fn at(folder: impl AsRef<Path>) -> Result<Runs> {
         let given = folder.as_ref();
         let refuse = |why: &str| {
             Error::usage(format!("`{}` cannot be a store: {why}. Give a folder with `--store`.", given.display()))
         };
-        if given.to_string_lossy().contains("://") {
-            return Err(refuse("it is a URL"));
+        if let Some(url) = given.to_str().filter(|given| given.contains("://")) {
+            return Ok(Runs::at(Runs::DEFAULT_FOLDER)?.in_store(database(url)?));
         } else if given.is_file() {
             return Err(refuse("it is a file"));
         }
         let folder = std::path::absolute(given).map_err(|error| refuse(&error.to_string()))?;
         let (store, script, additions, queue, takes_whole_ids_only, intakes) = Default::default();
-        Ok(Runs { folder, store, nodes: crate::nodes(), script, additions, queue, takes_whole_ids_only, intakes })
+        let (places, is_shared, nodes) = (folder.join("runs"), false, crate::nodes());
+        Ok(Runs { folder, places, is_shared, store, nodes, script, additions, queue, takes_whole_ids_only, intakes })
+    }
+
+    /// The same folder of files, for the runs of another store.
+    pub fn in_store(self, store: Arc<dyn Store>) -> Runs {
+        Runs { store: Arc::new(store.into()), is_shared: true, ..self }
     }
 
     /// The same store for names that come from the network: none is taken as a path, or as part of an id.
@@ -140,11 +154,11 @@ impl Runs {
     }
 
     pub(crate) fn place_of(&self, run_id: &str) -> PathBuf {
-        self.folder.join("runs").join(run_id)
+        self.places.join(run_id)
     }
 
     pub(crate) fn folder_of(&self, log: &RunLog) -> RunFolder {
-        RunFolder::new(log.home(), &self.place_of(log.run_id()))
+        RunFolder::new(log.home(), &self.place_of(log.run_id())).lagging(self.is_shared || self.takes_whole_ids_only)
     }
 
     pub(crate) fn create(&self) -> Result<Arc<dyn Store>> {
@@ -164,7 +178,7 @@ impl Runs {
 
     pub(crate) fn existing(&self) -> Result<Option<Arc<dyn Store>>> {
         // One that cannot even be looked at is not an empty one.
-        self.folder.join(DATABASE).try_exists().unwrap_or(true).then(|| self.create()).transpose()
+        (self.is_shared || self.folder.join(DATABASE).try_exists().unwrap_or(true)).then(|| self.create()).transpose()
     }
 
     pub(crate) fn log(&self, name: &str) -> Result<RunLog> {
@@ -182,8 +196,8 @@ impl Runs {
                 "`{name}` is a file. Bring an exported run into the store with `lockgate import FILE`, and then give its id."
             )));
         }
-        let unknown =
-            |help: &str| Error::usage(format!("there is no run `{name}` in {}. {help}", self.folder.display()));
+        let place = if self.is_shared { "the store".into() } else { self.folder.to_string_lossy() };
+        let unknown = |help: &str| Error::usage(format!("there is no run `{name}` in {place}. {help}"));
         let store = self.existing()?.ok_or_else(|| unknown("No run has been stored there; is `--store` right?"))?;
         if let Some(head) = store.head(name)? {
             return Ok(head.summary);
@@ -208,4 +222,15 @@ impl Runs {
             }
         }
     }
+}
+
+fn database(url: &str) -> Result<Arc<dyn Store>> {
+    let why = match url.starts_with("postgres://") || url.starts_with("postgresql://") {
+        #[cfg(feature = "postgres")]
+        true => return Ok(Arc::new(lockgate_store::PostgresStore::open(url, lockgate_store::Writer::Alone)?)),
+        #[cfg(not(feature = "postgres"))]
+        true => "this build has no PostgreSQL. Install it with `--features cluster`",
+        false => "it is a URL of no database. Give a folder or a postgres:// URL with `--store`",
+    };
+    Err(Error::usage(format!("`{}` cannot be a store: {why}.", lockgate_store::without_password(url))))
 }

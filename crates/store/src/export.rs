@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::SqliteStore;
-use crate::schema::MIGRATIONS;
+use crate::sqlite::MIGRATIONS;
 
 const FORMAT: &str = "lockgate-run";
 /// Far more than any header takes, so that some other large file is refused at once.

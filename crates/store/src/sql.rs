@@ -17,3 +17,15 @@ pub fn order(filter: &RunFilter) -> &'static str {
 pub fn page(filter: &RunFilter) -> [i64; 2] {
     [filter.limit.unwrap_or(usize::MAX), filter.offset].map(|count| i64::try_from(count).unwrap_or(i64::MAX))
 }
+
+/// A database's address as it may be shown.
+pub fn without_password(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let rest = match rest.rsplit_once('@') {
+        Some((account, place)) => format!("{}@{place}", account.split([':', '?']).next().unwrap_or_default()),
+        None => rest.to_owned(),
+    };
+    let (place, query) = rest.split_once('?').unwrap_or((&rest, ""));
+    let kept: Vec<&str> = query.split('&').filter(|pair| !pair.is_empty() && !pair.starts_with("password=")).collect();
+    format!("{scheme}://{place}{}{}", if kept.is_empty() { "" } else { "?" }, kept.join("&"))
+}

@@ -1,13 +1,16 @@
+//! What every store must do. With `TEST_POSTGRES` set to a URL, the same tests are of PostgreSQL.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use lockgate_core::{
-    Context, Engine, Error, Handle, Node, Nodes, Pin, Request, Result, Review, RunFilter, RunLog, State, Status, Store,
-    Value, Verdict,
+    Append, Context, Engine, Error, Handle, Node, Nodes, Pin, Request, Result, Review, RunFilter, RunLog, State,
+    Status, Store, Value, Verdict,
 };
-use lockgate_store::SqliteStore;
-use rusqlite::Connection;
-use tempfile::TempDir;
+
+use database::Database;
+
+mod database;
 
 const WORKFLOW: &str = r#"
 workflow_id: w
@@ -37,7 +40,7 @@ fn answer(log: &RunLog, verdict: Verdict) -> Review {
 }
 
 struct Fixture {
-    folder: TempDir,
+    database: Database,
     engine: Engine,
     seals: Arc<AtomicUsize>,
 }
@@ -47,11 +50,15 @@ impl Fixture {
     async fn new(table: &str) -> Fixture {
         let nodes = Nodes::default().with(Node::new("seal", seal)).with(Node::new("is_sealed", is_sealed));
         let engine = Engine::new([("workflows/w.yaml", WORKFLOW)].into_iter().collect(), &nodes).unwrap();
-        let fixture = Fixture { folder: TempDir::new().unwrap(), engine, seals: Arc::default() };
-        let job = fixture.engine.catalog().prepare(Request::new("go").input("table", table)).unwrap();
-        let pin = Arc::new(Pin::new(fixture.engine.catalog().files(), []).unwrap());
-        fixture.walk(&RunLog::create(fixture.store(), "r", &job, pin, fixture.folder.path()).unwrap()).await;
+        let fixture = Fixture { database: Database::new(), engine, seals: Arc::default() };
+        fixture.walk(&fixture.begun("r", Request::new("go").input("table", table))).await;
         fixture
+    }
+
+    fn begun(&self, run_id: &str, request: Request) -> RunLog {
+        let (job, pin) =
+            (self.engine.catalog().prepare(request).unwrap(), Pin::new(self.engine.catalog().files(), []).unwrap());
+        RunLog::create(self.store(), run_id, &job, Arc::new(pin), "home".as_ref()).unwrap()
     }
 
     async fn walk(&self, log: &RunLog) {
@@ -59,15 +66,11 @@ impl Fixture {
     }
 
     fn store(&self) -> Arc<dyn Store> {
-        Arc::new(SqliteStore::open(&self.folder.path().join("db")).unwrap())
+        self.database.open().unwrap()
     }
 
     fn log(&self) -> Result<RunLog> {
         RunLog::open(self.store(), "r")
-    }
-
-    fn sql(&self) -> Connection {
-        Connection::open(self.folder.path().join("db")).unwrap()
     }
 }
 
@@ -99,8 +102,8 @@ async fn of_two_verdicts_on_the_same_state_only_the_first_is_taken() {
 async fn a_large_value_is_stored_once_and_comes_back_whole() {
     let table = "0123456789".repeat(10_000);
     let fixture = Fixture::new(&table).await;
-    let size = "SELECT (SELECT sum(length(bytes)) FROM blobs) + (SELECT sum(length(body)) FROM records)";
-    assert!(fixture.sql().query_row(size, [], |row| row.get::<_, i64>(0)).unwrap() < 110_000);
+    let all = fixture.store().runs(&RunFilter::default()).unwrap();
+    assert!((100_000..110_000).contains(&fixture.store().remove(&all, true).unwrap().bytes));
     assert_eq!(fixture.log().unwrap().trace().unwrap()[2].writes.as_ref().unwrap().1, table);
 }
 
@@ -109,10 +112,10 @@ async fn an_edited_record_or_blob_is_refused() {
     for (edit, said) in [
         ("UPDATE records SET body = replace(body, '\"waiting\"', '\"ok\"')", "does not match its hash"),
         ("DELETE FROM records WHERE position = 2", "record 3 does not match its hash"),
-        ("UPDATE blobs SET bytes = zeroblob(9)", "lost or altered the blob"),
+        ("UPDATE blobs SET bytes = substr(bytes, 2)", "lost or altered the blob"),
     ] {
         let fixture = Fixture::new(&"x".repeat(5000)).await;
-        fixture.sql().execute(edit, []).unwrap();
+        fixture.database.execute(edit);
         let error = fixture.log().err().expect(edit).to_string();
         assert!(error.contains(said), "{error}");
     }
@@ -121,7 +124,112 @@ async fn an_edited_record_or_blob_is_refused() {
 #[tokio::test]
 async fn a_store_from_a_newer_version_is_refused() {
     let fixture = Fixture::new("").await;
-    fixture.sql().pragma_update(None, "user_version", 99).unwrap();
-    let error = SqliteStore::open(&fixture.folder.path().join("db")).err().unwrap().to_string();
+    fixture.database.set_version(99);
+    let error = fixture.database.open().err().unwrap().to_string();
     assert!(error.contains("store format 99") && error.contains("Upgrade"), "{error}");
+}
+
+#[tokio::test]
+async fn a_driver_that_was_overtaken_cannot_append() {
+    let fixture = Fixture::new("").await;
+    let first = fixture.begun("q", Request::new("go"));
+    first.leave_to_queue();
+    first.commit().unwrap();
+    let taken_up = || RunLog::open(fixture.store(), "q").inspect(|log| log.resume(None, None).unwrap()).unwrap();
+    // It has read the log as its driver left it, and holds no lock: as a driver whose lease ran out.
+    let stalled = (drop(taken_up()), RunLog::open(fixture.store(), "q").unwrap()).1;
+    drop(taken_up());
+    let before = fixture.store().head("q").unwrap();
+    let walked =
+        fixture.engine.execute(&stalled.job(), Context::default().log(&stalled).service(fixture.seals.clone())).await;
+    assert!(matches!(walked, Err(Error::Conflict)));
+    assert_eq!(fixture.store().head("q").unwrap(), before);
+}
+
+#[tokio::test]
+async fn a_commit_of_several_runs_is_whole_or_absent() {
+    let fixture = Fixture::new("").await;
+    let logs = ["a", "r", "b"].map(|id| fixture.begun(id, Request::new("again")));
+    assert!(matches!(RunLog::commit_all(&logs), Err(Error::Conflict)));
+    assert_eq!(fixture.store().count(&RunFilter::default()).unwrap(), 1);
+}
+
+#[tokio::test]
+async fn a_lock_has_one_holder_and_keeps_its_run_from_being_removed() {
+    let fixture = Fixture::new("").await;
+    let (one, other) = (fixture.store(), fixture.store());
+    let (held, all) = (one.lock("r").unwrap(), one.runs(&RunFilter::default()).unwrap());
+    assert_eq!(
+        [held.is_some(), one.lock("r").unwrap().is_some(), other.lock("r").unwrap().is_some()],
+        [true, false, false]
+    );
+    assert_eq!(["r", "s"].map(|id| other.is_locked(id).unwrap()), [true, false]);
+    assert!(other.remove(&all, false).unwrap().run_ids.is_empty());
+    drop(held);
+    assert_eq!(other.remove(&all, false).unwrap().run_ids, ["r"]);
+}
+
+#[tokio::test]
+async fn removing_a_run_keeps_the_blobs_that_another_uses() {
+    let fixture = Fixture::new(&"x".repeat(5000)).await;
+    fixture.walk(&fixture.begun("s", Request::new("go"))).await;
+    let (store, listed) = (fixture.store(), [fixture.log().unwrap().summary()]);
+    let rehearsed = store.remove(&listed, true).unwrap();
+    assert_eq!((rehearsed.blobs, store.remove(&listed, false).unwrap()), (1, rehearsed));
+    assert!(store.read("r").unwrap().is_none());
+    assert_eq!(RunLog::open(store, "s").unwrap().contents().unwrap().blobs.len(), 1);
+}
+
+#[tokio::test]
+async fn runs_are_filtered_ordered_and_paged_and_any_text_comes_back_as_it_was() {
+    let (fixture, odd) = (Fixture::new("").await, "100% 青岚\0_'; DROP TABLE runs; --");
+    [("a", odd), ("b", "GDP of A"), ("c", "gdp of B")]
+        .into_iter()
+        .for_each(|(id, question)| fixture.begun(id, Request::new(question)).commit().unwrap());
+    let store = fixture.store();
+    let found = |change: &dyn Fn(&mut RunFilter)| {
+        let mut filter = RunFilter::default();
+        change(&mut filter);
+        let ids: String = store.runs(&filter).unwrap().into_iter().map(|run| run.run_id).collect();
+        format!("{ids} {}", store.count(&filter).unwrap())
+    };
+    assert_eq!(found(&|_| {}), "cbar 4");
+    assert_eq!(found(&|filter| filter.waiting_first = true), "rcba 4");
+    assert_eq!(found(&|filter| (filter.offset, filter.limit) = (1, Some(2))), "ba 4");
+    assert_eq!(found(&|filter| filter.offset = usize::MAX), " 4");
+    assert_eq!(found(&|filter| filter.statuses = vec![Status::Failed, Status::NeedsHumanReview]), "r 1");
+    assert_eq!(found(&|filter| filter.workflow_id = Some("other".into())), " 0");
+    assert_eq!(
+        found(&|filter| filter.updated_before = Some(store.head("b").unwrap().unwrap().summary.updated_at)),
+        "ar 2"
+    );
+    assert_eq!(["Gdp", "%", "青岚"].map(|words| found(&|filter| filter.words = words.into())), ["cb 2", "a 1", "a 1"]);
+    assert_eq!(store.head("a").unwrap().unwrap().summary.question, odd);
+    assert_eq!(store.head("\0").unwrap(), None);
+}
+
+#[tokio::test]
+async fn a_blob_that_was_cut_short_is_mended_by_the_next_run_that_brings_it() {
+    let fixture = Fixture::new("").await;
+    let whole = fixture.log().unwrap().contents().unwrap();
+    fixture.database.execute("UPDATE blobs SET bytes = substr(bytes, 2)");
+    assert!(fixture.log().unwrap().contents().is_err());
+    let summary = lockgate_core::RunSummary { run_id: "s".into(), ..whole.summary.clone() };
+    fixture
+        .store()
+        .commit(&[Append { summary: &summary, after: 0, links: &whole.links, blobs: &whole.blobs }])
+        .unwrap();
+    assert_eq!(fixture.log().unwrap().contents().unwrap().blobs, whole.blobs);
+}
+
+#[test]
+fn an_address_is_shown_without_its_password() {
+    for (given, shown) in [
+        ("postgres://u:p@ss@h:1/d?sslmode=disable", "postgres://u@h:1/d?sslmode=disable"),
+        ("postgres://h/d?user=u&password=p", "postgres://h/d?user=u"),
+        ("postgres://u:p/w?d@h", "postgres://u@h"),
+        ("a@b:c", "a@b:c"),
+    ] {
+        assert_eq!(lockgate_store::without_password(given), shown);
+    }
 }

@@ -61,8 +61,9 @@ fn examine_files(log: &RunLog, folder: &RunFolder, found: &mut Verification) -> 
     for ((path, blob), is_needed) in released.iter().cloned().map(|file| (file, true)).chain(drafts).chain(inputs) {
         match holds(&path, blob) {
             Ok(true) => {}
+            Ok(false) if folder.lags_at(&path, Some(log))? => continue,
             Ok(false) => found.problems.push(format!("{} has been altered since it was written", path.display())),
-            Err(_) if !is_needed && !path.exists() => continue,
+            Err(_) if (!is_needed || folder.may_lag) && !path.exists() => continue,
             Err(error) => found.problems.push(format!("{} cannot be read ({error}); {restore}", path.display())),
         }
         found.files += 1;

@@ -1,0 +1,114 @@
+//! From a `postgres://` URL to a connection.
+
+use std::sync::{Arc, LazyLock, mpsc};
+use std::time::Duration;
+
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use rustls_platform_verifier::BuilderVerifierExt;
+use tokio::runtime::{Builder, Runtime};
+use tokio_postgres::config::{Host, SslMode};
+use tokio_postgres::{Client, Config};
+use tokio_postgres_rustls::MakeRustlsConnect;
+
+use super::Fault;
+
+/// A client that is silent for this long in a transaction, or while it holds runs, loses them. It may be paused.
+pub const LEASE: Duration = Duration::from_secs(10);
+
+/// The store is called from threads that block, and from runtimes that it would block. So sockets have their own.
+static SOCKETS: LazyLock<std::io::Result<Runtime>> =
+    LazyLock::new(|| Builder::new_multi_thread().worker_threads(1).enable_all().build());
+
+pub struct Address {
+    config: Config,
+    tls: MakeRustlsConnect,
+    pub schema: String,
+}
+
+impl Address {
+    /// An `Err` says what is wrong with it.
+    pub fn parse(given: &str) -> Result<Address, String> {
+        let (place, query) = given.split_once('?').unwrap_or((given, ""));
+        let (mut schema, mut mode, mut roots, mut rest) = ("lockgate".to_owned(), None, None, Vec::new());
+        for pair in query.split('&') {
+            match url::form_urlencoded::parse(pair.as_bytes()).next() {
+                Some((name, value)) if name == "schema" => schema = value.into_owned(),
+                Some((name, value)) if name == "sslmode" => mode = Some(value.into_owned()),
+                Some((name, value)) if name == "sslrootcert" => roots = Some(value.into_owned()),
+                Some(_) => rest.push(pair),
+                None => {}
+            }
+        }
+        if schema.is_empty()
+            || schema.len() > 63
+            || !schema.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+        {
+            return Err("`schema` takes up to 63 small letters, digits and `_`".into());
+        }
+        let mut config: Config = format!("{place}?{}", rest.join("&")).parse().map_err(|error| super::cause(&error))?;
+        if let (None, Ok(password)) =
+            (config.get_password(), std::env::var("LOCKGATE_STORE_PASSWORD").or_else(|_| std::env::var("PGPASSWORD")))
+        {
+            config.password(password);
+        }
+        let is_local = |host: &Host| match host {
+            Host::Tcp(name) => name == "localhost" || name.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback()),
+            #[cfg(unix)]
+            Host::Unix(_) => true,
+        };
+        let is_local =
+            config.get_hosts().iter().all(is_local) && config.get_hostaddrs().iter().all(|ip| ip.is_loopback());
+        config.ssl_mode(match mode.as_deref() {
+            None if roots.is_none() && is_local => SslMode::Disable,
+            Some("disable") => SslMode::Disable,
+            None | Some("require" | "verify-ca" | "verify-full") => SslMode::Require,
+            Some(other) => {
+                return Err(format!(
+                    "`sslmode={other}` could fall back to plain text; write `verify-full` or `disable`"
+                ));
+            }
+        });
+        config.application_name("lockgate").connect_timeout(LEASE).tcp_user_timeout(3 * LEASE).keepalives_idle(LEASE);
+        let tls = tls(roots.as_deref(), config.get_ssl_mode() == SslMode::Require)
+            .map_err(|error| format!("its certificates cannot be used: {error}"))?;
+        Ok(Address { config, tls, schema })
+    }
+
+    pub fn connect(&self) -> Result<Client, Fault> {
+        let sockets = SOCKETS.as_ref().map_err(|error| Fault::Lasting(error.to_string()))?;
+        let (config, tls, (sender, connected)) = (self.config.clone(), self.tls.clone(), mpsc::channel());
+        sockets.spawn(async move {
+            match tokio::time::timeout(LEASE, config.connect(tls)).await {
+                Ok(Ok((client, connection))) => drop((sender.send(Ok(client)), connection.await)),
+                Ok(Err(error)) => drop(sender.send(Err(error))),
+                Err(_) => {}
+            }
+        });
+        let client = connected.recv().map_err(|_| Fault::Passing("it did not answer".into()))??;
+        let (schema, lease) = (&self.schema, LEASE.as_millis());
+        let settings = format!(
+            r#"SET search_path = "{schema}"; SET idle_in_transaction_session_timeout = {lease}; SET client_min_messages = error"#
+        );
+        futures_executor::block_on(client.batch_execute(&settings))?;
+        Ok(client)
+    }
+}
+
+/// The server's certificate and name are always checked: against `roots`, or else against the system's.
+fn tls(roots: Option<&str>, is_used: bool) -> Result<MakeRustlsConnect, Box<dyn std::error::Error>> {
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let builder = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
+    let mut trusted = rustls::RootCertStore::empty();
+    let builder = match roots {
+        _ if !is_used => builder.with_root_certificates(trusted),
+        None | Some("system") => builder.with_platform_verifier()?,
+        Some(file) => {
+            for certificate in CertificateDer::pem_file_iter(file).map_err(|error| format!("{file}: {error}"))? {
+                trusted.add(certificate?)?;
+            }
+            builder.with_root_certificates(trusted)
+        }
+    };
+    Ok(MakeRustlsConnect::new(builder.with_no_client_auth()))
+}

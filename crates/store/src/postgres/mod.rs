@@ -1,0 +1,162 @@
+//! The store in one schema of a PostgreSQL database, for many machines at once.
+
+mod address;
+mod locks;
+mod outbox;
+mod pool;
+mod queries;
+mod schema;
+
+use std::sync::Arc;
+
+use lockgate_core::{Append, Blob, Error, Head, Link, Lock, Removed, Result, RunFilter, RunSummary, Store};
+use tokio_postgres::Client;
+
+use address::Address;
+use locks::Locks;
+use pool::{Pool, patiently};
+
+/// What a process is to the scheduler, if the store has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Writer {
+    /// It knows of none. If it changes a run that a scheduler has, the scheduler is told all the same.
+    Alone,
+    /// Whichever run it changes becomes the scheduler's.
+    Client,
+    /// It acts for the scheduler, which so needs no telling.
+    Worker,
+}
+
+pub struct PostgresStore {
+    pool: Pool,
+    locks: Arc<Locks>,
+    writer: Writer,
+    id: String,
+    shown: String,
+}
+
+#[derive(Clone, Debug)]
+enum Fault {
+    /// The same may work in a moment.
+    Passing(String),
+    Lasting(String),
+    Damage(String),
+}
+
+impl Fault {
+    fn damage(error: impl std::fmt::Display) -> Fault {
+        Fault::Damage(error.to_string())
+    }
+
+    fn at(self, shown: &str) -> Error {
+        match self {
+            Fault::Damage(cause) => Error::Damaged(format!("the store {shown} is damaged: {cause}")),
+            Fault::Passing(cause) | Fault::Lasting(cause) => Error::Store(format!(
+                "cannot use the store {shown}: {cause}. Check that PostgreSQL is running, and the address, the password and `sslmode`; all that was committed is safe."
+            )),
+        }
+    }
+}
+
+fn cause(error: &tokio_postgres::Error) -> String {
+    let deeper = || std::error::Error::source(error).map_or(error.to_string(), |source| format!("{error}: {source}"));
+    error.as_db_error().map_or_else(deeper, |refusal| refusal.message().to_owned())
+}
+
+impl From<tokio_postgres::Error> for Fault {
+    fn from(error: tokio_postgres::Error) -> Fault {
+        // The connection, a deadlock, a restart, a session that timed out, and too many connections.
+        let passes = |code: &str| ["08", "40", "57P", "25P03", "53300"].iter().any(|class| code.starts_with(class));
+        let is_of_socket =
+            error.is_closed() || std::error::Error::source(&error).is_some_and(|source| source.is::<std::io::Error>());
+        match error.code().map_or(is_of_socket, |code| passes(code.code())) {
+            true => Fault::Passing(cause(&error)),
+            false => Fault::Lasting(cause(&error)),
+        }
+    }
+}
+
+impl PostgresStore {
+    /// Connects, and creates the store's tables or brings them up to this version's format.
+    pub fn open(url: &str, writer: Writer) -> Result<PostgresStore> {
+        let shown = crate::without_password(url);
+        let unfit = |why| {
+            Error::usage(format!(
+                "`{shown}` cannot be a store: {why}. Write it like postgres://USER@HOST:5432/DATABASE."
+            ))
+        };
+        let address = Arc::new(Address::parse(url).map_err(unfit)?);
+        let pool = Pool::new(address.clone());
+        // Only once: an address that is wrong should be refused at once.
+        let (version, id) = pool
+            .once(async |client| schema::migrate(client, &address.schema).await)
+            .map_err(|fault| fault.at(&shown))?;
+        let known = schema::MIGRATIONS.len();
+        if version > known {
+            return Err(Error::Store(format!(
+                "{shown} is in store format {version}, and this Lockgate knows only up to {known}. Upgrade Lockgate; the store is untouched."
+            )));
+        }
+        Ok(PostgresStore { pool, locks: Locks::new(address), writer, id, shown })
+    }
+
+    /// What tells it from any other store.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    fn with<T>(&self, work: impl AsyncFn(&mut Client) -> Result<T, Fault>) -> Result<T> {
+        patiently(|| self.pool.once(&work)).map_err(|fault| fault.at(&self.shown))
+    }
+
+    fn key(&self, run_id: &str) -> i64 {
+        i64::from_str_radix(&Blob::new(format!("{} {run_id}", self.id).into_bytes()).hash()[..15], 16)
+            .unwrap_or_default()
+    }
+}
+
+impl Store for PostgresStore {
+    fn commit(&self, appends: &[Append]) -> Result<()> {
+        let committed = self.with(async |client| queries::append(client, appends, self.writer).await)?;
+        if committed { Ok(()) } else { Err(Error::Conflict) }
+    }
+
+    fn head(&self, run_id: &str) -> Result<Option<Head>> {
+        self.with(async |client| queries::head(client, run_id).await)
+    }
+
+    fn read(&self, run_id: &str) -> Result<Option<(Head, Vec<Link>)>> {
+        self.with(async |client| queries::read(client, run_id).await)
+    }
+
+    fn blob(&self, hash: &str) -> Result<Option<Vec<u8>>> {
+        self.with(async |client| queries::blob(client, hash).await)
+    }
+
+    fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>> {
+        self.with(async |client| queries::runs(client, filter).await)
+    }
+
+    fn count(&self, filter: &RunFilter) -> Result<usize> {
+        self.with(async |client| queries::count(client, filter).await)
+    }
+
+    fn lock(&self, run_id: &str) -> Result<Option<Lock>> {
+        let held = patiently(|| self.locks.take(self.key(run_id))).map_err(|fault| fault.at(&self.shown))?;
+        Ok(held.map(|held| Box::new(held) as Lock))
+    }
+
+    fn is_locked(&self, run_id: &str) -> Result<bool> {
+        self.with(async |client| Ok(!queries::locked(client, &[self.key(run_id)]).await?.is_empty()))
+    }
+
+    fn remove(&self, runs: &[RunSummary], is_rehearsal: bool) -> Result<Removed> {
+        let keys: Vec<i64> = runs.iter().map(|run| self.key(&run.run_id)).collect();
+        self.with(async |client| {
+            let held = queries::locked(client, &keys).await?;
+            let idle: Vec<&RunSummary> =
+                runs.iter().zip(&keys).filter(|(_, key)| !held.contains(key)).map(|(run, _)| run).collect();
+            queries::remove(client, &idle, is_rehearsal).await
+        })
+    }
+}

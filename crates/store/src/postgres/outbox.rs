@@ -1,0 +1,30 @@
+//! What a scheduler has yet to be told. A change and the debt to tell of it are one commit, so no crash can part them.
+
+use lockgate_core::Result;
+use tokio_postgres::types::Type;
+
+use super::PostgresStore;
+
+/// Whoever made a change gets this long to tell of it. After the longer time, a run that should be under way is told
+/// of again, in case the scheduler has lost it.
+const OVERDUE: &str = "told < records AND told_at < now() - interval '3 seconds'
+    OR told IS NOT NULL AND status IN ('queued', 'running') AND told_at < now() - interval '10 minutes'";
+
+impl PostgresStore {
+    /// Some of the runs that are overdue. For a few seconds nobody else is given the same.
+    pub fn untold(&self) -> Result<Vec<String>> {
+        let query = format!(
+            "UPDATE runs SET told_at = now() WHERE id IN (SELECT id FROM runs WHERE {OVERDUE} ORDER BY id LIMIT 100 FOR UPDATE SKIP LOCKED)
+             RETURNING run_id"
+        );
+        self.with(async |client| client.query_typed(&query, &[]).await?.iter().map(|row| Ok(row.try_get(0)?)).collect())
+    }
+
+    /// The scheduler has been told of the run since it had this many records.
+    pub fn told(&self, run_id: &str, records: u64) -> Result<()> {
+        let (query, records) = ("UPDATE runs SET told = greatest(told, $2) WHERE run_id = $1", records as i64);
+        self.with(async |client| {
+            Ok(client.query_typed(query, &[(&run_id, Type::TEXT), (&records, Type::INT8)]).await.map(drop)?)
+        })
+    }
+}
