@@ -65,13 +65,15 @@ impl Desk {
         for (name, _) in std::env::vars_os().filter(|(name, _)| is_ours(&name.to_string_lossy())) {
             command.env_remove(name);
         }
-        // With this URL set, the same tests are of PostgreSQL. Each desk has a schema of its own.
-        if let Ok(url) = std::env::var("TEST_POSTGRES") {
-            let own = self.0.path().file_name().unwrap().as_encoded_bytes().iter().map(|byte| format!("{byte:x}"));
-            command.env("LOCKGATE_STORE", format!("{url}?schema=test_{}", own.collect::<String>()));
-        }
+        command.envs(self.postgres().map(|url| ("LOCKGATE_STORE", url)));
         command.args(words).current_dir(self.0.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// With `TEST_POSTGRES` set to a URL, the same tests are of PostgreSQL. Each desk has a schema of its own.
+    fn postgres(&self) -> Option<String> {
+        let own = self.0.path().file_name().unwrap().as_encoded_bytes().iter().map(|byte| format!("{byte:x}"));
+        Some(format!("{}?schema=test_{}", std::env::var("TEST_POSTGRES").ok()?, own.collect::<String>()))
     }
 
     fn call(&self, words: &str) -> Said {

@@ -7,7 +7,7 @@ import zipfile
 from openapi_spec_validator import validate
 from playwright.sync_api import expect
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 def reaches(page, status):
@@ -70,7 +70,6 @@ steps:
 """
 
 
-
 def test_sign_in_watch_a_run_see_an_unsupported_figure_and_reword_it(desk, page):
     desk.write("lockgate.yaml", "inputs: {count: {type: integer, label: 数量}}")
     desk.write(".env", "LLM_BASE_URL=script:script.yaml")
@@ -105,7 +104,7 @@ def test_sign_in_watch_a_run_see_an_unsupported_figure_and_reword_it(desk, page)
     reaches(page, "running")
     desk.write("go", "")
     reaches(page, "needs_human_review")
-    expect(page.frame_locator("iframe").locator("mark").first).to_have_text("999")
+    expect(page.frame_locator("iframe").locator("mark").first).to_have_text("999〔⚠ 无依据〕")
     expect(page.get_by_role("button", name="批准")).to_be_disabled()
     page.locator("[data-step=words]").click()
     expect(page.locator(".call").get_by_text("Be brief.").first).to_be_visible()

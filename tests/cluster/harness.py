@@ -77,7 +77,8 @@ class Model(ThreadingHTTPServer):
         """Its clients get killed."""
 
     def settings(self, key):
-        return {"LLM_BASE_URL": f"http://127.0.0.1:{self.server_port}/v1", "LLM_MODEL_ID": "m", "LLM_API_KEY": key}
+        url = f"http://127.0.0.1:{self.server_port}/v1"
+        return {"LLM_BASE_URL": url, "LLM_MODEL_ID": "m", "LLM_API_KEY": key, "LLM_CONCURRENCY": "32"}
 
 
 class Answer(BaseHTTPRequestHandler):

@@ -29,7 +29,9 @@ def office(servers, tmp_path):
 
 def outcome(run):
     """All that must not depend on where the run was driven."""
-    outputs = {key: Path(value).read_text() if key.endswith("_path") else value for key, value in run["outputs"].items()}
+    outputs = {
+        key: Path(value).read_text() if key.endswith("_path") else value for key, value in run["outputs"].items()
+    }
     return [outputs, *(run[field] for field in ("status", "reasons", "error", "issues", "artifacts"))]
 
 
@@ -37,7 +39,12 @@ def test_500_runs_survive_a_kill_a_pause_and_a_restart_of_each_server(office, se
     model, requests, slots = office.model, office.requests("memo", 500), 8
     embedded = office.start("batch", requests, "--concurrency", 50).communicate()[0].splitlines()
     expected = [outcome(json.loads(line)) for line in embedded]
-    assert Counter(one[1] for one in expected) == {"succeeded": 350, "needs_data": 50, "needs_human_review": 50, "failed": 50}
+    assert Counter(one[1] for one in expected) == {
+        "succeeded": 350,
+        "needs_data": 50,
+        "needs_human_review": 50,
+        "failed": 50,
+    }
     prompts = Counter(prompt for _, prompt in model.heard)
     model.heard.clear()
 
@@ -53,7 +60,9 @@ def test_500_runs_survive_a_kill_a_pause_and_a_restart_of_each_server(office, se
 
     def recorded():
         """Each run that has ended or waits, with the length of its log."""
-        query = f"SELECT run_id, records FROM {office.store.split('=')[1]}.runs WHERE status NOT IN ('queued', 'running')"
+        query = (
+            f"SELECT run_id, records FROM {office.store.split('=')[1]}.runs WHERE status NOT IN ('queued', 'running')"
+        )
         return set(subprocess.check_output(["psql", servers.postgres, "-Atc", query], text=True).splitlines())
 
     until(lambda: len(model.heard) >= 60)

@@ -19,7 +19,9 @@ def test_throughput_with_a_model_that_takes_a_second(count, tmp_path):
                 office.worker(f"worker-key-{number}")
             requests, began = office.requests("reply", RUNS * count), time.monotonic()
             lines = office.start("batch", requests, *office.flags).communicate()[0].splitlines()
-            print(f"\nworkers: {count}, runs: {len(lines)}, runs a second: {len(lines) / (time.monotonic() - began):.1f}")
+            print(
+                f"\nworkers: {count}, runs: {len(lines)}, runs a second: {len(lines) / (time.monotonic() - began):.1f}"
+            )
         finally:
             office.close()
     assert [json.loads(line)["outputs"]["words"] for line in lines] == [f"<reply {n}>" for n in range(RUNS * count)]

@@ -20,7 +20,7 @@ fn finished() -> (Desk, String) {
 }
 
 #[test]
-fn damage_to_any_record_blob_or_artifact_fails_verify() {
+fn damage_to_any_sqlite_record_blob_or_artifact_fails_verify() {
     let (desk, id) = finished();
     let (runs, sql) =
         (Runs::at(desk.path(".lockgate")).unwrap(), Connection::open(desk.path(".lockgate/runs.sqlite")).unwrap());

@@ -55,7 +55,10 @@ fn a_run_killed_at_200_seeded_points_ends_as_an_unbroken_one() {
     let unbroken = result(&desk.id("run go"));
     assert_eq!((text(&unbroken.0), &*unbroken.2, desk.marks().len()), ("succeeded", "3 4 caught\n", 11));
 
-    let (runs, mut random) = (lockgate_runner::Runs::at(desk.path(".lockgate")).unwrap(), fastrand::Rng::with_seed(4));
+    let (runs, mut random) = (
+        lockgate_runner::Runs::at(desk.postgres().map_or_else(|| desk.path(".lockgate"), Into::into)).unwrap(),
+        fastrand::Rng::with_seed(4),
+    );
     let (mut kills, mut point) = (0, || (random.usize(1..9), Duration::from_micros(random.u64(..3000))));
     while kills < 200 {
         desk.remove("marks");

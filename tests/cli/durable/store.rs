@@ -29,7 +29,7 @@ fn the_store_grows_with_the_steps_and_holds_a_large_value_once() {
 }
 
 #[test]
-fn prune_removes_ended_runs_and_only_the_blobs_that_no_other_uses() {
+fn prune_removes_ended_runs_and_shrinks_sqlite_by_the_blobs_that_no_other_uses() {
     let desk = desk("required_inputs: [n, table]", &[GATE, MEMO]).memo("Words");
     let run = |n: u8, table: &str| {
         desk.write("in.json", json!({"n": n, "table": table.repeat(200_000)}).to_string()).id("run go --inputs in.json")
@@ -51,7 +51,7 @@ fn prune_removes_ended_runs_and_only_the_blobs_that_no_other_uses() {
 }
 
 #[test]
-fn a_newer_store_is_refused_and_left_as_it_is() {
+fn a_newer_sqlite_store_is_refused_and_left_as_it_is() {
     let (desk, file) = (desk("", &[ASK]), ".lockgate/runs.sqlite");
     let id = desk.id("run go");
     rusqlite::Connection::open(desk.path(file)).unwrap().pragma_update(None, "user_version", 99).unwrap();
@@ -66,7 +66,7 @@ fn a_newer_store_is_refused_and_left_as_it_is() {
 }
 
 #[test]
-fn a_full_disk_stops_the_run_before_its_next_effect_and_loses_nothing() {
+fn a_full_disk_under_sqlite_stops_the_run_before_its_next_effect_and_loses_nothing() {
     let large = "{id: large, node: set, with: {value: '{{ \"x\" * 900000 }}'}}";
     let desk = desk("", &[&mark("a", ""), large, &mark("b", "")]);
     // A limit on the size of files fails a write as a full disk does.
@@ -83,7 +83,7 @@ fn a_full_disk_stops_the_run_before_its_next_effect_and_loses_nothing() {
 }
 
 #[test]
-fn a_read_only_store_can_be_read_and_says_why_it_cannot_be_written() {
+fn a_read_only_sqlite_store_can_be_read_and_says_why_it_cannot_be_written() {
     let desk = desk("", &[ASK, &mark("a", "")]);
     let id = desk.id("run go");
     let chmod = |mode: &str| {

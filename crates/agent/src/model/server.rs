@@ -185,7 +185,16 @@ impl Server {
         let credentials = Credentials { base: address.url.to_string(), headers, unused: "".into() };
         let client = async_openai::Client::build(http.clone(), credentials)
             .with_http_service(tower::service_fn(move |factory| transport(http.clone(), scrubber.clone(), factory)));
-        let most = spec.concurrency.unwrap_or(CONCURRENCY);
+        let unfit = || {
+            Error::step(
+                "LLM_CONCURRENCY is no whole number from 1 to 65535; set it to how many calls may be made at once",
+            )
+        };
+        let usual = environment
+            .get("LLM_CONCURRENCY")
+            .map(|most| most.parse::<std::num::NonZeroU16>().map_err(|_| unfit()))
+            .transpose()?;
+        let most = spec.concurrency.unwrap_or(usual.map_or(CONCURRENCY, |most| most.get().into()));
         let mut all = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
         let slots = all
             .entry(format!("{} {most}", address.url.origin().ascii_serialization()))
