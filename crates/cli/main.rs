@@ -19,6 +19,10 @@ use lockgate_runner::STACK_BYTES;
 use crate::commands::Command;
 use crate::options::Options;
 
+/// Short runs spend a third of their time in the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A usage, catalogue or unreadable-file error, or a refused verdict.
 const REFUSED: u8 = 2;
 const INTERRUPTED: u8 = 130;
