@@ -62,7 +62,7 @@ async fn work(workload: &str, size: usize, runs: &Runs) -> Result<()> {
         "batch" => {
             let requests = (0..size).map(|_| Ok(request(1))).collect();
             Batch::open(&engine, Some(runs), &["bench"], false)?
-                .run(requests, 8, |_, run| assert!(run.is_ok()))
+                .run(requests, 8, |runs| assert!(runs.iter().all(|(_, run)| run.is_ok())))
                 .await?;
         }
         "filter" => {

@@ -51,8 +51,12 @@ mod without {
 
     use super::{Error, Result, Runs};
 
+    /// None is ever made.
     #[derive(Clone)]
-    pub enum Cluster {}
+    pub struct Cluster(Never);
+
+    #[derive(Clone, Copy)]
+    enum Never {}
 
     impl Cluster {
         pub async fn connect(_: &str, _: &str) -> Result<Cluster> {
@@ -60,11 +64,11 @@ mod without {
         }
 
         pub fn runs(&self) -> Runs {
-            match *self {}
+            match self.0 {}
         }
 
         pub async fn wake(&self, _: Vec<String>) -> Result<()> {
-            match *self {}
+            match self.0 {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! Driving one run, or many, in front of the user.
 
 use lockgate_core::{Request, Result, text};
-use lockgate_runner::{Batch, Drive, Run};
+use lockgate_runner::{Batch, Drive, Reported, Run};
 
 use crate::cluster::{self, Cluster};
 use crate::options::Options;
@@ -83,7 +83,8 @@ impl Many {
         let (names, requests): (Vec<_>, Vec<_>) =
             lines.into_iter().map(|line| ((line.number, line.label), line.request)).unzip();
         let mut tally = Tally::new(requests.len(), batch.is_stored(), options);
-        let report = |index: usize, run| tally.add(names[index].0, &names[index].1, &run);
+        let report =
+            |runs: Reported| tally.add(runs.iter().map(|(index, run)| (names[*index].0, &*names[*index].1, run)));
         match &cluster {
             None => batch.run(requests, self.concurrency.unwrap_or(8).into(), report).await?,
             Some(cluster) => {

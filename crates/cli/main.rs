@@ -3,6 +3,7 @@
 mod cluster;
 mod commands;
 mod drive;
+mod examples;
 mod filter;
 mod given;
 mod logging;
@@ -13,13 +14,13 @@ mod scaffold;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use lockgate_runner::STACK_BYTES;
 
 use crate::commands::Command;
 use crate::options::Options;
 
-/// Short runs spend a third of their time in the system's allocator.
+/// A run makes many small allocations, and in a batch another thread frees them.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -40,12 +41,17 @@ struct Arguments {
     options: Options,
 }
 
+fn program() -> clap::Command {
+    examples::added_to(Arguments::command())
+}
+
 fn main() -> ExitCode {
-    let Arguments { command, options } = Arguments::parse();
+    let Arguments { command, options } =
+        Arguments::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     let is_service = command.is_service();
     let _until_the_end = logging::start(options.verbose, is_service);
     let work = move || {
-        let done = lockgate_runner::runtime().and_then(|runtime| {
+        let done = lockgate_runner::runtime(command.is_for_many()).and_then(|runtime| {
             // Dropping the command ends the processes of its tools.
             let done = runtime.block_on(async {
                 tokio::select! {

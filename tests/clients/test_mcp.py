@@ -25,6 +25,7 @@ def talk(desk, *calls):
 
 def test_each_workflow_is_a_tool_and_none_approves(desk):
     few = {"question": "因果推断", "data": [{"name": "t.csv", "text": desk.counties(3, "t.csv").read_text("utf-8")}]}
+    few |= {"time": "year", "reading": {"skip": ["990103"]}}
     asked = {"question": "How did Qinglan County do?", "period": 2023}
     tools, done, short, waiting, forged = talk(
         desk,
@@ -43,7 +44,7 @@ def test_each_workflow_is_a_tool_and_none_approves(desk):
     assert (run["status"], run["submitted_by"]) == ("succeeded", "Agent")
     assert json.loads(done["content"][0]["text"]) == desk.json("show", run["run_id"])
     assert "Qinglan County" in done["content"][1]["text"]
-    assert short["structuredContent"]["missing"]["county_count"] == {"need": 8, "have": 3}
+    assert short["structuredContent"]["missing"]["county_count"] == {"need": 8, "have": 2}
     assert waiting["structuredContent"]["status"] == "needs_human_review"
     assert forged["isError"] and "has no input `review`" in forged["content"][0]["text"]
 

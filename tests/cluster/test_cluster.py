@@ -27,6 +27,10 @@ def office(servers, tmp_path):
     office.close()
 
 
+def post(url, body):
+    return json.load(urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, json.dumps(body).encode()))
+
+
 def outcome(run):
     """All that must not depend on where the run was driven."""
     outputs = {
@@ -139,9 +143,7 @@ def test_a_verdict_is_not_lost_when_its_signal_is_never_sent(office, servers):
     server = office.start("serve", "--port", 0, *office.flags)
     url = json.loads(server.stdout.readline())["url"]
     servers.do("stop", "temporal")
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    answer = opener.open(f"{url}/api/runs/{run_id}/review", json.dumps({"verdict": "approve", "by": "R"}).encode())
-    assert json.load(answer)["status"] == "queued"
+    assert post(f"{url}/api/runs/{run_id}/review", {"verdict": "approve", "by": "R"})["status"] == "queued"
     server.kill()
     servers.do("start", "temporal")
     until(lambda: office.show(run_id)["status"] == "succeeded")
@@ -175,6 +177,30 @@ def test_a_worker_that_is_told_to_stop_finishes_what_it_can_and_hands_on_the_res
             office.worker(finisher)
         assert json.loads(client.communicate(timeout=60)[0])["status"] == "succeeded"
         assert office.model.heard[-1] == (finisher, "second 1")
+
+
+def test_workers_adopt_the_queue_of_a_server_that_is_gone(office):
+    office.model.held.add("office-key")
+    server = office.start("serve", "--port", 0, "--workers", 1, "--store", office.store)
+    url = json.loads(server.stdout.readline())["url"]
+    queued = [post(f"{url}/api/runs", {"inputs": {"n": n}})["run_id"] for n in (0, 1)][1]
+    server.kill()
+    office.worker("worker-key")
+    until(lambda: office.show(queued)["status"] == "succeeded")
+
+
+def test_what_a_tool_writes_on_a_worker_is_kept_there(office, tmp_path):
+    (office.folder / "tools").mkdir()
+    (office.folder / "log.sh").write_text("echo paid >> ledger.txt")
+    (office.folder / "tools/log.yaml").write_text("{tool_id: log, command: [sh, log.sh], files: [log.sh]}")
+    steps = "[{id: ask, node: human_review}, {id: paid, node: tool, with: {tool: log}}]"
+    (office.folder / "workflows/pay.yaml").write_text(f"{{workflow_id: pay, tools: [log], steps: {steps}}}")
+    office.worker("worker-key")
+    run_id = office.json("run", "--workflow", "pay", *office.flags)["run_id"]
+    shutil.rmtree(office.folder)
+    assert office.json("review", run_id, "approve", "--by", "R", *office.flags, cwd=tmp_path)["status"] == "succeeded"
+    until(lambda: len(list(tmp_path.glob("*/.lockgate/work/*"))) == 1)
+    assert [ledger.read_text() for ledger in tmp_path.rglob("ledger.txt")] == ["paid\n"]
 
 
 def test_runs_move_between_the_two_stores(office):

@@ -38,7 +38,7 @@ pub async fn batch(Arguments { file, given, no_store, many, temporal }: Argument
     }
     let line = |(number, line): (usize, &str)| {
         let fields = fields(line);
-        let label = fields.as_ref().map_or(String::new(), label);
+        let label = fields.as_ref().ok().filter(|_| !options.json).map_or(String::new(), label);
         Line { number, label, request: fields.and_then(|fields| request(fields, &shared, options)) }
     };
     let unix = text.replace("\r\n", "\n");

@@ -4,6 +4,7 @@ mod batch;
 mod cancel;
 mod chat;
 mod check;
+mod completions;
 mod data;
 mod diff;
 mod export;
@@ -108,9 +109,15 @@ pub enum Command {
     Graph(graph::Arguments),
     /// Print the JSON Schemas that let editors complete and validate the files
     Schema(schema::Arguments),
+    /// Print the script that completes commands and flags in a shell
+    Completions(completions::Arguments),
 }
 
 impl Command {
+    pub fn is_for_many(&self) -> bool {
+        matches!(self, Command::Batch(_) | Command::Run(run::Arguments { each: Some(_), .. }))
+    }
+
     /// It runs until it is told to stop, and then stops by itself.
     pub fn is_service(&self) -> bool {
         matches!(self, Command::Serve(_) | Command::Worker(_))
@@ -130,6 +137,7 @@ impl Command {
             Command::List => list::list(options),
             Command::Graph(arguments) => graph::graph(arguments, options),
             Command::Schema(arguments) => schema::schema(arguments, options),
+            Command::Completions(arguments) => completions::completions(arguments),
             Command::Runs(arguments) => runs::runs(arguments, options),
             Command::Show(arguments) => show::show(arguments, options),
             Command::Trace(arguments) => trace::trace(arguments, options),

@@ -20,7 +20,7 @@ pub struct Arguments {
     no_store: bool,
     /// Make one run for each value of this input, such as every county_code in the data
     #[arg(long, value_name = "INPUT")]
-    each: Option<String>,
+    pub each: Option<String>,
     #[command(flatten)]
     given: Given,
     #[command(flatten)]

@@ -49,13 +49,14 @@ fn host_name(given: &str) -> Result<String, &'static str> {
 
 fn waking(cluster: Cluster) -> Wake {
     std::sync::Arc::new(move |run_id| {
-        let (cluster, run_ids) = (cluster.clone(), vec![run_id.to_owned()]);
+        let (run_ids, cluster) = (vec![run_id.to_owned()], cluster.clone());
         tokio::spawn(async move { cluster.wake(run_ids).await.inspect_err(|error| tracing::warn!("{error}")) });
     })
 }
 
 pub async fn serve(arguments: Arguments, options: &Options) -> Result<u8> {
     let Arguments { port, host, allow_host, workers, queue, max_upload, tokens, temporal } = arguments;
+    tokens.check()?;
     let (catalog, (runs, cluster)) = (options.live_catalog()?, temporal.open(options).await?);
     let settings = Settings {
         address: (host, port).into(),
@@ -66,13 +67,19 @@ pub async fn serve(arguments: Arguments, options: &Options) -> Result<u8> {
         upload_bytes: usize::from(max_upload) << 20,
         wake: cluster.map(waking),
     };
+    let who = match settings.tokens.are_in_use() {
+        true => options.language().pick("需要令牌", "It asks for tokens"),
+        false => options
+            .language()
+            .pick("没有令牌，本机的任何人都能使用", "It has no tokens, so anyone on this machine can use it"),
+    };
     let server = Server::bind(catalog, runs, settings).await?;
     let url = format!("http://{}", server.address());
     if options.json {
         print::line(&serde_json::json!({"url": url}).to_string());
     } else {
         print::line(
-            text!("复核台在 {url}，按 Ctrl-C 停止。", "The desk is at {url}. Stop it with Ctrl-C.")
+            text!("复核台在 {url}\n{who}。按 Ctrl-C 停止。", "The desk is at {url}\n{who}. Stop it with Ctrl-C.")
                 .get(options.language()),
         );
     }

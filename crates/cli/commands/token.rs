@@ -18,6 +18,16 @@ pub struct TokenFile {
 }
 
 impl TokenFile {
+    /// A misspelt name must not leave a server open.
+    pub fn check(&self) -> Result<()> {
+        let absent = self.tokens.as_ref().filter(|file| !file.is_file()).map(|file| file.display());
+        absent.map_or(Ok(()), |file| {
+            Err(lockgate_core::Error::usage(format!(
+                "there is no token file `{file}`. Make it with `lockgate token add NAME --tokens {file}`."
+            )))
+        })
+    }
+
     pub fn open(self, runs: &Runs) -> Tokens {
         Tokens::at(self.tokens.unwrap_or_else(|| runs.folder().join("tokens.json")))
     }

@@ -3,25 +3,28 @@ use std::path::PathBuf;
 use clap::Args;
 use lockgate_core::{Error, Result};
 
-use super::Readable;
 use crate::options::Options;
 use crate::print;
 
 #[derive(Args)]
 pub struct Arguments {
-    #[command(flatten)]
-    named: Readable,
+    /// A run's id, any part of it that no other has, or an exported file
+    #[arg(required_unless_present = "html")]
+    run: Option<String>,
     /// Write the run's page, with its reports, as one file [default: RUN.html]; - is stdout
     #[arg(long, value_name = "FILE")]
     html: Option<Option<PathBuf>>,
 }
 
-pub fn trace(Arguments { named, html }: Arguments, options: &Options) -> Result<u8> {
+pub fn trace(Arguments { run, mut html }: Arguments, options: &Options) -> Result<u8> {
+    // In `trace --html RUN` the flag has taken the run for its file.
+    let run = run.or_else(|| html.as_mut()?.take()?.to_str().map(str::to_owned));
+    let run = run.ok_or_else(|| Error::usage("name the run: `lockgate trace RUN --html`."))?;
     let runs = options.runs()?;
     match html {
-        Some(file) => page(&runs.dossier(&named.run)?, file, options)?,
-        None if options.json => print::json(&runs.trace(&named.run)?),
-        None => print::trace(&runs.show(&named.run)?, &runs.trace(&named.run)?, options),
+        Some(file) => page(&runs.dossier(&run)?, file, options)?,
+        None if options.json => print::json(&runs.trace(&run)?),
+        None => print::trace(&runs.show(&run)?, &runs.trace(&run)?, options),
     }
     Ok(0)
 }

@@ -1,5 +1,6 @@
 //! The runs of a batch as they are reported, and what they come to.
 
+use std::io::Write;
 use std::time::Instant;
 
 use indexmap::IndexMap;
@@ -34,24 +35,38 @@ impl Tally<'_> {
         Tally { bar: bar(length), counts: IndexMap::new(), began: Instant::now(), is_stored, options }
     }
 
-    pub fn add(&mut self, number: usize, label: &str, run: &Result<Run>) {
-        *self.counts.entry(run.as_ref().ok().map(|run| run.status)).or_default() += 1;
-        self.bar.inc(1);
-        let text = match (run, self.options.json) {
-            (Ok(run), true) => serde_json::to_string(run).unwrap_or_default(),
-            (Err(error), true) => {
-                let error = json!({"step": null, "message": error.to_string()});
-                json!({"run_id": null, "status": null, "line": number, "error": error}).to_string()
-            }
-            (Ok(run), false) => {
-                let (style, status) = (style(run.status), padded(&run.status.to_string(), 18));
-                let why = run.error.iter().map(|error| &error.message).chain(&run.reasons).next();
-                let why = why.map_or(String::new(), |why| format!(": {}", why.lines().next().unwrap_or_default()));
-                format!("{number:>5}  {style}{status}{style:#}  {}  {}", run.run_id, plain(&format!("{label}{why}")))
-            }
-            (Err(error), false) => format!("{number:>5}  {RED}error{RED:#}: {}", plain(&error.to_string())),
-        };
-        self.bar.suspend(|| line(&text));
+    /// Each run comes with the number and the label of its line. They are written together, which is much quicker.
+    pub fn add<'r>(&mut self, runs: impl Iterator<Item = (usize, &'r str, &'r Result<Run>)>) {
+        let (mut lines, mut count) = (Vec::new(), 0);
+        for (number, label, run) in runs {
+            *self.counts.entry(run.as_ref().ok().map(|run| run.status)).or_default() += 1;
+            // Writing to memory cannot fail.
+            let _ = match (run, self.options.json) {
+                (Ok(run), true) => serde_json::to_writer(&mut lines, run).map_err(Into::into),
+                (Err(error), true) => {
+                    let error = json!({"step": null, "message": error.to_string()});
+                    write!(lines, "{}", json!({"run_id": null, "status": null, "line": number, "error": error}))
+                }
+                (Ok(run), false) => {
+                    let (style, status) = (style(run.status), padded(&run.status.to_string(), 18));
+                    let why = run.error.iter().map(|error| &error.message).chain(&run.reasons).next();
+                    let why = why.map_or(String::new(), |why| format!(": {}", why.lines().next().unwrap_or_default()));
+                    write!(
+                        lines,
+                        "{number:>5}  {style}{status}{style:#}  {}  {}",
+                        run.run_id,
+                        plain(&format!("{label}{why}"))
+                    )
+                }
+                (Err(error), false) => write!(lines, "{number:>5}  {RED}error{RED:#}: {}", plain(&error.to_string())),
+            };
+            lines.push(b'\n');
+            count += 1;
+        }
+        self.bar.inc(count);
+        let _ = self.bar.suspend(|| {
+            if self.options.json { std::io::stdout().write_all(&lines) } else { anstream::stdout().write_all(&lines) }
+        });
     }
 
     /// Prints the summary, and gives the exit code of the worst line.

@@ -39,8 +39,9 @@ impl Cluster {
         }
         let store = Arc::new(PostgresStore::open(store, writer)?);
         let connected = timeout(PATIENCE, client(temporal)).await.unwrap_or_else(|_| Err("it did not answer".into()));
-        let client = connected.map_err(|cause| {
-            Error::Store(format!("cannot reach Temporal at {temporal}: {cause}. Check that it is running, and that `--temporal` is its HOST:PORT."))
+        let client = connected.map_err(|error| {
+            let cause = std::iter::successors(Some(&*error), |error| error.source()).last().unwrap_or(&*error);
+            Error::Store(format!("cannot reach Temporal at {temporal}: {cause}. Check that it is running, and that `--temporal` is its HOST:PORT. `cancel` and `review` also work without it."))
         })?;
         Ok(Cluster { client, runs: Runs::at(Runs::DEFAULT_FOLDER)?.in_store(store.clone()), store })
     }

@@ -79,10 +79,10 @@ impl State {
         let (memory, attempt, language) = (self.shared.memory.clone(), self.attempt.clone(), self.language());
         let mut key = digest(&(memory.run_id(), &self.path, &name, memory.drafts_in([&request])), [&request]);
         // A step that asks the same twice makes two calls.
-        while self.details.calls.contains(&key) {
+        while self.details_mut().calls.contains(&key) {
             key = digest(&key, []);
         }
-        self.details.calls.push(key.clone());
+        self.details_mut().calls.push(key.clone());
         let calling = Calling { key, path: self.path.clone(), name, request, repeatable, at: Timestamp::now() };
         async move {
             match memory.recall(&calling, &attempt, language) {

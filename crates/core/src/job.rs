@@ -15,7 +15,6 @@ pub struct Request {
     data: Data,
     /// By input, the files that came with it.
     attached: IndexMap<String, DataFile>,
-    is_remote: bool,
 }
 
 /// What a request says beside its question and data. A job keeps it, so that it can be prepared again.
@@ -26,6 +25,8 @@ struct Asked {
     inputs: IndexMap<String, Given>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     by: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_remote: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -75,12 +76,13 @@ impl Request {
     }
 
     /// It comes from somebody who may not read this machine's files, so no input of it is taken as a path.
-    pub fn remote(self) -> Request {
-        Request { is_remote: true, ..self }
+    pub fn remote(mut self) -> Request {
+        self.asked.is_remote = true;
+        self
     }
 
     pub fn is_remote(&self) -> bool {
-        self.is_remote
+        self.asked.is_remote
     }
 
     /// Who asks, for the record.
@@ -95,6 +97,10 @@ impl Request {
 
     pub fn data(self, data: Data) -> Request {
         Request { data, ..self }
+    }
+
+    pub fn tables(&self) -> &[DataFile] {
+        &self.data.files
     }
 
     /// Whether it gives this input, if only as `none`.
@@ -112,7 +118,8 @@ impl Request {
         self.attached.retain(|name, _| !changes.gives(name));
         self.attached.extend(changes.attached);
         self.asked.inputs.extend(changes.asked.inputs);
-        Request { data: self.data.amended(changes.data), is_remote: self.is_remote || changes.is_remote, ..self }
+        self.asked.is_remote |= changes.asked.is_remote;
+        Request { data: self.data.amended(changes.data), ..self }
     }
 
     /// A hash of what it asks for, in whichever language it is to be answered.
@@ -176,6 +183,16 @@ impl Job {
     /// The request that this job was prepared from, with the data that it came to have.
     pub fn request(&self) -> Request {
         Request { asked: self.asked.clone(), data: self.data.clone(), ..Request::new(&self.question) }
+    }
+
+    pub(crate) fn is_remote(&self) -> bool {
+        self.asked.is_remote
+    }
+
+    /// The file that an input of the type `file` stands for.
+    pub(crate) fn file(&self, path: &str) -> Option<&DataFile> {
+        let stands_for = |name: &str| self.inputs.get(name).is_some_and(|own| own.as_str() == Some(path));
+        self.files.iter().find(|(name, _)| stands_for(name)).map(|(_, file)| file)
     }
 
     /// Who asked, if they said.

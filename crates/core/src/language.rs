@@ -64,6 +64,11 @@ impl Text {
         if wanted.is_empty() { other } else { wanted }
     }
 
+    pub(crate) fn into_language(self, language: Language) -> String {
+        let (wanted, other) = if language == Language::Zh { (self.zh, self.en) } else { (self.en, self.zh) };
+        if wanted.is_empty() { other } else { wanted }
+    }
+
     /// Like [`Text::get`], with `fallback` standing in for empty text.
     pub fn or<'a>(&'a self, language: Language, fallback: &'a str) -> &'a str {
         if self.is_empty() { fallback } else { self.get(language) }

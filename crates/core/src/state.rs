@@ -38,7 +38,8 @@ pub struct State {
     pub(crate) sent_back: Vec<Review>,
     pub(crate) arguments: Vec<(Arc<str>, Value)>,
     pub(crate) value: Value,
-    pub(crate) details: Details,
+    /// Boxed, because a state is moved several times in each step, and most steps add nothing.
+    pub(crate) details: Option<Box<Details>>,
 }
 
 /// Something that every later report of the run must tell its reader.
@@ -77,9 +78,13 @@ impl State {
         self.scope.at(path)
     }
 
+    pub(crate) fn details_mut(&mut self) -> &mut Details {
+        self.details.get_or_insert_default()
+    }
+
     pub(crate) fn consult(&mut self, name: &str) {
-        if !self.details.consulted.iter().any(|known| known == name) {
-            self.details.consulted.push(name.to_owned());
+        if !self.details_mut().consulted.iter().any(|known| known == name) {
+            self.details_mut().consulted.push(name.to_owned());
         }
     }
 
@@ -90,34 +95,37 @@ impl State {
 
     /// Adds a sentence to the step's trace entry.
     pub fn note(&mut self, note: impl Into<Text>) {
-        self.details.notes.push(note.into().get(self.language()).to_owned());
+        let note = note.into().into_language(self.language());
+        self.details_mut().notes.push(note);
     }
 
     /// Raises an issue, which a person must review before the run can succeed.
     pub fn raise(&mut self, code: &str, message: impl Into<Text>) {
-        self.details.issues.push(Issue::new(code, message.into().get(self.language())));
+        let issue = Issue::new(code, message.into().get(self.language()));
+        self.details_mut().issues.push(issue);
     }
 
     /// Records a choice that the step made, with its grounds.
     pub fn decide(&mut self, decision: impl Serialize) {
-        self.details.decision = Some(Value::of(decision));
+        self.details_mut().decision = Some(Value::of(decision));
     }
 
     /// Records a gate's verdict. If it is closed the step writes nothing and the run stops as `needs_data`.
     pub fn judge(&mut self, verdict: GateVerdict) {
-        self.details.gate = Some(verdict);
+        self.details_mut().gate = Some(verdict);
     }
 
     /// Adds a notice to every later report of the run.
     pub fn disclose(&mut self, text: impl Into<Text>, prominent: bool) {
-        self.details.notices.push(Notice { text: text.into().get(self.language()).to_owned(), prominent, doubt: None });
+        let text = text.into().into_language(self.language());
+        self.details_mut().notices.push(Notice { text, prominent, doubt: None });
     }
 
     /// Raises an issue about some words, which every later report tells of and every draft marks.
     pub fn doubt(&mut self, code: &str, message: impl Into<Text>, doubt: Doubt) {
         let text = message.into().get(self.language()).to_owned();
-        self.details.issues.push(Issue::new(code, &text));
-        self.details.notices.push(Notice { text, prominent: false, doubt: Some(doubt) });
+        self.details_mut().issues.push(Issue::new(code, &text));
+        self.details_mut().notices.push(Notice { text, prominent: false, doubt: Some(doubt) });
     }
 
     /// What earlier steps have disclosed.
@@ -133,7 +141,7 @@ impl State {
 
     /// Records a file that the run releases once it has succeeded.
     pub fn draft(&mut self, draft: Draft) {
-        self.details.draft = Some(draft);
+        self.details_mut().draft = Some(draft);
     }
 
     /// Fills an artifact's template from the blackboard: text for a report, any value for a dataset.
@@ -163,11 +171,7 @@ impl State {
 
     /// The file that an input of the type `file` stands for. Its path changes with its content.
     pub fn file(&self, path: &str) -> Option<crate::DataFile> {
-        let job = &self.shared.job;
-        job.files
-            .iter()
-            .find(|(name, _)| job.inputs.get(*name).is_some_and(|own| own.as_str() == Some(path)))
-            .map(|(_, file)| file.clone())
+        self.shared.job.file(path).cloned()
     }
 
     /// What the program that started the run offers its nodes.

@@ -265,7 +265,12 @@ impl<'a> Body<'a> {
                 Some((_, record)) => record,
                 None => latest.insert(((entity, when), gather.record(entity, when, origin))).1,
             };
-            if row.is_blank(column)
+            let usual = numbers::usual(row.written(column)).filter(|_| !measure.is_words && hints.missing.is_empty());
+            if let (Some((value, has_point)), None) = (usual, row.stored_number(column)) {
+                gather.marks.saw(column, has_point);
+                puts[gather.put(series, record, value, origin)? as usize] += 1;
+                continue;
+            } else if row.is_blank(column)
                 || !hints.missing.is_empty() && hints.missing.iter().any(|word| *word == row.text(column))
             {
                 continue;

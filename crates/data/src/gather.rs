@@ -90,8 +90,16 @@ impl Gather {
         if index < limits::COLUMNS { Ok(index) } else { Err(limits::too_many_columns()) }
     }
 
+    #[inline]
     pub fn put(&mut self, series: usize, record: usize, value: f64, origin: Origin) -> Result<Put, Text> {
         let series = &mut self.series[series];
+        // Nearly every value is the next of its series.
+        if record == series.values.len() && series.texts.is_empty() && self.cells < limits::CELLS {
+            self.cells += 1;
+            series.values.push(value);
+            series.origins.set(record, self.records[record], origin);
+            return Ok(Put::New);
+        }
         grow(&mut series.values, record, f64::NAN, &mut self.cells)?;
         let held = series.values[record];
         if held == value {

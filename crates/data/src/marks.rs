@@ -42,6 +42,16 @@ impl Marks {
         self.files.resize_with(file + 1, || (separator, Vec::new()));
     }
 
+    /// Notes a number that no verdict could change.
+    #[inline]
+    pub fn saw(&mut self, column: usize, has_point: bool) {
+        let Some((_, columns)) = self.files.last_mut().filter(|_| has_point) else { return };
+        if column >= columns.len() {
+            columns.resize(column + 1, Evidence::default());
+        }
+        columns[column].proved[Point as usize] = true;
+    }
+
     /// The value of a number in a column of the latest file, unless that would be a guess.
     pub fn value(&mut self, number: &Number, column: usize) -> Option<f64> {
         let file = self.files.len().checked_sub(1)?;

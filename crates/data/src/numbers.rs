@@ -27,6 +27,30 @@ pub struct Number {
     pub is_flagged: bool,
 }
 
+/// The usual cell: a sign, and at most 15 digits with or without a point that cannot be a thousands mark. It gives the
+/// value, and whether there is a point.
+#[inline]
+pub fn usual(cell: &str) -> Option<(f64, bool)> {
+    const TENS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let is_negative = cell.as_bytes().first() == Some(&b'-');
+    let (bytes, mut whole, mut point) = (&cell.as_bytes()[usize::from(is_negative)..], 0i64, None);
+    if !(1..=15).contains(&bytes.len()) {
+        return None;
+    }
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = whole * 10 + i64::from(byte - b'0'),
+            b'.' if point.is_none() && at > 0 => point = Some(at),
+            _ => return None,
+        }
+    }
+    let decimals = point.map_or(0, |at| bytes.len() - at - 1);
+    // Both are exact, so their quotient is the nearest number there is.
+    let size = whole as f64 / TENS[decimals];
+    (decimals != 3 || point > Some(3) || bytes[0] == b'0')
+        .then_some((f64::from_bits(size.to_bits() | u64::from(is_negative) << 63), point.is_some()))
+}
+
 pub fn read(cell: &str) -> Cell {
     if cell.is_empty() {
         return Cell::Blank;
@@ -151,12 +175,44 @@ fn digits(text: &str, point: char, group: char) -> Option<f64> {
 
 /// The product without the noise that binary arithmetic adds, so that 0.07 × 100 is 7.
 pub fn scaled(value: f64, factor: f64) -> f64 {
-    if factor == 1.0 { value } else { format!("{:.14e}", value * factor).parse().unwrap_or(f64::NAN) }
+    if factor == 1.0 { value } else { to_15_digits(value * factor) }
+}
+
+pub fn to_15_digits(value: f64) -> f64 {
+    let places = 14.0 - value.abs().log10().floor();
+    let scale = 10f64.powi(places as i32);
+    let (shifted, rounded) = (value * scale, (value * scale).round());
+    // Arithmetic is exact enough unless the value lies near halfway, or near a power of ten. Printing is always exact.
+    match (0.0..=22.0).contains(&places) && (shifted - rounded).abs() < 0.4 && (1.1e14..1e15).contains(&rounded.abs()) {
+        true => rounded / scale,
+        false => format!("{value:.14e}").parse().unwrap_or(value),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_ways_give_what_the_slow_ones_do() {
+        let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..50_000 {
+            let cell: String = (0..random.usize(..18))
+                .filter_map(|_| random.choice(b"00112233445566778899..-".map(char::from)))
+                .collect();
+            if let Some((value, has_point)) = usual(&cell) {
+                assert_eq!(
+                    read(&cell),
+                    Cell::Number(Number { value, shows: has_point.then_some(Point), ..Number::default() }),
+                    "{cell}"
+                );
+                taken += 1;
+            }
+            let value = (random.f64() - 0.5) * 10f64.powi(random.i32(-12..20));
+            assert_eq!(Ok(to_15_digits(value)), format!("{value:.14e}").parse());
+        }
+        assert!(taken > 10_000, "{taken}");
+    }
 
     #[test]
     fn numbers_are_read_as_they_are_printed() {

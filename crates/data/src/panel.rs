@@ -190,7 +190,13 @@ impl Panel {
 
     /// The index of an entity's row in a period.
     pub fn row(&self, entity: usize, period: Option<Period>) -> Option<usize> {
-        self.rows.binary_search_by_key(&(entity, period), |row| (row.entity, row.period)).ok()
+        // Where a balanced panel has it.
+        let likely =
+            entity * self.periods.len() + period.and_then(|own| self.periods.binary_search(&own).ok()).unwrap_or(0);
+        let is_there = self.rows.get(likely).is_some_and(|row| (row.entity, row.period) == (entity, period));
+        is_there
+            .then_some(likely)
+            .or_else(|| self.rows.binary_search_by_key(&(entity, period), |row| (row.entity, row.period)).ok())
     }
 
     pub fn rows_of(&self, entity: usize) -> Range<usize> {

@@ -1,6 +1,7 @@
 //! Units: a scale, such as 万 or "million", before one of the vocabulary's.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use lockgate_core::spec::Vocabulary;
 
@@ -98,7 +99,11 @@ pub struct Units {
 }
 
 impl Units {
-    pub fn of(vocabulary: &Vocabulary) -> Units {
+    pub fn of(vocabulary: &Vocabulary) -> Arc<Units> {
+        vocabulary.derived(Units::new)
+    }
+
+    fn new(vocabulary: &Vocabulary) -> Units {
         let percent = |name: &str, factor| Unit { name: name.into(), base: PERCENT.into(), factor };
         let mut known: HashMap<String, Unit> =
             ["%", "percent", "pct", "百分比"].map(|word| (key(word), percent(PERCENT, 1.0))).into();

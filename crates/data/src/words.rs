@@ -125,7 +125,7 @@ pub fn of_which(text: &str) -> Option<&str> {
 pub struct Lexicon<'a> {
     pub vocabulary: &'a Vocabulary,
     pub data: &'a Data,
-    pub units: Units,
+    pub units: std::sync::Arc<Units>,
     /// With its place in the order of preference. A column that a flag names has 0.
     roles: HashMap<String, (Role, usize)>,
     /// With 0 for an id, 1 for a label and 2 for an alias.

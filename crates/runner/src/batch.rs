@@ -1,20 +1,29 @@
 //! Many requests at once. They share their catalogue, their data and their commits.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use futures_util::{StreamExt, stream};
 use lockgate_core::spec::FieldType;
 use lockgate_core::{Engine, Error, Request, Result, RunLog, Status, Value};
-use tokio::time::{Instant, timeout_at};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
 
 use crate::batch_marker::Marker;
 use crate::intake::Intake;
 use crate::{Drive, Run, Runs, run_id};
 
-/// Runs that have stopped share a commit, up to these bounds.
+/// Runs that have stopped share a commit: up to so many, and those that stop within this time or the commit before.
 const RUNS_IN_COMMIT: usize = 1000;
-const TIME_IN_COMMIT: Duration = Duration::from_millis(100);
+const GATHERING: Duration = Duration::from_millis(2);
+
+/// Runs that are next in the order given, each with its place.
+pub type Reported = Vec<(usize, Result<Run>)>;
+
+enum Stopped {
+    Uncommitted(Box<Drive>),
+    Unstored(Box<Run>),
+}
 
 pub struct Batch {
     intake: Intake,
@@ -57,90 +66,104 @@ impl Batch {
         self.stored.as_ref().is_some_and(|(_, marker)| marker.is_continued)
     }
 
-    /// Runs up to `concurrency` requests at a time, and reports each once it is on disk, in the order given.
+    /// Runs up to `concurrency` requests at a time, on all threads of the runtime, and reports each once it is on
+    /// disk, in the order given.
     ///
     /// A bad request is reported as an error, and stops nothing. An `Err` means that the store cannot be written.
     pub async fn run(
-        mut self,
+        self,
         requests: Vec<Result<Request>>,
         concurrency: usize,
-        report: impl FnMut(usize, Result<Run>),
+        report: impl FnMut(Reported),
     ) -> Result<()> {
-        self.take(requests, concurrency, report).await?;
-        self.stored.map_or(Ok(()), |(_, marker)| marker.remove())
+        self.take(requests, concurrency, report).await?.end()
     }
 
     /// The same in a store that is [queueing](Runs::queueing). All are queued, `wake` is given their ids, and each is
     /// reported once workers have taken it as far as it can go.
     pub async fn hand_over(
-        mut self,
+        self,
         requests: Vec<Result<Request>>,
         wake: impl AsyncFnOnce(Vec<String>),
-        mut report: impl FnMut(usize, Result<Run>),
+        mut report: impl FnMut(Reported),
     ) -> Result<()> {
         let mut queued = Vec::new();
-        self.take(requests, 1, |_, run| queued.push(run.map(|run| (run.is_under_way(), run.run_id)))).await?;
-        let (runs, marker) =
-            self.stored.ok_or_else(|| Error::usage("a batch without a store cannot be handed to workers."))?;
+        let note = |runs: Reported| {
+            queued.extend(runs.into_iter().map(|(_, run)| run.map(|run| (run.is_under_way(), run.run_id))))
+        };
+        let batch = self.take(requests, 1, note).await?;
+        let (runs, _) = batch
+            .stored
+            .as_ref()
+            .ok_or_else(|| Error::usage("a batch without a store cannot be handed to workers."))?;
         wake(queued.iter().flatten().filter(|(is_under_way, _)| *is_under_way).map(|(_, id)| id.clone()).collect())
             .await;
         for (index, one) in queued.into_iter().enumerate() {
             match async { runs.follow(&one?.1, None).await }.await {
                 Err(error @ Error::Store(_)) => return Err(error),
-                run => report(index, run),
+                run => report(vec![(index, run)]),
             }
         }
-        marker.remove()
+        batch.end()
+    }
+
+    fn end(&self) -> Result<()> {
+        self.stored.as_ref().map_or(Ok(()), |(_, marker)| marker.remove())
     }
 
     async fn take(
-        &mut self,
+        mut self,
         requests: Vec<Result<Request>>,
         concurrency: usize,
-        mut report: impl FnMut(usize, Result<Run>),
-    ) -> Result<()> {
-        let run_ids = self.run_ids(&requests)?;
-        let walks = requests.into_iter().zip(run_ids).enumerate().map(|(index, (request, run_id))| {
-            let drive = request.and_then(|request| self.drive(request, run_id));
-            async move {
-                let walked = async {
-                    let mut drive = drive?;
-                    drive.walk(&|_| {}).await.map(|()| drive)
-                };
-                (index, walked.await)
+        mut report: impl FnMut(Reported),
+    ) -> Result<Arc<Batch>> {
+        let (run_ids, (sender, mut receiver)) = (self.run_ids(&requests)?, mpsc::channel(RUNS_IN_COMMIT));
+        let (batch, waiting) = (Arc::new(self), Arc::new(Mutex::new(requests.into_iter().zip(run_ids).enumerate())));
+        // Dropping them ends the runs under way.
+        let mut lanes = JoinSet::new();
+        for sender in std::iter::repeat_n(sender, concurrency.max(1)) {
+            let (batch, waiting) = (batch.clone(), waiting.clone());
+            lanes.spawn(async move {
+                let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+                while let Some((index, (request, run_id))) = next() {
+                    let stopped = batch.walk(request, run_id).await;
+                    let is_broken = matches!(stopped, Err(Error::Store(_)));
+                    if sender.send((index, stopped)).await.is_err() || is_broken {
+                        break;
+                    }
+                }
+            });
+        }
+        let (mut stopped, mut ready, mut next) = (Vec::new(), BTreeMap::new(), 0);
+        while let Some(first) = receiver.recv().await {
+            if receiver.len() < RUNS_IN_COMMIT / 4 {
+                tokio::time::sleep(GATHERING).await;
             }
-        });
-        let mut walks = stream::iter(walks).buffer_unordered(concurrency.max(1));
-        let (mut stopped, mut due, mut ready, mut next) = (Vec::new(), Instant::now(), BTreeMap::new(), 0);
-        let mut has_more = true;
-        while has_more {
-            if stopped.is_empty() {
-                due = Instant::now() + TIME_IN_COMMIT;
-            }
-            match timeout_at(due, walks.next()).await {
-                Ok(Some((_, Err(error @ Error::Store(_))))) => return Err(error),
-                Ok(Some(one)) => stopped.push(one),
-                Ok(None) => has_more = false,
-                Err(_) => {}
-            }
-            if has_more && stopped.len() < RUNS_IN_COMMIT && Instant::now() < due {
-                continue;
-            }
+            stopped.extend(
+                [first].into_iter().chain(std::iter::from_fn(|| receiver.try_recv().ok()).take(RUNS_IN_COMMIT)),
+            );
+            stopped.sort_by_key(|(index, _)| *index);
             commit(&mut stopped)?;
-            for (index, drive) in stopped.drain(..) {
-                match drive.and_then(Drive::view) {
+            for (index, one) in stopped.drain(..) {
+                match one.and_then(Stopped::view) {
                     Err(error @ Error::Store(_)) => return Err(error),
                     run => ready.insert(index, run),
                 };
             }
-            while let Some(run) = ready.remove(&next) {
-                report(next, run);
-                next += 1;
-            }
+            let in_order = std::iter::from_fn(|| ready.remove_entry(&next).inspect(|_| next += 1));
+            report(in_order.map(|(index, run)| (index, run.map(|run| *run))).collect());
             // Runs that never wait must still let the runtime notice Ctrl-C.
             tokio::task::yield_now().await;
         }
-        Ok(())
+        // This passes on a panic, which would otherwise only leave runs unreported.
+        lanes.join_all().await;
+        Ok(batch)
+    }
+
+    async fn walk(&self, request: Result<Request>, run_id: String) -> Result<Stopped> {
+        let mut drive = self.drive(request?, run_id)?;
+        drive.walk(&|_| {}).await?;
+        Ok(if self.is_stored() { Stopped::Uncommitted(drive.into()) } else { Stopped::Unstored(drive.view()?.into()) })
     }
 
     /// In a store, a request has the same id however often its batch is taken up.
@@ -171,13 +194,23 @@ impl Batch {
     }
 }
 
-fn commit(stopped: &mut [(usize, Result<Drive>)]) -> Result<()> {
-    let logs: Vec<RunLog> = stopped.iter().filter_map(|(_, drive)| drive.as_ref().ok()?.log().cloned()).collect();
-    match RunLog::commit_all(&logs) {
-        // One of them has been cancelled.
-        Err(Error::Conflict) => {
-            stopped.iter_mut().filter_map(|(_, drive)| drive.as_mut().ok()).try_for_each(Drive::commit)
+impl Stopped {
+    fn view(self) -> Result<Box<Run>> {
+        match self {
+            Stopped::Uncommitted(drive) => drive.view().map(Box::new),
+            Stopped::Unstored(run) => Ok(run),
         }
+    }
+}
+
+fn commit(stopped: &mut [(usize, Result<Stopped>)]) -> Result<()> {
+    let drives = stopped
+        .iter_mut()
+        .filter_map(|(_, one)| if let Ok(Stopped::Uncommitted(drive)) = one { Some(drive) } else { None });
+    let drives: Vec<_> = drives.collect();
+    match RunLog::commit_all(&drives.iter().filter_map(|drive| drive.log().cloned()).collect::<Vec<_>>()) {
+        // One of them has been cancelled.
+        Err(Error::Conflict) => drives.into_iter().try_for_each(|drive| drive.commit()),
         committed => committed,
     }
 }

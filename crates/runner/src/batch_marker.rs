@@ -57,7 +57,7 @@ impl Marker {
         write_whole(&self.path, true, |file| std::io::Write::write_all(file, &serde_json::to_vec(&self.held)?))
     }
 
-    pub fn remove(self) -> Result<()> {
+    pub fn remove(&self) -> Result<()> {
         fs::remove_file(&self.path).map_err(|error| unwritable(&self.path, &error))
     }
 }

@@ -1,11 +1,12 @@
 //! Taking a run as far as it can go.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use lockgate_core::{Blackboard, Context, Draft, Engine, Error, Observer, Request, Result, RunLog};
+use lockgate_core::{Blackboard, Blob, Context, Draft, Engine, Error, Observer, Request, Result, RunLog};
+use tokio::runtime::{Builder, Runtime};
 
 use crate::files::RunFolder;
 use crate::intake::{Intake, Prepared};
@@ -16,6 +17,9 @@ use crate::{Run, Runs, run_id};
 /// How often a run that waits on a step looks whether it has been cancelled.
 const WATCH: Duration = Duration::from_millis(200);
 const WATCH_IF_SHARED: Duration = Duration::from_secs(1);
+
+/// From this size on, a table is stored while it is being parsed.
+const LARGE_TABLE: usize = 4 << 20;
 
 pub const STACK_BYTES: usize = 64 << 20;
 
@@ -38,15 +42,25 @@ pub struct Drive {
 }
 
 /// A runtime to drive runs on. Deeply nested specs are run by recursion, so its threads have large stacks, and so
-/// must the one that calls it.
-pub fn runtime() -> Result<tokio::runtime::Runtime> {
-    let built = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
+/// must the one that calls it. One for many runs uses every core.
+pub fn runtime(is_for_many: bool) -> Result<Runtime> {
+    let mut builder = if is_for_many { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let built = builder.enable_all().thread_stack_size(STACK_BYTES).build();
     built.map_err(|error| Error::Store(format!("cannot start: {error}. Raise the limit on open files or threads.")))
 }
 
 /// Checks a request and begins its run. Without `runs` no log is kept, and artifacts go to a temporary folder.
 pub fn start(engine: &Engine, request: Request, runs: Option<&Runs>) -> Result<Drive> {
-    let drive = Drive::begin(&Intake::new(engine), request, runs, run_id::random())?;
+    let is_large = |blob: &Blob| blob.bytes().is_some_and(|bytes| bytes.len() >= LARGE_TABLE);
+    let large: Vec<Blob> = request.tables().iter().map(|file| file.content.clone()).filter(is_large).collect();
+    let store = runs.filter(|runs| !large.is_empty() && !runs.is_shared).map(Runs::create).transpose()?;
+    let drive = std::thread::scope(|scope| {
+        // If this fails so will the commit, with the cause.
+        store.as_ref().inspect(|store| _ = scope.spawn(|| store.prepare(&large)));
+        Drive::begin(&Intake::new(engine), request, runs, run_id::random())
+    });
+    // A request that is refused leaves nothing behind.
+    let drive = drive.inspect_err(|_| _ = store.map(|store| store.remove(&[], false)))?;
     drive.log.as_ref().map_or(Ok(()), RunLog::commit)?;
     Ok(drive)
 }
@@ -61,7 +75,8 @@ impl Prepared {
 impl Drive {
     /// A new run, of which nothing is committed yet.
     pub(crate) fn begin(intake: &Intake, request: Request, runs: Option<&Runs>, run_id: String) -> Result<Drive> {
-        let temporary = || std::env::temp_dir().join(format!("lockgate-{run_id}"));
+        static TEMPORARY: LazyLock<PathBuf> = LazyLock::new(std::env::temp_dir);
+        let temporary = || TEMPORARY.join(format!("lockgate-{run_id}"));
         let home = runs.map_or_else(temporary, |runs| runs.place_of(&run_id));
         let work = intake.prepare(request, &home)?;
         let Some(runs) = runs else {
@@ -173,6 +188,10 @@ impl Drive {
             lost = overtaken(log, self.watch) => lost,
         };
         self.yield_to_others(walked)
+    }
+
+    pub(crate) fn pin(&self) -> Option<Arc<lockgate_core::Pin>> {
+        self.work.as_ref().map(|work| work.pin.clone())
     }
 
     pub(crate) fn log(&self) -> Option<&RunLog> {

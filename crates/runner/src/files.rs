@@ -211,3 +211,13 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Error {
         path.display()
     ))
 }
+
+/// But for what file managers and editors leave behind.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let is_litter =
+        |name: &str| name.starts_with(['.', '~']) || ["Thumbs.db", "desktop.ini", "__pycache__"].contains(&name);
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
+    entries.flat_map(|entry| if is_folder(&entry) { files_under(&entry.path()) } else { vec![entry.path()] }).collect()
+}

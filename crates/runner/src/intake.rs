@@ -21,14 +21,13 @@ pub struct Intake {
     pub engine: Engine,
     /// A workflow that reads no table leaves the request's tables aside, instead of refusing them.
     pub shares_data: bool,
-    needs: Mutex<HashMap<String, Needs>>,
+    needs: Mutex<HashMap<String, Arc<Needs>>>,
     latest_tables: Mutex<Option<Arc<Tables>>>,
     /// The one pin of a catalogue that comes from a run's log.
     pinned: Option<Arc<Pin>>,
 }
 
 /// What a workflow takes with it.
-#[derive(Clone)]
 struct Needs {
     reads_data: bool,
     /// It computes from the data, and does not only list what is wrong with it.
@@ -36,7 +35,7 @@ struct Needs {
     /// The names that its `load_table` steps take files under.
     tables: IndexSet<String>,
     /// Every word of its steps' arguments.
-    words: Arc<HashSet<String>>,
+    words: HashSet<String>,
     forbids_self_approval: bool,
     pin: Arc<Pin>,
 }
@@ -80,7 +79,7 @@ impl Intake {
 
     /// A new request, for a run whose files will lie in `home`.
     pub fn prepare(&self, request: Request, home: &Path) -> Result<Prepared> {
-        self.read(request, Timestamp::now(), home, IndexMap::new(), &|_| true)
+        self.read(request, Timestamp::now(), home, IndexMap::new(), None)
     }
 
     /// A stored run's own request with `changes`, read as of the day that it was made.
@@ -88,7 +87,7 @@ impl Intake {
         let mut job = self.loaded(log)?;
         job.files.retain(|name, _| !changes.gives(name));
         let request = job.request().amended(changes.clone());
-        self.read(request, log.started_at(), log.home(), job.files, &|name| changes.gives(name))
+        self.read(request, log.started_at(), log.home(), job.files, Some(&changes))
     }
 
     /// A stored run's job as it stands.
@@ -99,7 +98,7 @@ impl Intake {
     }
 
     pub fn pin(&self, workflow_id: &str) -> Result<Arc<Pin>> {
-        self.needs(workflow_id).map(|needs| needs.pin)
+        self.needs(workflow_id).map(|needs| needs.pin.clone())
     }
 
     fn loaded(&self, log: &RunLog) -> Result<Job> {
@@ -113,17 +112,18 @@ impl Intake {
         Ok(job)
     }
 
-    /// `kept` are the file inputs that have been read before. Of the others, only those that `is_new` are looked for.
+    /// `kept` are the file inputs that have been read before. Of a stored run's others, only those of its `changes` are looked for.
     fn read(
         &self,
         request: Request,
         asked_at: Timestamp,
         home: &Path,
         kept: IndexMap<String, DataFile>,
-        is_new: &dyn Fn(&str) -> bool,
+        changes: Option<&Request>,
     ) -> Result<Prepared> {
         let catalog = self.engine.catalog();
-        let (attached, is_remote) = (request.attached().clone(), request.is_remote());
+        let (attached, is_remote) = (request.attached().clone(), changes.unwrap_or(&request).is_remote());
+        let is_new = |name: &str| changes.is_none_or(|changes| changes.gives(name));
         let mut job = catalog.prepare(request)?;
         self.engine.check_runnable(&job.route.workflow_id)?;
         let needs = self.needs(&job.route.workflow_id)?;
@@ -161,10 +161,10 @@ impl Intake {
         if job.route.model_family.is_some() {
             job.route.model_family = Some(catalog.route_model_family(&job.question, &job.inputs)?);
         }
-        Ok(Prepared { engine: self.engine.clone(), job, tables, pin: needs.pin })
+        Ok(Prepared { engine: self.engine.clone(), job, tables, pin: needs.pin.clone() })
     }
 
-    fn needs(&self, workflow_id: &str) -> Result<Needs> {
+    fn needs(&self, workflow_id: &str) -> Result<Arc<Needs>> {
         let mut known = self.needs.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(workflow_id) {
             let (catalog, loads_data) = (self.engine.catalog(), self.engine.uses(workflow_id, "load_dataset"));
@@ -196,11 +196,10 @@ impl Intake {
                 .filter(|step| ["quality_gate", "query"].contains(&&*step.node))
                 .map(|step| step.with.to_string())
                 .collect();
-            let words =
-                Arc::new(written.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect());
+            let words = written.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect();
             known.insert(
                 workflow_id.to_owned(),
-                Needs { reads_data, loads_data, tables, words, forbids_self_approval, pin },
+                Needs { reads_data, loads_data, tables, words, forbids_self_approval, pin }.into(),
             );
         }
         Ok(known[workflow_id].clone())
@@ -211,13 +210,13 @@ impl Intake {
     }
 
     fn tables(&self, data: &Data) -> Arc<Tables> {
-        self.known_tables(data).unwrap_or_else(|| {
-            let tables = Tables::new(data.clone());
-            if !data.files.is_empty() {
-                *self.latest_tables.lock().unwrap_or_else(PoisonError::into_inner) = Some(tables.clone());
-            }
-            tables
-        })
+        if data.files.is_empty() {
+            return Tables::new(data.clone());
+        }
+        // Under one lock, so that the runs of a batch that start together read their tables once.
+        let mut latest = self.latest_tables.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.take_if(|known| known.data() != data);
+        latest.get_or_insert_with(|| Tables::new(data.clone())).clone()
     }
 
     fn settle_data(&self, job: &mut Job, needs: &Needs) -> Result<()> {

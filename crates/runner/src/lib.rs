@@ -22,6 +22,7 @@ mod resume;
 mod review;
 mod run_id;
 mod runs;
+mod scratch;
 mod script;
 mod studio;
 mod tables;
@@ -31,7 +32,7 @@ mod user_files;
 mod view;
 
 pub use audit::{Diff, Difference, Impact, Impacted, Replay, Verification};
-pub use batch::Batch;
+pub use batch::{Batch, Reported};
 pub use cases::{CaseResult, Mismatch, TestReport, test};
 pub use changes::Change;
 pub use description::{Description, FoundMetric, FoundProblem, FoundTable, Gap, LeftOut, describe};

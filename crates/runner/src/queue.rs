@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use lockgate_core::{Engine, Error, Observer, Request, Result, RunFilter, RunLog, Status};
 
-use crate::files::unwritable;
 use crate::intake::Intake;
 use crate::resume::lock_soon;
+use crate::scratch::Scratch;
 use crate::{Drive, Run, Runs, run_id};
 
 /// A run that keeps killing its driver must not do so for ever.
@@ -89,16 +89,13 @@ impl Runs {
     /// Call it where a thread may block. The store and the quick steps do.
     pub fn work_on(&self, run_id: &str, stop: impl Future<Output = ()>) -> Result<()> {
         let mut driving = self.clone();
-        // Whoever reads a shared store makes their own copies of the files.
-        let scratch = self
-            .is_shared
-            .then(tempfile::tempdir)
-            .transpose()
-            .map_err(|error| unwritable(&std::env::temp_dir(), &error))?;
-        driving.places = scratch.as_ref().map_or(driving.places, |scratch| scratch.path().to_owned());
         driving.queue.is_in_use = false;
+        // Whoever reads a shared store makes their own copies of the files.
+        let scratch = self.is_shared.then(|| Scratch::under(self.folder())).transpose()?;
+        driving.places = scratch.as_ref().map_or(driving.places, Scratch::path);
         let Some(drive) = driving.take_up(run_id)? else { return Ok(()) };
-        let runtime = crate::runtime()?;
+        let _cleared_at_the_end = scratch.zip(drive.pin()).map(|(scratch, pin)| scratch.of_run(run_id, pin));
+        let runtime = crate::runtime(false)?;
         let done = runtime.block_on(async {
             tokio::select! {
                 biased;

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use lockgate_core::{DataFile, Error, Result, nearest};
 
@@ -43,7 +44,7 @@ pub fn read_text_file(path: &Path) -> Result<String> {
     text.ok_or_else(|| Error::usage(format!("`{}` is not a text file. Save it as UTF-8.", path.display())))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+fn read(path: &Path) -> Result<Arc<[u8]>> {
     if path == Path::new("-") {
         return bounded(path, std::io::stdin().lock(), 0);
     }
@@ -51,17 +52,25 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     bounded(path, &file, file.metadata().map_or(0, |about| about.len()))
 }
 
-fn bounded(path: &Path, file: impl Read, known_length: u64) -> Result<Vec<u8>> {
-    let (limit, mut bytes) = (lockgate_data::MOST_BYTES, Vec::new());
-    if known_length > limit
-        || file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))? as u64 > limit
-    {
+fn bounded(path: &Path, mut file: impl Read, known_length: u64) -> Result<Arc<[u8]>> {
+    let (limit, failed) = (lockgate_data::MOST_BYTES, |error| unreadable(path, &error));
+    let too_large = || {
         let (shown, megabytes) = (path.display(), limit >> 20);
-        return Err(Error::usage(format!(
+        Error::usage(format!(
             "`{shown}` is past the limit of {megabytes} MB. Keep only the rows and columns that you need."
-        )));
+        ))
+    };
+    if known_length > limit {
+        return Err(too_large());
     }
-    Ok(bytes)
+    // Read into its final place, since a copy would double the memory. A pipe has no length, and all of it is the rest.
+    let (mut known, mut rest) = (std::iter::repeat_n(0, known_length as usize).collect::<Arc<[u8]>>(), Vec::new());
+    file.read_exact(Arc::make_mut(&mut known)).map_err(failed)?;
+    match file.take(limit + 1 - known_length).read_to_end(&mut rest).map_err(failed)? as u64 {
+        0 => Ok(known),
+        more if known_length + more > limit => Err(too_large()),
+        _ => Ok(known.iter().copied().chain(rest).collect()),
+    }
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Error {

@@ -19,7 +19,7 @@ pub struct Desk {
     pub runs: Runs,
     pub settings: Settings,
     pub wake: Wake,
-    /// It has had tokens. Revoking the last one must not open it to everybody.
+    /// It has had tokens. Losing their file must not open it to everybody.
     pub is_closed: AtomicBool,
 }
 
@@ -69,7 +69,8 @@ pub struct Judgement {
     pub by: Option<String>,
     /// Why. With `revise`, what the role is to change.
     pub comment: Option<String>,
-    /// The step to answer or send back. The default is the first that waits, or the only role.
+    /// The step to answer or send back. The default is the first that waits, or the only role. Give it
+    /// and `revision`, so that a request that is sent twice cannot land on a later question.
     pub step: Option<String>,
     /// With `revise`, the words that replace the role's.
     pub text: Option<String>,
@@ -88,8 +89,11 @@ pub struct Cancelling {
 }
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Search {
+    /// The guard has read it.
+    #[schemars(skip)]
+    pub lang: serde::de::IgnoredAny,
     /// One status, or several with commas.
     pub status: String,
     pub workflow: String,

@@ -43,6 +43,14 @@ pub async fn guard(State(desk): State<Arc<Desk>>, mut request: Request, next: Ne
         }
         Err(refusal) => refusal.into_response(),
     };
+    // The framework refuses some addresses and forms by itself, in plain text.
+    if response.status().is_client_error()
+        && value(response.headers(), "content-type").is_some_and(|kind| kind.starts_with("text/plain"))
+    {
+        let (status, said) =
+            (response.status(), axum::body::to_bytes(response.into_body(), 4096).await.unwrap_or_default());
+        response = Refusal::new(status, String::from_utf8_lossy(&said).into_owned()).into_response();
+    }
     if let Some(refusal) = response.extensions_mut().remove::<Refusal>().filter(|_| !is_for_program) {
         response = pages::refused(&refusal, &caller, &address);
     }
@@ -70,8 +78,8 @@ fn admit(desk: &Desk, request: &Request) -> Answer<Option<Holder>> {
     {
         return Err(Refusal::too_large(settings.upload_bytes));
     }
-    let is_open = || settings.tokens.holders().map(|all| all.is_empty() && !desk.is_closed.load(Ordering::Relaxed));
-    if FOR_ANYBODY.contains(&request.uri().path()) || is_open()? {
+    let is_open = || !desk.is_closed.load(Ordering::Relaxed) && !settings.tokens.are_in_use();
+    if FOR_ANYBODY.contains(&request.uri().path()) || is_open() {
         return Ok(None);
     }
     desk.is_closed.store(true, Ordering::Relaxed);

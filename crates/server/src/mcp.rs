@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lockgate_core::spec::{Field, FieldType, Workflow};
-use lockgate_core::{Engine, Error, Language, Result, Status, Value};
+use lockgate_core::{Engine, Error, Hints, Language, Result, Status, Value};
 use lockgate_runner::{Run, Runs, tables_read};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
@@ -101,9 +101,9 @@ impl Workflows {
     }
 }
 
-/// The argument that holds tables. It gives way to an input of its name.
-fn data_argument(engine: &Engine, workflow: &Workflow) -> String {
-    let (inputs, mut name) = (engine.catalog().input_names(workflow), "data".to_owned());
+/// The name of an argument about tables. It gives way to an input of that name.
+fn argument(engine: &Engine, workflow: &Workflow, name: &str) -> String {
+    let (inputs, mut name) = (engine.catalog().input_names(workflow), name.to_owned());
     while inputs.contains(&*name) {
         name.push('_');
     }
@@ -127,8 +127,13 @@ fn submission(engine: &Engine, workflow: &Workflow, arguments: JsonObject) -> Re
         if name == "question" {
             all.question = serde_json::from_value(value.clone()).map_err(unfit)?;
         }
-        if name == data_argument(engine, workflow) {
+        let is = |own: &str| name == argument(engine, workflow, own);
+        if is("data") {
             all.data = serde_json::from_value(value).map_err(unfit)?;
+        } else if is("reading") {
+            all.reading = serde_json::from_value(value).map_err(unfit)?;
+        } else if is("entity") || is("time") {
+            *if is("time") { &mut all.time } else { &mut all.entity } = serde_json::from_value(value).map_err(unfit)?;
         } else if field(engine, workflow, &name).kind == FieldType::File {
             all.files.insert(name.clone(), serde_json::from_value(value).map_err(unfit)?);
         } else if name != "question" || engine.catalog().input_names(workflow).contains("question") {
@@ -156,8 +161,13 @@ fn tool(engine: &Engine, workflow: &Workflow, language: Language) -> Tool {
         let named =
             (!tables.named.is_empty()).then(|| format!("`table` may be: {}.", Language::En.list(&tables.named)));
         let description = ["Tables.".to_owned()].into_iter().chain(panel).chain(named).collect::<Vec<_>>().join(" ");
-        properties[data_argument(engine, workflow)] =
-            json!({"type": "array", "items": upload(), "description": description});
+        let column = |of: &str| json!({"type": "string", "description": format!("The column of the {of}, if it was not recognised.")});
+        let data = json!({"type": "array", "items": inlined::<Upload>(), "description": description});
+        for (name, schema) in
+            [("data", data), ("entity", column("entity")), ("time", column("period")), ("reading", inlined::<Hints>())]
+        {
+            properties[argument(engine, workflow, name)] = schema;
+        }
     }
     let cannot_be_filled = |name: &&str| {
         let field = field(engine, workflow, name);
@@ -170,16 +180,16 @@ fn tool(engine: &Engine, workflow: &Workflow, language: Language) -> Tool {
     Tool::new(id.to_owned(), workflow.description.or(language, title).to_owned(), schema).with_title(title)
 }
 
-fn upload() -> Json {
+fn inlined<T: schemars::JsonSchema>() -> Json {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().subschema_for::<Upload>().into()
+    settings.into_generator().subschema_for::<T>().into()
 }
 
 fn schema(field: &Field, language: Language) -> Json {
     let choices: Vec<&str> = field.choices.iter().collect();
     let mut schema = match field.kind {
         FieldType::Any => json!({}),
-        FieldType::File => upload(),
+        FieldType::File => inlined::<Upload>(),
         FieldType::Number => json!({"type": "number"}),
         FieldType::Integer => json!({"type": "integer"}),
         FieldType::Horizon => json!({"type": "integer", "minimum": 1}),

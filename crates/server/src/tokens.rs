@@ -55,6 +55,11 @@ impl Tokens {
         Tokens(file.into())
     }
 
+    /// Whether a token has ever been made. Revoking the last does not open a server to everybody.
+    pub fn are_in_use(&self) -> bool {
+        self.0.try_exists().unwrap_or(true)
+    }
+
     pub fn holders(&self) -> Result<Vec<Holder>> {
         Ok(self.read()?.tokens.into_iter().map(|entry| entry.holder).collect())
     }

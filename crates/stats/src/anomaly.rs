@@ -1,5 +1,6 @@
 //! Anomaly detection: a score for each entity, which is flagged beyond a threshold.
 
+use rayon::prelude::*;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use crate::describe::{Points, centred, count_varying, descending, mean, quantile, varying};
@@ -114,7 +115,8 @@ pub fn lof(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
             "neighbor_count must be from 1 to {most}, which is 2 fewer than the entities."
         ));
     }
-    let nearest: Vec<Vec<(f64, usize)>> = (0..points.len()).map(|row| points.nearest(row, count)).collect();
+    let nearest: Vec<Vec<(f64, usize)>> =
+        (0..points.len()).into_par_iter().map(|row| points.nearest(row, count)).collect();
     let reach = |near: &Vec<(f64, usize)>| {
         mean(&near.iter().map(|&(distance, other)| distance.max(nearest[other][count - 1].0)).collect::<Vec<_>>())
     };

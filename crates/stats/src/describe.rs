@@ -7,7 +7,16 @@ pub fn mean(values: &[f64]) -> f64 {
 }
 
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    summed(a, b, |a, b| a * b)
+}
+
+/// Four sums side by side, which the processor adds as one vector.
+#[inline]
+fn summed(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
+    let length = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest), mut sums) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>(), [0.0; 4]);
+    a.iter().zip(b).for_each(|(a, b)| (0..4).for_each(|lane| sums[lane] += term(a[lane], b[lane])));
+    a_rest.iter().zip(b_rest).fold((sums[0] + sums[2]) + (sums[1] + sums[3]), |sum, (&a, &b)| sum + term(a, b))
 }
 
 pub fn centred(values: &[f64]) -> Vec<f64> {
@@ -128,6 +137,7 @@ impl Points {
     }
 }
 
+#[inline]
 pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+    summed(a, b, |a, b| (a - b) * (a - b))
 }

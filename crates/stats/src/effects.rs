@@ -98,16 +98,23 @@ impl Absorber {
     }
 
     fn subtract_means(&self, column: &mut [f64]) {
-        let sums = sums(&self.larger, column);
-        column
-            .iter_mut()
-            .zip(&self.larger.of_row)
-            .for_each(|(value, &group)| *value -= sums[group] / self.sizes[group]);
+        let mut means = sums(&self.larger, column);
+        means.iter_mut().zip(&self.sizes).for_each(|(sum, size)| *sum /= size);
+        column.iter_mut().zip(&self.larger.of_row).for_each(|(value, &group)| *value -= means[group]);
     }
 }
 
 fn sums(grouping: &Grouping, column: &[f64]) -> Vec<f64> {
     let mut sums = vec![0.0; grouping.count];
-    grouping.of_row.iter().zip(column).for_each(|(&group, value)| sums[group] += value);
+    // The rows of a group mostly lie together, and are summed in a register.
+    let (mut group, mut sum) = (0, 0.0);
+    for (&own, value) in grouping.of_row.iter().zip(column) {
+        if own != group {
+            sums[group] += sum;
+            (group, sum) = (own, 0.0);
+        }
+        sum += value;
+    }
+    sums.get_mut(group).into_iter().for_each(|last| *last += sum);
     sums
 }

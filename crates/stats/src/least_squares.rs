@@ -1,6 +1,7 @@
 //! Linear regression by QR. The normal equations would lose every digit on ill-conditioned data.
 
 use faer::Mat;
+use rayon::prelude::*;
 
 use crate::describe::dot;
 use crate::effects::Absorber;
@@ -106,7 +107,7 @@ impl Design<'_> {
     /// `stand_in` gives a regressor's first-stage fit, if it has one. The residuals still come from the regressor itself.
     pub fn fit_through(&self, stand_in: impl Fn(usize) -> Option<Vec<f64>>) -> Result<Regression, Refusal> {
         let (y, own): (Vec<f64>, Vec<Vec<f64>>) =
-            (self.within(self.outcome), self.regressors.iter().map(|column| self.within(column)).collect());
+            (self.within(self.outcome), self.regressors.par_iter().map(|column| self.within(column)).collect());
         let fitted: Vec<Option<Vec<f64>>> = (0..own.len()).map(stand_in).collect();
         let x: Vec<&[f64]> = own.iter().zip(&fitted).map(|(own, fitted)| &fitted.as_ref().unwrap_or(own)[..]).collect();
         let mean = if self.absorber.is_some() { 0.0 } else { crate::describe::mean(&y) };
@@ -154,22 +155,27 @@ impl Design<'_> {
     fn covariance(&self, x: &[&[f64]], residuals: &[f64], bread: &Mat<f64>) -> (Mat<f64>, usize) {
         let (n, k) = (residuals.len(), x.len());
         let freedom = n - k - self.absorber.map_or(0, |absorber| absorber.absorbed);
-        let sandwich = |group_of: &dyn Fn(usize) -> usize, count: usize| {
-            let mut scores = Mat::<f64>::zeros(count, k);
-            for (column, values) in x.iter().enumerate() {
-                let sums = scores.col_as_slice_mut(column);
-                (0..n).for_each(|row| sums[group_of(row)] += values[row] * residuals[row]);
-            }
-            let influence = scores * bread;
+        let sandwich = |of_row: &[usize], count: usize| {
+            let scores = |values: &&[f64]| {
+                let mut sums = vec![0.0; count];
+                of_row
+                    .iter()
+                    .zip(*values)
+                    .zip(residuals)
+                    .for_each(|((&group, value), residual)| sums[group] += value * residual);
+                sums
+            };
+            let scores: Vec<Vec<f64>> = x.par_iter().map(scores).collect();
+            let influence = Mat::from_fn(count, k, |group, j| scores[j][group]) * bread;
             influence.transpose() * &influence
         };
         let (shape, factor, freedom) = match self.errors {
             Errors::Classical => (bread.clone(), dot(residuals, residuals) / freedom as f64, freedom),
-            Errors::Hc1 => (sandwich(&|row| row, n), n as f64 / freedom as f64, freedom),
+            Errors::Hc1 => (sandwich(&(0..n).collect::<Vec<_>>(), n), n as f64 / freedom as f64, freedom),
             &Errors::Clustered(ref of_row, count) => {
                 let counted = k + self.absorber.map_or(0, |absorber| absorber.outside(of_row));
                 (
-                    sandwich(&|row| of_row[row], count),
+                    sandwich(of_row, count),
                     count as f64 / (count - 1) as f64 * (n - 1) as f64 / (n - counted) as f64,
                     count - 1,
                 )
@@ -187,8 +193,7 @@ pub fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Mat<f64>), usize> {
     }
     let scales: Vec<f64> = x.iter().map(|column| length(column).max(f64::MIN_POSITIVE)).collect();
     // With y as a last column, R also holds Q'y.
-    let qr = Mat::from_fn(y.len(), k + 1, |row, j| if j < k { x[j][row] / scales[j] } else { y[row] }).qr();
-    let r = qr.thin_R();
+    let r = triangle(y.len(), k + 1, |row, j| if j < k { x[j][row] / scales[j] } else { y[row] });
     if let Some(dependent) = (0..k).find(|&j| r[(j, j)].abs() < PIVOT) {
         return Err(dependent);
     }
@@ -196,6 +201,21 @@ pub fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Mat<f64>), usize> {
     r.submatrix(0, 0, k, k).solve_upper_triangular_in_place(solved.as_mut());
     let inverse = Mat::from_fn(k, k, |i, j| solved[(i, j)] / scales[i]);
     Ok(((0..k).map(|j| solved[(j, k)] / scales[j]).collect(), &inverse * inverse.transpose()))
+}
+
+/// The R of a QR decomposition. That of a tall matrix is the R of its blocks' stacked Rs, and a block fits the cache.
+fn triangle(rows: usize, columns: usize, value: impl Fn(usize, usize) -> f64 + Sync) -> Mat<f64> {
+    let height = (8 * columns).max(1024);
+    let of_block = |first: usize, end: usize| {
+        Mat::from_fn(end - first, columns, |row, j| value(first + row, j)).qr().thin_R().to_owned()
+    };
+    let (count, end) =
+        (rows / height, |block: usize| if block + 1 == rows / height { rows } else { (block + 1) * height });
+    if count < 2 {
+        return of_block(0, rows);
+    }
+    let blocks: Vec<Mat<f64>> = (0..count).into_par_iter().map(|block| of_block(block * height, end(block))).collect();
+    Mat::from_fn(count * columns, columns, |row, j| blocks[row / columns][(row % columns, j)]).qr().thin_R().to_owned()
 }
 
 /// An orthonormal basis of the columns, and those that it does without because earlier ones determine them.

@@ -135,8 +135,8 @@ pub(crate) fn groups<T: Copy + Ord>(keys: &[T]) -> (Vec<usize>, usize) {
 }
 
 pub(crate) fn sizes<T: Copy + Eq + std::hash::Hash>(keys: &[T]) -> HashMap<T, usize> {
-    let mut sizes = HashMap::new();
-    keys.iter().for_each(|key| *sizes.entry(*key).or_default() += 1);
+    let mut sizes = HashMap::default();
+    keys.chunk_by(T::eq).for_each(|same| *sizes.entry(same[0]).or_default() += same.len());
     sizes
 }
 

@@ -1,5 +1,7 @@
 //! `switch`, `parallel`, `for_each` and `repeat`. Strands are merged in declared order, never as they finish.
 
+use std::fmt::Write;
+
 use futures_util::StreamExt;
 use futures_util::future::join_all;
 use futures_util::stream::FuturesOrdered;
@@ -115,10 +117,13 @@ impl Walk<'_> {
         entry: &mut Entry,
     ) -> Result<Value, Halt> {
         self.count_steps(step, 0, if until.is_some() { 0 } else { max.saturating_mul(steps.len() as u64) })?;
+        let mut prefix = String::new();
         for round in 0..max {
             // An empty round counts as a step too, so that nested empty loops end.
             self.count_steps(step, u64::from(steps.is_empty()), 1)?;
-            self.steps(steps, frame, &format!("{}[{round}]/", entry.path)).await?;
+            prefix.clear();
+            let _ = write!(prefix, "{}[{round}]/", entry.path);
+            self.steps(steps, frame, &prefix).await?;
             if let Some(until) = until
                 && until.holds(&frame.scope).map_err(failed(step))?
             {

@@ -138,7 +138,11 @@ impl Frame {
     }
 
     fn write(&mut self, key: &Arc<str>, value: Value) {
-        Arc::make_mut(&mut self.scope).0.insert(key.clone(), value);
+        let keys = &mut Arc::make_mut(&mut self.scope).0;
+        match keys.get_mut(key) {
+            Some(held) => *held = value,
+            None => _ = keys.insert(key.clone(), value),
+        }
     }
 
     /// Gives a workflow its only keys: the question, its inputs and its route.

@@ -8,8 +8,10 @@ use tracing::Instrument;
 
 use super::step::{Done, failed, timed_out};
 use super::{Frame, Halt, Walk};
+use crate::expr::Argument;
 use crate::node::{Effects, Function};
 use crate::plan::{Action, Step};
+use crate::spec::FieldType;
 use crate::trace::Details;
 use crate::{Entry, Error, GateVerdict, Node, Result, State, StepError, Value, text};
 
@@ -20,8 +22,10 @@ impl Walk<'_> {
         let Action::Node { node, arguments, .. } = &step.action else {
             return Err(failed(step)(Error::step("not a node")));
         };
-        let evaluated = arguments.iter().map(|(name, argument)| Ok((name.clone(), argument.evaluate(&frame.scope)?)));
-        let arguments: Arguments = evaluated.collect::<Result<_>>().map_err(failed(step))?;
+        let (written, mut arguments) = (arguments, Arguments::with_capacity(arguments.len()));
+        for (name, argument) in written {
+            arguments.push((name.clone(), argument.evaluate(&frame.scope).map_err(failed(step))?));
+        }
         if let Function::Workflow = node.function {
             return Box::pin(self.sub_workflow(step, arguments, frame, entry)).await;
         }
@@ -38,7 +42,7 @@ impl Walk<'_> {
             sent_back: given.as_ref().map(|given| given.sent_back.clone()).unwrap_or_default(),
             arguments,
             value: Value::none(),
-            details: Details::default(),
+            details: None,
         };
         let returned = match (self.before_effects(node), &node.function) {
             (Err(error), _) => Err(error),
@@ -51,12 +55,16 @@ impl Walk<'_> {
             }
         };
         let done = returned.and_then(|State { value, mut details, .. }| {
-            entry.key = given.as_ref().map(|given| self.key(given, &details.consulted, frame));
-            details.revisable = given.as_ref().filter(|_| node.is_revisable).map(|given| given.asked.clone());
-            if details != Details::default() {
+            if let Some(given) = &given {
+                entry.key = Some(self.key(given, details.as_ref().map_or(&[], |details| &details.consulted), frame));
+                if node.is_revisable {
+                    details.get_or_insert_default().revisable = Some(given.asked.clone());
+                }
+            }
+            if let Some(mut details) = details {
                 let earlier_attempts = entry.details.take().map(|details| details.notes).unwrap_or_default();
                 details.notes.splice(..0, earlier_attempts);
-                entry.details = Some(Box::new(details));
+                entry.details = Some(details);
             }
             match entry.details() {
                 Details { gate: Some(GateVerdict { passed: false, .. }), .. } => Ok(Done::Blocked),
@@ -99,6 +107,21 @@ impl Walk<'_> {
         returned.unwrap_or_else(|| Err(crashed(node)))
     }
 
+    /// In a run from the network, a path must be that of an upload or a draft, or be written out in the workflow.
+    fn may_be_opened(&self, step: &Step, input: &str, path: &Value) -> bool {
+        let is_written_out = match step.argument("inputs") {
+            Some(Argument::Map(fields)) => {
+                fields.iter().any(|(name, field)| &**name == input && matches!(field, Argument::Literal(_)))
+            }
+            inputs => matches!(inputs, Some(Argument::Literal(_))),
+        };
+        let job = &self.shared.job;
+        !job.is_remote()
+            || is_written_out
+            || path.as_str().is_some_and(|path| job.file(path).is_some())
+            || !self.shared.memory.drafts_in([path]).is_empty()
+    }
+
     async fn sub_workflow(
         &self,
         step: &Step,
@@ -118,6 +141,14 @@ impl Walk<'_> {
         let catalog = engine.catalog();
         let route = catalog.route_request(&job.question, Some(&workflow.workflow_id), &given).map_err(failed(step))?;
         let given = catalog.accept_all(workflow, catalog.family_of(&route), given).map_err(failed(step))?;
+        let is_file = |name: &str| catalog.field(name, catalog.family_of(&route)).kind == FieldType::File;
+        if let Some((name, _)) =
+            given.iter().find(|(name, path)| is_file(name) && !self.may_be_opened(step, name, path))
+        {
+            return Err(failed(step)(Error::step(format!(
+                "the input `{name}` is a file, and a request cannot name one on the server; pass on an input of the type `file`"
+            ))));
+        }
 
         let mut verdict = GateVerdict::open();
         let inputs = catalog.complete_inputs(workflow, &given, &mut verdict, job.language);

@@ -175,7 +175,7 @@ impl Walk<'_> {
     }
 
     pub(super) fn note(&self, entry: &mut Entry, note: Text) {
-        entry.details_mut().notes.push(note.get(self.shared.job.language).to_owned());
+        entry.details_mut().notes.push(note.into_language(self.shared.job.language));
     }
 
     /// Logs an entry, unless an earlier walk logged the very same, and applies it.

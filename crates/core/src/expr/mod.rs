@@ -5,6 +5,7 @@ mod helpers;
 mod inspect;
 mod number;
 mod rewrite;
+mod shortcut;
 mod strict;
 mod tautology;
 
@@ -19,6 +20,7 @@ pub use argument::{Argument, Site, compile_expression, compile_template};
 pub use number::{amount, number};
 pub use rewrite::Read;
 use rewrite::Rewriter;
+use shortcut::Shortcut;
 pub use tautology::is_tautology;
 
 use crate::{Error, Result, Value, Values, limits};
@@ -130,6 +132,7 @@ pub struct Program {
     prints: bool,
     /// It only looks a value up, so the value is already in order.
     is_lookup: bool,
+    shortcut: Option<Shortcut>,
     pub reads: Vec<Read>,
     /// For a condition, the paths that exist if it is false, and if it is true.
     defined: [Vec<Vec<String>>; 2],
@@ -140,12 +143,14 @@ impl Program {
         let bare = matches!(form, Form::Expression | Form::Condition);
         check_length(source, bare)?;
         let mut rewriter = Rewriter::default();
-        let (mut prints, mut is_lookup, mut defined) = (false, false, Default::default());
+        let (mut prints, mut is_lookup, mut defined, mut shortcut) = (false, false, Default::default(), None);
         let code = Code::try_new(source.to_owned(), |source| -> Result<_, Fault> {
             let mut generator = CodeGenerator::new("", source);
             if bare {
                 let expr = machinery::parse_expr(source)?;
                 is_lookup = inspect::is_lookup(&expr);
+                // What a condition looks up is checked for words that only seem true.
+                shortcut = Shortcut::of(&expr).filter(|_| form != Form::Condition || !is_lookup);
                 defined = [false, true].map(|outcome| inspect::shown_defined(&expr, outcome));
                 generator.compile_expr(&if form == Form::Condition {
                     rewriter.condition(&expr)?
@@ -156,7 +161,7 @@ impl Program {
                 let template = machinery::parse(source, "", strict::SYNTAX.clone())?;
                 match sole_expression(&template).filter(|_| form == Form::Template) {
                     Some(expr) => {
-                        is_lookup = inspect::is_lookup(expr);
+                        (is_lookup, shortcut) = (inspect::is_lookup(expr), Shortcut::of(expr));
                         generator.compile_expr(&rewriter.expr(expr)?);
                     }
                     None => {
@@ -167,7 +172,7 @@ impl Program {
             }
             Ok(generator.finish().0)
         })?;
-        Ok(Program { code, prints, is_lookup, reads: rewriter.reads, defined })
+        Ok(Program { code, prints, is_lookup, shortcut, reads: rewriter.reads, defined })
     }
 
     pub fn source(&self) -> &str {
@@ -190,6 +195,8 @@ impl Program {
     pub fn value(&self, scope: &Arc<Scope>) -> Result<Value, Fault> {
         if self.prints {
             return Ok(self.print(scope, None)?.into());
+        } else if let Some(value) = self.shortcut.as_ref().and_then(|shortcut| shortcut.value(scope)) {
+            return Ok(Value(value));
         }
         let root = minijinja::Value::from_dyn_object(scope.clone());
         let value = self.run(root, &mut String::new(), AutoEscape::None)?.unwrap_or_default();
@@ -198,7 +205,7 @@ impl Program {
 
     pub fn holds(&self, scope: &Arc<Scope>) -> Result<bool, Fault> {
         let value = self.value(scope)?;
-        value.parse().map_err(|_| {
+        (value.0.kind() == minijinja::value::ValueKind::Bool).then(|| value.0.is_true()).ok_or_else(|| {
             let (source, got) = (self.source(), strict::describe(&value.0));
             Fault::from(format!(
                 "the condition `{source}` must be true or false, but is {got}; compare it with something"

@@ -95,6 +95,11 @@ pub trait Store: Send + Sync {
     /// which is how only one of two racing verdicts wins.
     fn commit(&self, appends: &[Append]) -> Result<()>;
 
+    /// Stores blobs ahead of the commit that will bring them, which is then quicker. Doing nothing is as correct.
+    fn prepare(&self, _blobs: &[Blob]) -> Result<()> {
+        Ok(())
+    }
+
     fn head(&self, run_id: &str) -> Result<Option<Head>>;
 
     /// A run's head and its records in order, as they were at one moment.

@@ -23,6 +23,6 @@ fn human_review(mut state: State) -> Result<State> {
     let message = state.arguments::<Parameters>()?.message.unwrap_or_else(|| text!("请复核。", "Please review."));
     // The reviewer may have read the whole trace, so an approval holds only while none of it changes.
     state.consult(EARLIER_STEPS);
-    state.details.question = Some(message.get(state.language()).to_owned());
+    state.details_mut().question = Some(message.get(state.language()).to_owned());
     Ok(state)
 }

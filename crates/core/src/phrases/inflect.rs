@@ -2,7 +2,7 @@
 
 /// The word and each dictionary form that it could be an inflection of. Two words match if they share one.
 pub fn bases(word: &str) -> Vec<String> {
-    if word.len() < 4 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+    if !may_inflect(word) {
         return vec![word.to_owned()];
     }
     let word = british(word);
@@ -33,6 +33,10 @@ pub fn bases(word: &str) -> Vec<String> {
     bases.retain(|base| base.len() > 2);
     bases.push(word);
     bases
+}
+
+pub fn may_inflect(word: &str) -> bool {
+    word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_lowercase())
 }
 
 fn is_one_closed_syllable(stem: &str) -> bool {

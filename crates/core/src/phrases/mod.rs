@@ -4,9 +4,9 @@ mod inflect;
 mod negation;
 mod tokens;
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::HashMap;
 pub use negation::negated;
 pub use tokens::{Token, TokenKind, fold, is_han, simplified, tokens};
 
@@ -40,7 +40,7 @@ pub struct Found<'a, T> {
 
 impl<T> Default for Phrases<T> {
     fn default() -> Self {
-        Phrases { tags: Vec::new(), nodes: vec![TrieNode::default()], steps: HashMap::new() }
+        Phrases { tags: Vec::new(), nodes: vec![TrieNode::default()], steps: HashMap::default() }
     }
 }
 
@@ -78,25 +78,42 @@ impl<T> Phrases<T> {
 
     /// Every occurrence, overlapping ones included: from left to right, then in the order added.
     pub fn find(&self, tokens: &[Token]) -> Vec<Found<'_, T>> {
-        let bases: Vec<Vec<String>> = tokens.iter().map(|token| inflect::bases(&token.text)).collect();
-        let mut found = Vec::new();
-        for start in 0..tokens.len() {
-            let (mut reached, mut ends) = (vec![0], Vec::new());
-            for at in start..tokens.len() {
-                let forms = || bases[at].iter().map(|base| (true, base)).chain([(false, &tokens[at].text)]);
-                reached = reached
-                    .iter()
-                    .flat_map(|&node| forms().flat_map(move |(inflects, form)| self.after(node, inflects, form)))
-                    .collect();
-                if reached.is_empty() {
+        // Most tokens are in no phrase, and each is looked up only once.
+        let mut known = Vec::new();
+        for (at, Token { text, .. }) in tokens.iter().enumerate().filter(|_| !self.tags.is_empty()) {
+            let mut note =
+                |form: &str, ways: &'static [bool]| known.extend(self.steps.get(form).map(|steps| (at, ways, steps)));
+            if inflect::may_inflect(text) {
+                inflect::bases(text).iter().for_each(|base| note(base, &[true]));
+                note(text, &[false]);
+            } else {
+                note(text, &[true, false]);
+            }
+        }
+        let (mut found, mut reached, mut next, mut ends) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut rest = known.chunk_by(|a, b| a.0 == b.0);
+        while let (from_here, Some(&[(start, ..), ..])) = (rest.clone(), rest.next()) {
+            reached.clear();
+            reached.push(0);
+            for (at, forms) in (start..).zip(from_here).take_while(|(at, forms)| forms[0].0 == *at) {
+                next.clear();
+                for (node, (_, ways, steps)) in
+                    reached.iter().flat_map(|&node| forms.iter().map(move |form| (node, form)))
+                {
+                    ways.iter()
+                        .filter_map(|&inflects| steps.get(&(node, inflects)))
+                        .for_each(|nodes| next.extend_from_slice(nodes));
+                }
+                if next.is_empty() {
                     break;
                 }
-                reached.sort_unstable();
-                reached.dedup();
-                ends.extend(reached.iter().flat_map(|&node| &self.nodes[node].ends).map(|&phrase| (phrase, at + 1)));
+                next.sort_unstable();
+                next.dedup();
+                ends.extend(next.iter().flat_map(|&node| &self.nodes[node].ends).map(|&phrase| (phrase, at + 1)));
+                std::mem::swap(&mut reached, &mut next);
             }
             ends.sort_unstable();
-            found.extend(ends.into_iter().map(|(phrase, end)| Found { tag: &self.tags[phrase], tokens: start..end }));
+            found.extend(ends.drain(..).map(|(phrase, end)| Found { tag: &self.tags[phrase], tokens: start..end }));
         }
         found
     }

@@ -33,8 +33,12 @@ pub fn negated(tokens: &[Token], matches: &[Range<usize>]) -> Vec<bool> {
     if matches.is_empty() {
         return Vec::new();
     }
-    let [cues, trailing, false_cues, bridges] =
-        WORDS.each_ref().map(|words| words.find(tokens).into_iter().map(|found| found.tokens).collect::<Vec<_>>());
+    let find = |list: usize| WORDS[list].find(tokens).into_iter().map(|found| found.tokens).collect::<Vec<_>>();
+    let (cues, trailing) = (find(0), find(1));
+    if cues.is_empty() && trailing.is_empty() {
+        return vec![false; matches.len()];
+    }
+    let (false_cues, bridges) = (find(2), find(3));
     let is_real = |cue: &&Range<usize>| !false_cues.iter().chain(matches).any(|other| within(cue, other));
     let cues: Vec<_> = cues.iter().filter(is_real).collect();
     let ends_clause = |at: usize| tokens.get(at).is_none_or(|token| token.kind == TokenKind::Punctuation);

@@ -51,11 +51,11 @@ fn kind_of(c: char) -> Option<TokenKind> {
 }
 
 pub fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens: Vec<Token> = Vec::with_capacity((text.len() / 3 + 1).min(32));
     for (start, written) in text.char_indices() {
         let end = start + written.len_utf8();
-        for c in std::iter::once(written).nfkc().flat_map(char::to_lowercase) {
-            let Some(kind) = kind_of(c) else { continue };
+        let mut add = |c: char| {
+            let Some(kind) = kind_of(c) else { return };
             match tokens.last_mut() {
                 Some(last) if last.span.end >= start && is_alphanumeric(last.kind) && is_alphanumeric(kind) => {
                     last.text.push(c);
@@ -69,6 +69,11 @@ pub fn tokens(text: &str) -> Vec<Token> {
                     tokens.push(Token { kind, text: c.into(), span: start..end });
                 }
             }
+        };
+        match written {
+            // These have no other width, and normalising is slow.
+            '\0'..='\x7F' | '\u{4E00}'..='\u{9FFF}' => add(written.to_ascii_lowercase()),
+            _ => std::iter::once(written).nfkc().flat_map(char::to_lowercase).for_each(add),
         }
     }
     tokens

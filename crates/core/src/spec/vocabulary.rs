@@ -1,3 +1,6 @@
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -27,6 +30,18 @@ pub struct Vocabulary {
     /// Policies that a question may name.
     pub policies: IndexMap<String, Policy>,
     pub wording: Wording,
+    #[serde(skip)]
+    derived: Derived,
+}
+
+/// What other crates have worked out from a vocabulary. A copy may be changed, and so starts with none.
+#[derive(Debug, Default)]
+struct Derived(Mutex<Vec<Arc<dyn Any + Send + Sync>>>);
+
+impl Clone for Derived {
+    fn clone(&self) -> Derived {
+        Derived::default()
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -127,12 +142,24 @@ impl Default for Vocabulary {
             measures: IndexMap::new(),
             units: IndexMap::new(),
             policies: IndexMap::new(),
+            derived: Derived::default(),
             wording: Wording::default(),
         }
     }
 }
 
 impl Vocabulary {
+    /// What `derive` makes of it, made once for each type. Do not change the vocabulary afterwards.
+    pub fn derived<T: Any + Send + Sync>(&self, derive: impl FnOnce(&Vocabulary) -> T) -> Arc<T> {
+        let all = || self.derived.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = all().iter().find_map(|one| one.clone().downcast().ok());
+        known.unwrap_or_else(|| {
+            let made = Arc::new(derive(self));
+            all().push(made.clone());
+            made
+        })
+    }
+
     /// The dimension of a shape that counts entities.
     pub fn entity_count(&self) -> String {
         format!("{}_count", self.entity)

@@ -37,6 +37,15 @@ pub fn read(encoding: &'static Encoding, bytes: &[u8], start: &str, sink: Sink) 
 /// Reads one row from the start of `text`, and gives its length. Nothing, if the row may go on in text yet to come.
 fn cut(text: &str, is_last: bool, separator: u8, packed: usize, row: &mut Row) -> Result<Option<usize>, Text> {
     let (bytes, mut at) = (text.as_bytes(), 0);
+    // Most lines have no quotes, and can be cut with vector instructions.
+    let line = memchr::memchr3(b'\n', b'\r', b'"', bytes).filter(|&end| end <= BYTES_IN_CELL && packed == 0);
+    if let Some(end) = line.filter(|&end| bytes[end] != b'"' && end + 1 < bytes.len()) {
+        for next in memchr::memchr_iter(separator, &bytes[..end]).chain([end]) {
+            row.push(&text[at..next]);
+            at = next + 1;
+        }
+        return Ok(Some(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }));
+    }
     loop {
         let ends = if row.len() < packed { b',' } else { separator };
         let is_end = |byte: &u8| *byte == ends || *byte == separator || *byte == b'\n' || *byte == b'\r';

@@ -108,9 +108,7 @@ impl Datum {
     /// Without the noise of binary arithmetic, so that 1.2 × 100 is not above 120.
     pub(crate) fn settled(self) -> Datum {
         match self {
-            Datum::Number(number) if number.fract() != 0.0 => {
-                Datum::of(format!("{number:.14e}").parse().unwrap_or(number))
-            }
+            Datum::Number(number) if number.fract() != 0.0 => Datum::of(crate::numbers::to_15_digits(number)),
             other => other,
         }
     }

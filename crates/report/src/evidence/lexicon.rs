@@ -1,6 +1,7 @@
 //! What each phrase means: the fixed words, the vocabulary's, and the names in the facts.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use lockgate_core::Fact;
 use lockgate_core::phrases::is_han;
@@ -41,9 +42,10 @@ pub struct Meaning {
     pub is_earlier: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lexicon {
-    phrases: HashMap<String, Meaning>,
+    /// Shared with the vocabulary's own lexicon, until a fact adds to one.
+    phrases: HashMap<Arc<str>, Arc<Meaning>>,
     /// By first letter, the length of the longest phrase.
     longest: HashMap<char, usize>,
     /// How the names of the facts' entities end.
@@ -60,8 +62,7 @@ pub fn first(list: &str) -> &str {
 }
 
 impl Lexicon {
-    /// `entities` are those of the data, each with all its names.
-    pub fn new(facts: &[Fact], vocabulary: &Vocabulary, entities: &[Vec<String>]) -> Lexicon {
+    fn of_vocabulary(vocabulary: &Vocabulary) -> Lexicon {
         let mut lexicon = Lexicon::default();
         lexicon.learn_fixed_words();
         for word in vocabulary
@@ -79,15 +80,21 @@ impl Lexicon {
         for (id, metric) in &vocabulary.metrics {
             metric.names().chain([&**id]).for_each(|name| add(&mut lexicon.entry(name).metrics, id));
         }
+        lexicon
+    }
+
+    /// `entities` are those of the data, each with all its names.
+    pub fn new(facts: &[Fact], vocabulary: &Vocabulary, entities: &[Vec<String>]) -> Lexicon {
+        let mut lexicon = Lexicon::clone(&vocabulary.derived(Lexicon::of_vocabulary));
+        let names = vocabulary.metrics.iter().flat_map(|(id, own)| own.names().map(move |name| (fold(name), id, own)));
+        let names: Vec<_> = names.collect();
         let described: HashSet<_> =
             facts.iter().map(|fact| (&fact.metric, &fact.label, &fact.measure, &fact.measure_label)).collect();
         for (metric, label, measure, measure_label) in described {
             // A metric that the vocabulary has under this name takes all of its other names too.
-            let known = vocabulary
-                .metrics
-                .iter()
-                .find(|(id, own)| *id != metric && own.names().any(|name| fold(name) == fold(metric)));
-            let aliases = known.into_iter().flat_map(|(_, own)| own.names().map(str::to_owned));
+            let folded = fold(metric);
+            let known = names.iter().find(|(name, id, _)| *id != metric && *name == folded);
+            let aliases = known.into_iter().flat_map(|(.., own)| own.names().map(str::to_owned));
             for name in [metric.clone(), metric.replace('_', " ")]
                 .into_iter()
                 .chain(label.clone())
@@ -151,7 +158,9 @@ impl Lexicon {
         let phrase = fold(phrase);
         let longest = self.longest.entry(phrase.chars().next().unwrap_or(' ')).or_default();
         *longest = phrase.chars().count().max(*longest);
-        self.phrases.entry(phrase.clone()).or_insert_with(|| Meaning { phrase, ..Meaning::default() })
+        Arc::make_mut(
+            self.phrases.entry((*phrase).into()).or_insert_with(|| Meaning { phrase, ..Meaning::default() }.into()),
+        )
     }
 
     fn teach(&mut self, list: &str, change: impl Fn(&mut Meaning)) {
@@ -209,7 +218,7 @@ impl Lexicon {
             let is_in_a_number = letters.before(end).is_ascii_digit()
                 && ".,".contains(letters.at(end))
                 && letters.at(end + 1).is_ascii_digit();
-            if let Some(meaning) = self.phrases.get(&text).filter(|_| letters.is_edge(end) && !is_in_a_number) {
+            if let Some(meaning) = self.phrases.get(&*text).filter(|_| letters.is_edge(end) && !is_in_a_number) {
                 return Some((meaning, end));
             }
             text.pop();

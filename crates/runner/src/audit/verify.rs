@@ -1,13 +1,12 @@
 //! Whether a run's records, blobs and files are as they were written.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use lockgate_core::{Error, Result, RunLog, Status};
 use serde::Serialize;
 
 use crate::Runs;
-use crate::files::{DRAFT, RELEASED, RunFolder, holds, input_name};
+use crate::files::{DRAFT, RELEASED, RunFolder, files_under, holds, input_name};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -73,13 +72,4 @@ fn examine_files(log: &RunLog, folder: &RunFolder, found: &mut Verification) -> 
         found.problems.push(format!("{} is among the released files, and the run did not release it", stray.display()));
     }
     Ok(())
-}
-
-/// But for what file managers and editors leave behind.
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let is_litter = |name: &str| name.starts_with(['.', '~']) || ["Thumbs.db", "desktop.ini"].contains(&name);
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let entries = entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
-    let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
-    entries.flat_map(|entry| if is_folder(&entry) { files_under(&entry.path()) } else { vec![entry.path()] }).collect()
 }

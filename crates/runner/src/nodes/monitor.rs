@@ -166,15 +166,15 @@ impl View<'_> {
             sorted(everyone().filter_map(base_value)),
         );
         let rank = |level: f64, among: &[f64]| among.len() - among.partition_point(|&other| other <= level) + 1;
-        let repeats: Vec<usize> = (1..values.len())
-            .filter(|&row| {
+        let repeats = || {
+            (1..values.len()).filter(|&row| {
                 panel.rows[row].entity == panel.rows[row - 1].entity && (values[row] + values[row - 1]).is_finite()
             })
-            .collect();
+        };
         let constant = !self.vocabulary.metrics.contains_key(&column.id)
             && panel.periods.len() > 2
-            && !repeats.is_empty()
-            && repeats.iter().all(|&row| values[row] == values[row - 1]);
+            && repeats().next().is_some()
+            && repeats().all(|row| values[row] == values[row - 1]);
         let in_points = column.unit.as_ref().is_some_and(|unit| unit.name == "%");
         let growth = |level: f64, base: f64| {
             if in_points { Some(level - base) } else { (base > 0.0).then(|| 100.0 * (level / base - 1.0)) }
@@ -197,16 +197,15 @@ impl View<'_> {
                 base_cell: self.base.and_then(|base| panel.cell(column, value(entity, Some(base))?.0)),
             })
         };
-        let mut ranking: Vec<Standing> = everyone().filter_map(standing).collect();
+        let mut ranking: Vec<Standing> = everyone().filter(|_| self.focus.is_none()).filter_map(standing).collect();
         ranking.sort_by_key(|standing| standing.rank);
 
         let known = self.vocabulary.metrics.get(&column.id);
         let adds_up = known.is_some_and(|metric| metric.additive) && !in_points && !levels.is_empty();
-        let (now, before) = ranking
-            .iter()
-            .filter_map(|one| Some((one.level, one.base_level?)))
-            .fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        let median_growth = median(&sorted(ranking.iter().filter_map(|standing| standing.growth)));
+        let pairs: Vec<(f64, f64)> =
+            everyone().filter_map(|entity| Some((value(entity, self.period)?.1, base_value(entity)?))).collect();
+        let (now, before) = pairs.iter().fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        let median_growth = median(&sorted(pairs.iter().filter_map(|&(level, base)| growth(level, base))));
         let total_growth = growth(now, before).filter(|_| adds_up);
         let with_gap = |own: Standing| Standing {
             growth_gap: own
@@ -229,7 +228,7 @@ impl View<'_> {
             total: adds_up.then(|| levels.iter().sum()),
             total_growth,
             focus: self.focus.and_then(standing).map(with_gap),
-            ranking: if self.focus.is_none() { ranking } else { Vec::new() },
+            ranking,
         })
     }
 
@@ -292,7 +291,7 @@ impl View<'_> {
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
+    values.sort_unstable_by(f64::total_cmp);
     values
 }
 

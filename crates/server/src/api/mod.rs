@@ -158,14 +158,15 @@ struct Health {
 }
 
 async fn health(State(desk): Shared) -> Answer<Json<Health>> {
-    desk.does(|desk| {
-        // Anybody may ask, so the cause goes only to the log.
-        let queued = desk.search(&Search { status: "queued".into(), limit: Some(0), ..Search::default() }, false);
-        let queued = queued.map_err(|_| {
-            Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the store does not answer. See the server's log.")
-        })?;
+    let asked = desk.does(|desk| {
+        let queued =
+            desk.search(&Search { status: "queued".into(), limit: Some(0), ..Search::default() }, false)?.total;
         let (version, catalog_is_current) = (env!("CARGO_PKG_VERSION"), desk.catalog.now().fault.is_none());
-        Ok(Json(Health { status: "ok", version, queued: queued.total, catalog_is_current }))
+        Ok(Json(Health { status: "ok", version, queued, catalog_is_current }))
+    });
+    // A probe waits less long than the store does. Anybody may ask, so the cause goes only to the log.
+    let answered = tokio::time::timeout(std::time::Duration::from_secs(3), asked).await.ok().and_then(Result::ok);
+    answered.ok_or_else(|| {
+        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the store does not answer. See the server's log.")
     })
-    .await
 }

@@ -73,6 +73,8 @@ async function ask(form, part, names) {
     const response = await fetch(`/ask/${part}${location.search}`, { method: "POST", body, signal });
     if (response.ok) refresh(place, parsed(await response.text()).body);
     else if (part === "preview") place.replaceChildren(refusal(await causeOf(response)));
+    // A message about a table names the field that settles it.
+    if (form.querySelector("#preview .refusal")) form.querySelector("#reading")?.setAttribute("open", "");
   } catch {
     // Sending the form says what is wrong.
   }

@@ -1,6 +1,7 @@
 //! k-means++ from many seeded starts, each iterated until no label changes.
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use super::{Labels, centres};
 use crate::describe::{Points, squared_distance};
@@ -11,8 +12,12 @@ const MOST_ROUNDS: usize = 1000;
 /// The labels with the least inertia. A small sample can afford more starts.
 pub fn best(points: &Points, count: usize) -> Labels {
     let starts = (200_000 / points.len()).clamp(100, 1500) as u64;
-    let found = (0..starts).map(|seed| settle(points, seeds(points, count, &mut Rng::with_seed(seed))));
-    found.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, labels)| labels).unwrap_or_default()
+    let found =
+        (0..starts).into_par_iter().map(|seed| (seed, settle(points, seeds(points, count, &mut Rng::with_seed(seed)))));
+    found
+        .min_by(|(a, of_a), (b, of_b)| of_a.0.total_cmp(&of_b.0).then(a.cmp(b)))
+        .map(|(_, (_, labels))| labels)
+        .unwrap_or_default()
 }
 
 /// Each next centre is a point drawn in proportion to its squared distance from those so far.

@@ -5,6 +5,7 @@ mod ward;
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::describe::{Points, count_varying, mean, squared_distance, standardised, varying};
@@ -170,10 +171,9 @@ fn centres(points: &Points, labels: &[usize], count: usize) -> (Vec<Vec<f64>>, V
 fn silhouettes(points: &Points, all: &[Labels]) -> Vec<f64> {
     let sizes: Vec<Vec<usize>> =
         all.iter().map(|labels| centres(points, labels, labels.iter().max().map_or(0, |last| last + 1)).1).collect();
-    let mut totals = vec![0.0; all.len()];
-    for (row, own) in points.iter().enumerate() {
-        let distances: Vec<f64> = points.iter().map(|other| squared_distance(own, other).sqrt()).collect();
-        for ((labels, sizes), total) in all.iter().zip(&sizes).zip(&mut totals) {
+    let of_row = |row: usize| {
+        let distances: Vec<f64> = points.iter().map(|other| squared_distance(points.at(row), other).sqrt()).collect();
+        let of_clustering = |(labels, sizes): (&Labels, &Vec<usize>)| {
             let (mut sums, label) = (vec![0.0; sizes.len()], labels[row]);
             labels.iter().zip(&distances).for_each(|(&label, distance)| sums[label] += distance);
             let within = sums[label] / (sizes[label] as f64 - 1.0);
@@ -181,10 +181,12 @@ fn silhouettes(points: &Points, all: &[Labels]) -> Vec<f64> {
                 .filter(|&other| other != label)
                 .map(|other| sums[other] / sizes[other] as f64)
                 .fold(f64::INFINITY, f64::min);
-            *total += Some((nearest - within) / nearest.max(within))
+            Some((nearest - within) / nearest.max(within))
                 .filter(|value| sizes[label] > 1 && value.is_finite())
-                .unwrap_or(0.0);
-        }
-    }
-    totals.iter().map(|total| total / points.len() as f64).collect()
+                .unwrap_or(0.0)
+        };
+        all.iter().zip(&sizes).map(of_clustering).collect()
+    };
+    let rows: Vec<Vec<f64>> = (0..points.len()).into_par_iter().map(of_row).collect();
+    (0..all.len()).map(|at| rows.iter().map(|row| row[at]).sum::<f64>() / points.len() as f64).collect()
 }

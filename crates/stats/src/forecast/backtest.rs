@@ -1,5 +1,7 @@
 //! How a model would have done, had the series ended at each of its recent periods.
 
+use rayon::prelude::*;
+
 use super::{Forecast, Model};
 use crate::describe::mean;
 use crate::result::said;
@@ -33,7 +35,7 @@ impl Trial {
 impl Backtest {
     pub fn of(model: &Model, series: &[f64], steps: usize) -> Backtest {
         let forecast = |known: usize| Some((known, (model.forecast)(&series[..known], steps).ok()?));
-        Backtest(origins(series.len(), model.fewest).filter_map(forecast).collect())
+        Backtest(origins(series.len(), model.fewest).into_par_iter().filter_map(forecast).collect())
     }
 
     /// The forecasts whose outcomes are among the first `length` values.

@@ -48,7 +48,7 @@ struct Model<'a> {
     forecast: &'a Forecaster<'a>,
 }
 
-type Forecaster<'a> = dyn Fn(&[f64], usize) -> Result<Forecast, Refusal> + 'a;
+type Forecaster<'a> = dyn Fn(&[f64], usize) -> Result<Forecast, Refusal> + Sync + 'a;
 
 fn horizon(sample: &Sample, request: &Request) -> Result<usize, Refusal> {
     let last = sample.period.iter().copied().max().unwrap_or(0);

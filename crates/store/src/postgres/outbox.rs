@@ -5,10 +5,11 @@ use tokio_postgres::types::Type;
 
 use super::PostgresStore;
 
-/// Whoever made a change gets this long to tell of it. After the longer time, a run that should be under way is told
-/// of again, in case the scheduler has lost it.
-const OVERDUE: &str = "told < records AND told_at < now() - interval '3 seconds'
-    OR told IS NOT NULL AND status IN ('queued', 'running') AND told_at < now() - interval '10 minutes'";
+/// Whoever made a change gets the shorter time to tell of it. After the longer, a run that should be moving is told of
+/// whoever had it: the scheduler may have lost it, or a server that drove it may be gone.
+const OVERDUE: &str =
+    "(told < records OR told IS NULL AND status = 'queued') AND told_at < now() - interval '3 seconds'
+    OR status IN ('queued', 'running') AND told_at < now() - interval '10 minutes'";
 
 impl PostgresStore {
     /// Some of the runs that are overdue. For a few seconds nobody else is given the same.

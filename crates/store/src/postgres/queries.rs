@@ -50,7 +50,7 @@ pub async fn append(client: &mut Client, appends: &[Append<'_>], writer: Writer)
     let links = all().flat_map(|(run, one)| {
         (one.after as i64..).zip(one.links).map(move |(at, link)| (run, at, &link.hash[..], &*link.body))
     });
-    let (of_run, positions, hashes, bodies): (Vec<i64>, Vec<i64>, Vec<&[u8]>, Vec<&str>) = links.collect();
+    let (of_run, positions, hashes, bodies): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = links.collect();
     let records: [(&(dyn ToSql + Sync), Type); 4] = [
         (&of_run, Type::INT8_ARRAY),
         (&positions, Type::INT8_ARRAY),

@@ -7,7 +7,7 @@ mod schema;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use lockgate_core::{Append, Error, Head, Link, Lock, Removed, Result, RunFilter, RunSummary, Store};
+use lockgate_core::{Append, Blob, Error, Head, Link, Lock, Removed, Result, RunFilter, RunSummary, Store};
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 pub(crate) use schema::MIGRATIONS;
@@ -89,6 +89,15 @@ impl Store for SqliteStore {
             Ok(queries::append(&transaction, appends)? && transaction.commit().map(|()| true)?)
         })?;
         if committed { Ok(()) } else { Err(Error::Conflict) }
+    }
+
+    fn prepare(&self, blobs: &[Blob]) -> Result<()> {
+        let hashed: Vec<_> = blobs.iter().filter_map(|blob| Some((blob.hash(), blob.bytes()?))).collect();
+        self.with(|connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            hashed.iter().try_for_each(|(hash, bytes)| queries::add_blob(&transaction, hash, bytes).map(drop))?;
+            transaction.commit()
+        })
     }
 
     fn head(&self, run_id: &str) -> Result<Option<Head>> {

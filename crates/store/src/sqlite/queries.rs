@@ -66,7 +66,7 @@ fn claim(connection: &Connection, Append { summary, after, links, .. }: &Append)
 }
 
 /// The bytes go in and out a piece at a time. Bound as a value, SQLite would copy a large table twice.
-fn add_blob(connection: &Connection, hash: &str, bytes: &[u8]) -> Result<i64> {
+pub fn add_blob(connection: &Connection, hash: &str, bytes: &[u8]) -> Result<i64> {
     let (length, open) =
         (bytes.len() as i64, |id, is_read_only| connection.blob_open("main", "blobs", "bytes", id, is_read_only));
     let mut find = connection

@@ -106,7 +106,15 @@ fn a_bad_request_names_its_cause_and_stores_nothing() {
         has(text(&answer["error"]["message"]), cause);
         assert_eq!(got, status, "{cause}");
     }
-    let paths = ["/api/runs?status=done", "/api/runs?limit=-1", "/api/runs/none", "/api/runs/none/events", "/api/none"];
-    assert_eq!(paths.map(|path| answered(server.get(path)).0), [400, 400, 404, 404, 404]);
+    let paths = [
+        "/api/runs?status=done",
+        "/api/runs?limit=-1",
+        "/api/runs?state=failed",
+        "/api/runs/%ff",
+        "/api/runs/none",
+        "/api/runs/none/events",
+        "/api/none",
+    ];
+    assert_eq!(paths.map(|path| answered(server.get(path)).0), [400, 400, 400, 400, 404, 404, 404]);
     assert_eq!(desk.json("runs"), json!([]));
 }

@@ -90,7 +90,7 @@ fn the_page_as_one_file_shows_the_path_taken_and_loads_nothing() {
     let desk = desk("required_inputs: [n]", &[fork, MEMO, GATE, ASK]).memo("The memo.");
     let id = desk.id("run go --input n=6");
     desk.call(&format!("export {id} -o run.lockgate"));
-    let page = std::fs::read_to_string(text(&desk.json("trace run.lockgate --html")["file"])).unwrap();
+    let page = std::fs::read_to_string(text(&desk.json("trace --html run.lockgate")["file"])).unwrap();
     for part in [
         r#"data-step="high" data-outcome="ok""#,
         r#"data-step="low">"#,

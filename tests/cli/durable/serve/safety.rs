@@ -55,6 +55,7 @@ fn tokens_are_hashed_name_their_holders_and_grant_only_what_they_say() {
     assert_eq!(paths.map(|path: String| sent(server.get(&path)).0), [401, 401, 401, 401, 401, 200]);
     ["A", "B", "C", "R"].into_iter().for_each(|name| assert_eq!(desk.call(&format!("token revoke {name}")).code, 0));
     assert_eq!([&*a, ""].map(|token| submit(token).0), [401, 401], "the last revocation does not open the server");
+    assert_eq!(sent(desk.serve("").get("/api/runs")).0, 401, "nor the next one");
 }
 
 #[test]
@@ -70,7 +71,7 @@ fn a_workflow_that_forbids_self_approval_needs_to_know_whose_run_it_is() {
 #[test]
 fn without_tokens_it_listens_only_on_the_loopback() {
     let desk = desk("", &[ASK]);
-    for flags in ["--host 0.0.0.0", "--allow-host desk.example"] {
+    for flags in ["--host 0.0.0.0", "--allow-host desk.example", "--tokens misspelt.json"] {
         let said = desk.call(&format!("serve --port 0 {flags}"));
         has(&said.err, "lockgate token add");
         assert_eq!(said.code, 2);
@@ -153,4 +154,22 @@ fn an_upload_past_the_limit_is_refused_whether_or_not_it_says_its_length() {
         write!(stream, "POST /api/runs HTTP/1.1\r\nHost: localhost\r\n{rest}").unwrap();
         has(&BufReader::new(stream).lines().next().unwrap().unwrap(), "413");
     }
+}
+
+#[test]
+fn nor_can_one_through_the_input_of_a_sub_workflow() {
+    let call = |id: &str, doc: &str| {
+        format!("{{id: {id}, node: workflow, with: {{workflow: inner, inputs: {{doc: '{doc}', n: '{{{{ 1 }}}}'}}}}}}")
+    };
+    let desk = desk(
+        "optional_inputs: [doc, other]",
+        &[&call("own", "{{ input.doc }}"), &call("fixed", "mark.sh"), &call("any", "{{ input.other }}")],
+    );
+    desk.write("lockgate.yaml", "{default_workflow: w, inputs: {doc: {type: file}}}");
+    let server =
+        desk.write("workflows/inner.yaml", "{workflow_id: inner, optional_inputs: [doc, n], steps: []}").serve("");
+    let run = server
+        .stopped(&server.submit(json!({"files": {"doc": {"name": "t", "text": "t"}}, "inputs": {"other": "mark.sh"}})));
+    has(text(&run["error"]["message"]), "cannot name one on the server");
+    assert_eq!((text(&run["error"]["step"]), desk.call("run go --input other=mark.sh").code), ("any", 0));
 }
