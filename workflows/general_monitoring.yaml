@@ -45,7 +45,8 @@ steps:
       from: "{{ checked }}"
       values: {focus: "{{ input.county_code }}", now: "{{ figures.period }}", shown: "{{ checked.metrics[:3] }}"}
       operations:
-        - filter: first_of(county_code == focus and period <= now, false)
+        - filter: first_of(county_code == focus, false)
+        - filter: first_of(period <= now, false)
         - stack: [shown]
         - select: [county_name, period, metric, label, unit, value]
       title: {zh: 历年数值, en: History}
@@ -91,7 +92,8 @@ steps:
         base: "{{ figures.base_period }}"
         parts: '{{ [] if "gdp" not in checked.metrics else ["primary_output", "secondary_output", "tertiary_output"] }}'
       operations:
-        - filter: first_of((focus is none or county_code == focus) and (period == now or period == base), false)
+        - filter: first_of(county_code == focus, true)
+        - filter: first_of(period == now or period == base, false)
         - {stack: [parts], same_unit: true}
         - filter: count(value) == 6
           by: [county_code]

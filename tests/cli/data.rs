@@ -92,3 +92,12 @@ fn a_quarter_is_compared_with_the_same_one_a_year_earlier() {
     );
     has(text(&desk.json("run GDP --data t.csv --input period=2023")["reasons"][0]), "it covers 2022Q2–2023Q3");
 }
+
+#[test]
+fn a_large_table_that_is_refused_leaves_nothing_in_the_store() {
+    let (desk, rows) = (Desk::new(), (0..5000).map(|n| format!("c{n},2023,{n},{}\n", "x".repeat(1000))));
+    desk.write("big.csv", format!("county,year,gdp,note\n{}", rows.collect::<String>()));
+    assert_eq!(desk.call("run go --data big.csv --input county_code=absent").code, 2);
+    assert_eq!(desk.json("prune")["blobs"], 0);
+    assert_eq!([desk.call("run go --data big.csv --input county_code=c7").code, desk.call("verify").code], [0, 0]);
+}

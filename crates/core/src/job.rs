@@ -1,133 +1,14 @@
-//! A request, and the job that it becomes once it is routed and its inputs are typed.
+//! The job that a request becomes once it is routed and its inputs are typed.
 
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
+use crate::request::{Asked, Given};
 use crate::spec::{ModelFamily, Workflow};
 use crate::suggest::suggestion;
-use crate::{Blob, Catalog, Data, DataFile, Error, GateVerdict, Language, Result, Route, Value, Values, limits};
-
-/// What somebody asks for.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    question: String,
-    asked: Asked,
-    data: Data,
-    /// By input, the files that came with it.
-    attached: IndexMap<String, DataFile>,
-}
-
-/// What a request says beside its question and data. A job keeps it, so that it can be prepared again.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Asked {
-    workflow_id: Option<String>,
-    language: Option<Language>,
-    inputs: IndexMap<String, Given>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    by: Option<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_remote: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Given {
-    Value(Value),
-    Typed(String),
-}
-
-impl Request {
-    pub fn new(question: &str) -> Request {
-        Request { question: question.to_owned(), ..Request::default() }
-    }
-
-    /// Runs this workflow, whatever the question says.
-    pub fn workflow(mut self, id: &str) -> Request {
-        self.asked.workflow_id = Some(id.to_owned());
-        self
-    }
-
-    /// Answers in this language, not the question's.
-    pub fn language(mut self, language: Language) -> Request {
-        self.asked.language = Some(language);
-        self
-    }
-
-    pub fn input(mut self, name: &str, value: impl Serialize) -> Request {
-        self.asked.inputs.insert(name.to_owned(), Given::Value(Value::of(value)));
-        self
-    }
-
-    /// An input as a person typed it. Its declared type decides how the text is read.
-    pub fn typed_input(mut self, name: &str, text: &str) -> Request {
-        self.asked.inputs.insert(name.to_owned(), Given::Typed(text.to_owned()));
-        self
-    }
-
-    /// An input of the type `file`, given by its content.
-    pub fn attach(mut self, name: &str, file: DataFile) -> Request {
-        self = self.typed_input(name, &file.name);
-        self.attached.insert(name.to_owned(), file);
-        self
-    }
-
-    pub fn attached(&self) -> &IndexMap<String, DataFile> {
-        &self.attached
-    }
-
-    /// It comes from somebody who may not read this machine's files, so no input of it is taken as a path.
-    pub fn remote(mut self) -> Request {
-        self.asked.is_remote = true;
-        self
-    }
-
-    pub fn is_remote(&self) -> bool {
-        self.asked.is_remote
-    }
-
-    /// Who asks, for the record.
-    pub fn by(mut self, name: &str) -> Request {
-        self.asked.by = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
-        self
-    }
-
-    pub fn asker(&self) -> Option<&str> {
-        self.asked.by.as_deref()
-    }
-
-    pub fn data(self, data: Data) -> Request {
-        Request { data, ..self }
-    }
-
-    pub fn tables(&self) -> &[DataFile] {
-        &self.data.files
-    }
-
-    /// Whether it gives this input, if only as `none`.
-    pub fn gives(&self, name: &str) -> bool {
-        self.asked.inputs.contains_key(name)
-    }
-
-    /// Whether it gives any input, table or key column.
-    pub fn gives_anything(&self) -> bool {
-        !self.asked.inputs.is_empty() || self.data != Data::default()
-    }
-
-    /// The same request with the inputs, tables and key columns that `changes` gives in place of its own.
-    pub fn amended(mut self, changes: Request) -> Request {
-        self.attached.retain(|name, _| !changes.gives(name));
-        self.attached.extend(changes.attached);
-        self.asked.inputs.extend(changes.asked.inputs);
-        self.asked.is_remote |= changes.asked.is_remote;
-        Request { data: self.data.amended(changes.data), ..self }
-    }
-
-    /// A hash of what it asks for, in whichever language it is to be answered.
-    pub fn fingerprint(&self) -> std::sync::Arc<str> {
-        let files: Vec<Value> = self.attached.values().map(Value::of).collect();
-        crate::log::digest(&(&self.question, &self.asked.workflow_id, &self.asked.inputs, &self.data), &files)
-    }
-}
+use crate::{
+    Blob, Catalog, Data, DataFile, Error, GateVerdict, Language, Request, Result, Route, Value, Values, limits,
+};
 
 /// All that a run starts from.
 #[derive(Clone, Debug, Serialize, Deserialize)]

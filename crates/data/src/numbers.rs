@@ -178,6 +178,8 @@ pub fn scaled(value: f64, factor: f64) -> f64 {
     if factor == 1.0 { value } else { to_15_digits(value * factor) }
 }
 
+// Inlined, its logarithm would be computed before the test that makes it needless.
+#[inline(never)]
 pub fn to_15_digits(value: f64) -> f64 {
     let places = 14.0 - value.abs().log10().floor();
     let scale = 10f64.powi(places as i32);

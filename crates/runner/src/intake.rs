@@ -1,10 +1,10 @@
 //! From a request to a job. Whatever is wrong with the request is found here, before anything is written.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 use lockgate_core::spec::FieldType;
@@ -13,6 +13,7 @@ use lockgate_core::{
 };
 
 use crate::files::input_name;
+use crate::needs::Needs;
 use crate::tables::Tables;
 use crate::{data_inputs, question, read_data_file};
 
@@ -27,41 +28,12 @@ pub struct Intake {
     pinned: Option<Arc<Pin>>,
 }
 
-/// What a workflow takes with it.
-struct Needs {
-    reads_data: bool,
-    /// It computes from the data, and does not only list what is wrong with it.
-    loads_data: bool,
-    /// The names that its `load_table` steps take files under.
-    tables: IndexSet<String>,
-    /// Every word of its steps' arguments.
-    words: HashSet<String>,
-    forbids_self_approval: bool,
-    pin: Arc<Pin>,
-}
-
 /// All that a walk needs, beside its log and its folder.
 pub struct Prepared {
     pub engine: Engine,
     pub job: Job,
     pub tables: Arc<Tables>,
     pub pin: Arc<Pin>,
-}
-
-/// Which tables a workflow, with all that it runs, takes.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct TablesRead {
-    pub panel: bool,
-    pub named: IndexSet<String>,
-}
-
-pub fn tables_read(engine: &Engine, workflow_id: &str) -> TablesRead {
-    let loading = engine.written_steps(workflow_id).filter(|step| step.node == "load_table");
-    TablesRead {
-        panel: ["load_dataset", "inspect_dataset"].iter().any(|node| engine.uses(workflow_id, node)),
-        named: loading.filter_map(|step| Some(step.with["table"].as_str()?.to_owned())).collect(),
-    }
 }
 
 impl Intake {
@@ -167,40 +139,7 @@ impl Intake {
     fn needs(&self, workflow_id: &str) -> Result<Arc<Needs>> {
         let mut known = self.needs.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(workflow_id) {
-            let (catalog, loads_data) = (self.engine.catalog(), self.engine.uses(workflow_id, "load_dataset"));
-            let TablesRead { panel: reads_data, named: tables } = tables_read(&self.engine, workflow_id);
-            let workflows: Vec<_> =
-                self.engine.reached_from(workflow_id).into_iter().filter_map(|id| catalog.workflow(id).ok()).collect();
-            let forbids_self_approval = workflows.iter().any(|workflow| workflow.forbid_self_approval);
-            let methods = catalog
-                .model_families()
-                .flat_map(|family| family.methods.values())
-                .filter(|_| self.engine.uses(workflow_id, "run_model"));
-            let tools = workflows
-                .iter()
-                .flat_map(|workflow| workflow.tools.iter())
-                .chain(methods.filter_map(|method| method.tool.as_deref()))
-                .filter_map(|id| catalog.tool(id).ok());
-            let sample = catalog.settings().sample_data.iter().filter(|_| reads_data).map(|sample| &*sample.file);
-            let scripts = catalog
-                .settings()
-                .models
-                .values()
-                .filter(|_| self.engine.uses(workflow_id, "role"))
-                .filter_map(|model| model.file.as_deref());
-            let files = tools.flat_map(|tool| tool.files.iter()).chain(sample).chain(scripts);
-            let pin = self.pinned.clone().map_or_else(|| Pin::new(catalog.files(), files).map(Arc::new), Ok)?;
-            let written: String = self
-                .engine
-                .written_steps(workflow_id)
-                .filter(|step| ["quality_gate", "query"].contains(&&*step.node))
-                .map(|step| step.with.to_string())
-                .collect();
-            let words = written.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect();
-            known.insert(
-                workflow_id.to_owned(),
-                Needs { reads_data, loads_data, tables, words, forbids_self_approval, pin }.into(),
-            );
+            known.insert(workflow_id.to_owned(), Needs::of(&self.engine, workflow_id, self.pinned.clone())?.into());
         }
         Ok(known[workflow_id].clone())
     }

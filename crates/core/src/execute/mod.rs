@@ -179,6 +179,7 @@ pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) ->
         slots: Semaphore::new(limits::CONCURRENCY),
     };
     let mut frame = Frame::default();
+    frame.found.trace.reserve(steps.len() + 2);
     let ended = match walk.open(workflow, &mut frame) {
         Ok(()) => walk.steps(steps, &mut frame, "").await,
         Err(halt) => Err(halt),

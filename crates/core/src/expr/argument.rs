@@ -72,7 +72,9 @@ impl Argument {
     pub fn evaluate(&self, scope: &Arc<Scope>) -> Result<Value> {
         let value = self.build(scope)?;
         // A loop that wraps its own value would otherwise grow past what can be stored or even dropped.
-        if matches!(self, Argument::List(_) | Argument::Map(_)) {
+        let are_requirements =
+            matches!(self, Argument::List(items) if matches!(items[..], [Argument::Requirement(_), ..]));
+        if matches!(self, Argument::List(_) | Argument::Map(_)) && !are_requirements {
             super::strict::check_size(&value.0).map_err(Fault::from)?;
         }
         Ok(value)

@@ -110,10 +110,13 @@ impl<'a> Scope<'_, 'a> {
         operands: &[Series<'a>],
         value: impl Fn(&[Datum]) -> Option<Datum>,
     ) -> Series<'a> {
-        let mut data = Vec::new();
+        let mut data: Vec<Datum> =
+            operands.iter().map(|one| if one.is_constant { one.get(0) } else { Datum::Blank }).collect();
         let of_row = |row: usize| {
-            data.clear();
-            data.extend(operands.iter().map(|operand| operand.get(row)));
+            data.iter_mut()
+                .zip(operands)
+                .filter(|(_, one)| !one.is_constant)
+                .for_each(|(datum, one)| *datum = one.get(row));
             value(&data).unwrap_or_default()
         };
         let is_constant = !operands.is_empty() && operands.iter().all(|operand| operand.is_constant);

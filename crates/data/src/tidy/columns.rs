@@ -21,6 +21,8 @@ struct Joiner<'a> {
     targets: &'a [Target],
     lexicon: &'a Lexicon<'a>,
     panel: &'a mut Panel,
+    /// Each record is the row of its own number, as in a tidy file that is in order.
+    is_in_order: bool,
     /// Of the column that is being built.
     problems: Vec<Problem>,
 }
@@ -40,7 +42,11 @@ pub fn build(mut all: Vec<Series>, targets: &[Target], lexicon: &Lexicon, panel:
             .or_default()
             .push(series);
     }
-    let mut joiner = Joiner { targets, lexicon, panel, problems: Vec::new() };
+    let is_own = |(at, (target, row)): (u32, (&Target, &crate::Row))| {
+        target.rows == (at..at + 1) && target.anchor == row.anchor && !target.is_undated
+    };
+    let is_in_order = targets.len() == panel.rows.len() && (0..).zip(targets.iter().zip(&panel.rows)).all(is_own);
+    let mut joiner = Joiner { targets, lexicon, panel, is_in_order, problems: Vec::new() };
     for (id, mut group) in by_metric {
         let is_empty = |series: &Series| series.values.is_empty() && series.texts.is_empty();
         if !group.iter().all(is_empty) {
@@ -182,8 +188,12 @@ impl Joiner<'_> {
             *is_converted = true;
         }
         let origin = |record: usize| series.origins.get(record, self.targets[record].anchor);
-        let firsts = series
-            .values
+        let is_taken_whole = self.is_in_order && factor == 1.0 && column.values.iter().all(|value| value.is_nan());
+        if is_taken_whole {
+            column.values[..series.values.len()].copy_from_slice(&series.values);
+            column.origins.clone_from(&series.origins);
+        }
+        let firsts = series.values[..if is_taken_whole { 0 } else { series.values.len() }]
             .iter()
             .enumerate()
             .filter(|(_, value)| !value.is_nan())
