@@ -103,6 +103,10 @@ def cases(rows: pd.DataFrame) -> list[Case]:
     def dependence(model: Any, **more: Any) -> float:
         return float(model(y, x, links(), method="LU", **more).betas[-1, 0])
 
+    def backtested(model: Any) -> float:
+        """Ours is always refitted at each earlier period, so theirs is too."""
+        return float([model.forecast(series[:known], 1, level=[95]) for known in range(8, 25)][-1]["mean"][0])
+
     every: dict[str, Any] = {"feature_metrics": METRICS}
     outcome: dict[str, Any] = {"target_metric": "y"}
     four, one = every | {"cluster_count": 4}, outcome | {"county_code": "100000", "horizon": 1}
@@ -120,8 +124,8 @@ def cases(rows: pd.DataFrame) -> list[Case]:
         Case("random_effects", outcome | every, "linearmodels", free, slope),
         Case("did", policy, "pyfixest", lambda: fixed("y ~ on", designed), effect),
         Case("staggered_did", outcome | {"cohort_field": "start"}, "differences", staggered, effect),
-        Case("ets", one, "statsforecast", lambda: Holt().forecast(series, 1, level=[95])["mean"][0], ahead, 0.1),
-        Case("arima", one | {"order": [1, 1, 1]}, "statsforecast", lambda: arima.forecast(series, 1, level=[95])["mean"][0], ahead, 0.1),
+        Case("ets", one, "statsforecast", lambda: backtested(Holt()), ahead, 0.1),
+        Case("arima", one | {"order": [1, 1, 1]}, "statsforecast", lambda: backtested(arima), ahead, 0.1),
         Case("mahalanobis", every, "scikit-learn", distance, "scores/100000"),
         Case("lof", every | {"neighbor_count": 20}, "scikit-learn", lof, "scores/100000"),
         Case("moran", near, "esda", lambda: esda.Moran(y, links(), permutations=0).I, "moran/i"),
@@ -133,7 +137,9 @@ def cases(rows: pd.DataFrame) -> list[Case]:
 
 def ours(binary: Path, folder: str, case: Case) -> tuple[float, float]:
     def answer(*words: str) -> Any:
-        return json.loads(subprocess.run([binary, *words, "--json"], cwd=folder, capture_output=True).stdout)
+        return json.loads(
+            subprocess.run([binary, *words, "--json"], cwd=folder, capture_output=True, check=False).stdout
+        )
 
     Path(folder, "inputs.json").write_text(json.dumps(case.inputs | {"model_method": case.method}))
     run = answer("run", "--workflow", "model_analysis", "--data", "panel.csv", "--inputs", "inputs.json")
@@ -141,7 +147,7 @@ def ours(binary: Path, folder: str, case: Case) -> tuple[float, float]:
         sys.exit(f"{case.method} gave no result: {run}")
     figure = json.loads(Path(run["outputs"]["model_analysis_result_path"]).read_text())
     for part in case.figure.split("/"):
-        figure = list(figure.values())[0] if part == "0" else figure[part]
+        figure = next(iter(figure.values())) if part == "0" else figure[part]
     step = next(entry for entry in answer("trace", run["run_id"]) if entry["node"] == "run_model")
     return step["microseconds"] / 1e6, figure
 

@@ -1,0 +1,173 @@
+"""The engine beside the fastest Python peer for each workload. Prints a Markdown table.
+
+    python benches/compare.py BINARY [WORKLOAD...]
+
+Our time is always that of the whole process. Each figure is the median of five, taken in turn with the peer's.
+A wrong result ends the benchmark.
+"""
+
+import json
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+HERE, BINARY = Path(__file__).resolve().parent, Path(sys.argv[1]).resolve()
+# The peers' own words, in peers/engines.py.
+TOPICS = ["监测", "产业", "瓶颈", "政策", "招商", "回归", "治理", "规划", "财政", "人口"]
+JOB = """
+steps:
+  - {id: name, node: set, with: {value: "{{ route.workflow_id }}"}}
+  - {id: size, node: set, with: {value: {counties: 12, periods: 5}}}
+  - {id: gate, node: gate, with: {require: [{that: size.counties >= 8 and size.periods >= 4, message: too few}]}}
+  - {id: score, node: set, with: {value: "{{ size.counties * size.periods }}"}}
+  - {id: text, node: set, with: {value: "{{ name }}: {{ score }}"}}
+"""
+# Seconds for each unit of work, and megabytes at the peak.
+Measured = tuple[float, float]
+
+
+def timed(folder: Path, *command: object) -> tuple[float, float, str]:
+    """GNU time reports the peak, since a child of Python would count Python's own."""
+    with tempfile.TemporaryFile("w+") as out:
+        began = time.perf_counter()
+        words = ["/usr/bin/time", "-f", "%M", *map(str, command)]
+        ended = subprocess.run(words, cwd=folder, stdout=out, stderr=subprocess.PIPE, text=True, check=False)
+        seconds = time.perf_counter() - began
+        out.seek(0)
+        return seconds, int(ended.stderr.split()[-1]) * 1024 / 1e6, out.read()
+
+
+def ours(folder: Path, units: int, is_right: Callable[[Any], bool], *words: object) -> Measured:
+    shutil.rmtree(folder / ".lockgate", ignore_errors=True)
+    seconds, peak, out = timed(folder, BINARY, *words, "--json")
+    runs = [json.loads(part) for part in (out.splitlines() if "batch" in words or "--each" in words else [out])]
+    if not all(is_right(run) for run in runs) or len(runs) not in (1, units):
+        sys.exit(f"a wrong result from {words}: {runs[0]}")
+    return seconds / units, peak
+
+
+def engine(peer: str, workload: str, units: int, *flags: str) -> Measured:
+    found = json.loads(timed(HERE, sys.executable, "peers/engines.py", peer, workload, "--n", units, *flags)[2])
+    return found["seconds"] / units, found["peak_rss_mb"]
+
+
+def two_commits(folder: Path) -> Measured:
+    """With the store's own settings, and one small row in each."""
+    database = sqlite3.connect(tempfile.mkstemp(dir=folder)[1], isolation_level=None)
+    database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (body)")
+    began = time.perf_counter()
+    for _ in range(2000):
+        database.execute("INSERT INTO t VALUES (?)", ["x" * 300])
+    return (time.perf_counter() - began) / 1000, 0
+
+
+def analysis(folder: Path) -> Measured:
+    seconds, peak, out = timed(folder, sys.executable, HERE / "peers/analysis.py", "panel.csv")
+    return seconds - json.loads(out)["warm_seconds"], peak
+
+
+def write_inputs(folder: Path) -> None:
+    shutil.copytree(HERE / "catalogue", folder / "own")
+    for number, topic in enumerate(TOPICS):
+        head = f"workflow_id: job{number}\ntrigger_phrases: [{topic}分析, {topic}评估]\noutputs: [text]"
+        (folder / f"own/workflows/job{number}.yaml").write_text(head + JOB)
+    questions = (json.dumps({"question": f"请做A县的{TOPICS[n % 10]}评估"}) for n in range(20_000))
+    (folder / "jobs.jsonl").write_text("\n".join(questions))
+
+    draw, names = random.Random(1), [f"x{n}" for n in range(30)]
+    with (folder / "panel.csv").open("w") as panel:
+        print("county", "year", "y", *names, sep=",", file=panel)
+        for county, year in ((100_000 + n // 24, 2000 + n % 24) for n in range(2850 * 24)):
+            x = [draw.gauss(0, 1) for _ in names]
+            values = [2 * x[0] + county % 7 + draw.gauss(0, 1), *x]
+            print(county, year, *(f"{value:.6f}" for value in values), sep=",", file=panel)
+
+    header, *sample = (HERE.parent / "data/counties.csv").read_text().splitlines()
+    with (folder / "counties.csv").open("w") as counties:
+        print(header, file=counties)
+        for n, size in ((n, draw.uniform(0.6, 1.6)) for n in range(2850)):
+            for cells in (row.split(",") for row in sample[15 * (n % 60) :][:15]):
+                sums = (f"{float(cell) * size:.2f}" if cell and float(cell) > 3000 else cell for cell in cells[4:])
+                print(100_001 + 7 * n, f"第{n}县", f"County {n}", cells[3], *sums, sep=",", file=counties)
+
+    fit = {"model_method": "fixed_effects", "effects": "two_way", "std_errors": "cluster", "target_metric": "y"}
+    table = [
+        {"county": f"C{n:05}", "year": 2000 + n % 25, "value": 1e5 + n + 0.5, "note": f"{n:041}"} for n in range(50_000)
+    ]
+    inputs = {"fit": fit | {"feature_metrics": names}, "table": {"n": 100, "table": table}}
+    for name, given in (inputs | {"many": {"items": [*range(100_000)]}, "few": {"items": [*range(1000)]}}).items():
+        (folder / f"{name}.json").write_text(json.dumps(given))
+
+
+def workloads(folder: Path) -> dict[str, tuple[Callable[[], Measured], str, Callable[[], Measured]]]:
+    def own(units: int, key: str, ending: object, words: str) -> Callable[[], Measured]:
+        def is_right(run: Any) -> bool:
+            return str(run["outputs"][key]).endswith(str(ending))
+
+        return lambda: ours(folder, units, is_right, *words.split(), "--catalog", "own")
+
+    def has_slope(run: Any) -> bool:
+        result = json.loads(Path(run["outputs"]["model_analysis_result_path"]).read_text())
+        return abs(result["coefficients"]["x0"]["estimate"] - 2) < 0.02
+
+    def burr(workload: str, units: int, *flags: str) -> tuple[str, Callable[[], Measured]]:
+        return "Burr", lambda: engine("burr", workload, units, *flags)
+
+    n, loop, fan = 100_000, "run --input n=100000", "run --workflow fanout --inputs many.json --no-store"
+    cold, calls = "run 请做A县的产业评估 --no-store", "run --workflow effects --inputs few.json"
+    fit = ["run", "--workflow", "model_analysis", "--data", "panel.csv", "--inputs", "fit.json"]
+    return {
+        "loop": (own(n, "count", n, f"{loop} --no-store"), *burr("loop", 1000)),
+        "loop-stored": (own(n, "count", n, loop), *burr("loop", 1000, "--durable")),
+        "fanout": (own(n, "count", n * (n - 1), fan), *burr("fanout", 1000)),
+        "job": (own(20_000, "text", ": 60", "batch jobs.jsonl --no-store"), *burr("jobs", 200)),
+        "job-stored": (own(20_000, "text", ": 60", "batch jobs.jsonl"), *burr("jobs", 200, "--durable")),
+        "cold": (own(1, "text", "job1: 60", cold), "pydantic-graph", lambda: engine("pydantic-graph", "cold", 1)),
+        "analysis": (lambda: ours(folder, 1, has_slope, *fit), "pyfixest", lambda: analysis(folder)),
+        "effect": (own(1000, "count", 1000, calls), "two bare commits", lambda: two_commits(folder)),
+    }
+
+
+def stored_megabytes(folder: Path) -> float:
+    return sum(file.stat().st_size for file in (folder / ".lockgate").rglob("*") if file.is_file()) / 1e6
+
+
+def main() -> None:
+    def is_wanted(name: str) -> bool:
+        return name in sys.argv[2:] or not sys.argv[2:]
+
+    with tempfile.TemporaryDirectory() as temporary:
+        write_inputs(folder := Path(temporary))
+        print("| Workload | Lockgate | Peak | Peer | | Peak | Ratio |\n|" + " --- |" * 7)
+        for name, (own, peer, theirs) in workloads(folder).items():
+            if is_wanted(name):
+                pairs = [(*own(), *theirs()) for _ in range(5)]
+                a, a_peak, b, b_peak = (median(column) for column in zip(*pairs))
+                sides = f"{a * 1e6:,.1f} µs | {a_peak:.0f} MB | {peer} | {b * 1e6:,.1f} µs | {b_peak:.0f} MB"
+                print(f"| {name} | {sides} | {b / a:.1f}× |", flush=True)
+        if is_wanted("table"):
+            shutil.rmtree(folder / ".lockgate", ignore_errors=True)
+            peak = max(timed(folder, BINARY, "run", "--inputs", "table.json", "--catalog", "own")[1] for _ in range(3))
+            words = ["peers/engines.py", "langgraph-delta", "bigstate", "--durable"]
+            each = json.loads(timed(HERE, sys.executable, *words)[2])["store_bytes"] / 1e6
+            print(
+                f"table: {stored_megabytes(folder):.1f} MB for three runs, {peak:.0f} MB at peak; LangGraph {each:.1f} MB for each"
+            )
+        if is_wanted("monitoring"):
+            words = ["run", "--workflow", "general_monitoring", "--each", "county_code", "--data", "counties.csv"]
+            seconds, peak = ours(folder, 2850, lambda run: run["status"] == "succeeded", *words)
+            print(
+                f"monitoring: {seconds * 2850:.0f} s, {peak:.0f} MB at peak, {stored_megabytes(folder):.0f} MB on disk"
+            )
+
+
+if __name__ == "__main__":
+    main()
