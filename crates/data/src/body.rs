@@ -250,20 +250,29 @@ impl<'a> Body<'a> {
 
     fn values(&mut self, row: &Row, about: About, origin: Origin, gather: &mut Gather) -> Result<(), Text> {
         let key = self.series_key(row, gather)?;
-        let (hints, mut latest, mut puts) = (&self.lexicon.data.hints, None, [0; 2]);
+        let (hints, mut latest, mut was_rows_own, mut puts) = (&self.lexicon.data.hints, None, false, [0; 2]);
         for ((measure, entity), series) in self.layout.measures.iter().zip(&self.entities).zip(&self.series[&key]) {
+            let is_rows_own = entity.is_none() && measure.part.is_none() && measure.when.is_none();
             let (Some(entity), Some(mut series), column) = (entity.or(about.entity), *series, measure.column) else {
                 continue;
             };
-            let (origin, part) = (origin + column as u32, measure.part.or(about.part));
-            let when = measure.when.or(about.when).or(self.layout.when).and_then(|when| when.narrowed(part));
-            if when.is_none() && part.is_some() {
-                gather.refuse(no_period("", gather.places.name(origin)).settled_by("--table-period YEAR"));
-                return Ok(());
-            }
-            let record = match latest.filter(|(known, _)| *known == (entity, when)) {
-                Some((_, record)) => record,
-                None => latest.insert(((entity, when), gather.record(entity, when, origin))).1,
+            let origin = origin + column as u32;
+            let record = match latest {
+                // In a tidy table, the row alone says whose value this is and when.
+                Some((_, record)) if is_rows_own && was_rows_own => record,
+                _ => {
+                    let part = measure.part.or(about.part);
+                    let when = measure.when.or(about.when).or(self.layout.when).and_then(|when| when.narrowed(part));
+                    if when.is_none() && part.is_some() {
+                        gather.refuse(no_period("", gather.places.name(origin)).settled_by("--table-period YEAR"));
+                        return Ok(());
+                    }
+                    was_rows_own = is_rows_own;
+                    match latest.filter(|(known, _)| *known == (entity, when)) {
+                        Some((_, record)) => record,
+                        None => latest.insert(((entity, when), gather.record(entity, when, origin))).1,
+                    }
+                }
             };
             let usual = numbers::usual(row.written(column)).filter(|_| !measure.is_words && hints.missing.is_empty());
             if let (Some((value, has_point)), None) = (usual, row.stored_number(column)) {

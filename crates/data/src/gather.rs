@@ -90,16 +90,21 @@ impl Gather {
         if index < limits::COLUMNS { Ok(index) } else { Err(limits::too_many_columns()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, series: usize, record: usize, value: f64, origin: Origin) -> Result<Put, Text> {
-        let series = &mut self.series[series];
+        let own = &mut self.series[series];
         // Nearly every value is the next of its series.
-        if record == series.values.len() && series.texts.is_empty() && self.cells < limits::CELLS {
+        if record == own.values.len() && own.texts.is_empty() && self.cells < limits::CELLS {
             self.cells += 1;
-            series.values.push(value);
-            series.origins.set(record, self.records[record], origin);
+            own.values.push(value);
+            own.origins.set(record, self.records[record], origin);
             return Ok(Put::New);
         }
+        self.put_anywhere(series, record, value, origin)
+    }
+
+    fn put_anywhere(&mut self, series: usize, record: usize, value: f64, origin: Origin) -> Result<Put, Text> {
+        let series = &mut self.series[series];
         grow(&mut series.values, record, f64::NAN, &mut self.cells)?;
         let held = series.values[record];
         if held == value {

@@ -38,8 +38,15 @@ pub struct Row {
     /// As a spreadsheet numbers it.
     pub number: u32,
     text: String,
-    /// Where each cell's text ends, and the number that the file stores for it or else NaN.
-    cells: Vec<(u32, f64)>,
+    cells: Vec<Span>,
+}
+
+/// Where a cell's text lies in its row's, and the number that the file stores for it, or NaN.
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    start: u32,
+    end: u32,
+    number: f64,
 }
 
 impl Row {
@@ -56,7 +63,7 @@ impl Row {
     pub fn push_number(&mut self, number: f64) {
         match number.is_infinite() {
             true => self.push("inf"),
-            false => self.cells.push((self.text.len() as u32, number)),
+            false => self.cells.push(Span { start: 0, end: 0, number }),
         }
     }
 
@@ -71,11 +78,19 @@ impl Row {
 
     /// A number that stands for a word. As a key it is the word, and as a value the number.
     pub fn push_labelled(&mut self, number: f64, text: &str) {
-        let is_plain = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
-        let is_trimmed = is_plain(text.as_bytes().first()) && is_plain(text.as_bytes().last());
-        let is_space = |c: char| c.is_whitespace() || ['\u{FEFF}', '\u{200B}', '\u{1A}'].contains(&c);
-        self.text.push_str(if is_trimmed { text } else { text.trim_matches(is_space) });
-        self.cells.push((self.text.len() as u32, number));
+        let start = self.text.len();
+        self.text.push_str(text);
+        self.cells.push(trimmed(text, start, number));
+    }
+
+    /// Every cell of a line that has no quotes, with one copy for them all.
+    pub fn push_line(&mut self, line: &str, separator: u8) {
+        let (start, mut at) = (self.text.len(), 0);
+        self.text.push_str(line);
+        for next in memchr::memchr_iter(separator, line.as_bytes()).chain([line.len()]) {
+            self.cells.push(trimmed(&line[at..next], start + at, f64::NAN));
+            at = next + 1;
+        }
     }
 
     /// Hands the row on, unless it is blank.
@@ -92,12 +107,11 @@ impl Row {
 
     /// A cell's own text, without the spaces around it. A stored number has none.
     pub fn written(&self, column: usize) -> &str {
-        let start = column.checked_sub(1).and_then(|before| self.cells.get(before)).map_or(0, |cell| cell.0);
-        self.cells.get(column).map_or("", |cell| &self.text[start as usize..cell.0 as usize])
+        self.cells.get(column).map_or("", |cell| &self.text[cell.start as usize..cell.end as usize])
     }
 
     pub fn stored_number(&self, column: usize) -> Option<f64> {
-        self.cells.get(column).map(|cell| cell.1).filter(|number| !number.is_nan())
+        self.cells.get(column).map(|cell| cell.number).filter(|number| !number.is_nan())
     }
 
     /// A cell as people see it. One past the end of the row is blank.
@@ -120,6 +134,18 @@ impl Row {
     pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.filled().map(|column| self.text(column))
     }
+}
+
+/// The span of `text`, which lies at `start`, without the space around it.
+#[inline]
+fn trimmed(text: &str, start: usize, number: f64) -> Span {
+    let is_plain = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_graphic);
+    let is_space = |c: char| c.is_whitespace() || ['\u{FEFF}', '\u{200B}', '\u{1A}'].contains(&c);
+    let (skipped, length) = match is_plain(text.as_bytes().first()) && is_plain(text.as_bytes().last()) {
+        true => (0, text.len()),
+        false => (text.len() - text.trim_start_matches(is_space).len(), text.trim_matches(is_space).len()),
+    };
+    Span { start: (start + skipped) as u32, end: (start + skipped + length) as u32, number }
 }
 
 /// The day so many after the start of `year`, as text.

@@ -40,10 +40,7 @@ fn cut(text: &str, is_last: bool, separator: u8, packed: usize, row: &mut Row) -
     // Most lines have no quotes, and can be cut with vector instructions.
     let line = memchr::memchr3(b'\n', b'\r', b'"', bytes).filter(|&end| end <= BYTES_IN_CELL && packed == 0);
     if let Some(end) = line.filter(|&end| bytes[end] != b'"' && end + 1 < bytes.len()) {
-        for next in memchr::memchr_iter(separator, &bytes[..end]).chain([end]) {
-            row.push(&text[at..next]);
-            at = next + 1;
-        }
+        row.push_line(&text[..end], separator);
         return Ok(Some(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }));
     }
     loop {

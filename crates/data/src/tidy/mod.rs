@@ -46,6 +46,7 @@ pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
     panel.rows.retain(|row| row.period.is_some() == is_dated);
     panel.rows.sort_unstable_by_key(|row| (row.entity, row.period, row.anchor));
     panel.rows.dedup_by_key(|row| (row.entity, row.period));
+    panel.periods = panel.rows.iter().filter_map(|row| row.period).collect::<BTreeSet<_>>().into_iter().collect();
     let target = |(record, &anchor): (&(u32, _), &Origin)| {
         let rows = match key(record) {
             Some((entity, None)) if is_dated => panel.rows_of(entity),
@@ -71,11 +72,11 @@ pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
     if panel.rows.len() as u64 * series.len() as u64 > limits::CELLS {
         panel.problems.insert(0, Problem::new("unreadable", panel.file.clone(), limits::too_many_cells()));
         panel.rows.clear();
+        panel.periods.clear();
     } else {
         columns::build(series, &targets, lexicon, &mut panel);
     }
 
-    panel.periods = panel.rows.iter().filter_map(|row| row.period).collect::<BTreeSet<_>>().into_iter().collect();
     let sums = totals::find(&mut panel, lexicon);
     finish(&mut panel, &sums, lexicon);
     panel

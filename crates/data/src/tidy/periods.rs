@@ -1,7 +1,8 @@
 //! What period each written time stands for, and that all are of one kind.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 use lockgate_core::{Frequency, Period, text};
 
@@ -16,7 +17,7 @@ pub fn resolve(
     lexicon: &Lexicon,
     panel: &mut Panel,
 ) -> HashMap<When, Option<Period>> {
-    let mut times: IndexMap<When, Origin> = IndexMap::new();
+    let mut times: IndexMap<When, Origin, foldhash::fast::RandomState> = IndexMap::default();
     records
         .iter()
         .filter_map(|((_, when), origin)| Some(((*when)?, *origin)))
