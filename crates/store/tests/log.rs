@@ -90,6 +90,30 @@ async fn a_second_walk_reuses_finished_steps_and_tells_a_handle_from_a_forgery()
 }
 
 #[tokio::test]
+async fn a_node_with_effects_finds_the_log_stored_before_and_after_it_and_no_replay_runs_it() {
+    /// Notes how many steps another reader of the store can see.
+    struct Witness(Arc<dyn Store>, std::sync::Mutex<Vec<usize>>);
+    fn look(state: State) -> Result<State> {
+        let witness = state.service::<Witness>()?;
+        witness.1.lock().unwrap().push(RunLog::open(witness.0.clone(), "r")?.trace()?.len());
+        Ok(state.write(true))
+    }
+    let nodes = Nodes::default().with(Node::new("act", look).with_effects()).with(Node::new("look", look));
+    let workflow =
+        "{workflow_id: w, steps: [{id: a, node: set, with: {value: 1}}, {id: b, node: act}, {id: c, node: look}]}";
+    let engine = Engine::new([("workflows/w.yaml", workflow)].into_iter().collect(), &nodes).unwrap();
+    let fixture = Fixture { database: Database::new(), engine, seals: Arc::default() };
+    let (log, witness) =
+        (fixture.begun("r", Request::new("go")), Arc::new(Witness(fixture.store(), Vec::new().into())));
+
+    fixture.engine.execute(&log.job(), Context::default().log(&log).service(witness.clone())).await.unwrap();
+    assert_eq!(*witness.1.lock().unwrap(), [3, 4]);
+    let log = fixture.log().unwrap();
+    fixture.engine.execute(&log.job(), Context::default().replay(&log).service(witness.clone())).await.unwrap();
+    assert_eq!(*witness.1.lock().unwrap(), [3, 4, 5]);
+}
+
+#[tokio::test]
 async fn of_two_verdicts_on_the_same_state_only_the_first_is_taken() {
     let fixture = Fixture::new("").await;
     let (first, second) = (fixture.log().unwrap(), fixture.log().unwrap());
