@@ -66,3 +66,43 @@ fn the_pages_of_checks_are_what_explain_prints_and_every_example_shows_its_code(
         );
     }
 }
+
+#[test]
+fn every_link_in_the_manual_leads_to_a_file_and_a_heading() {
+    let pages = fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|page| page.extension().is_some_and(|ending| ending == "md"));
+    for page in pages.chain(["README.md", "README.zh.md"].map(in_repository)) {
+        let text = fs::read_to_string(&page).unwrap();
+        for link in
+            text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)).filter(|link| !link.contains(':'))
+        {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = fs::read(if file.is_empty() { page.clone() } else { page.with_file_name(file) });
+            let target =
+                String::from_utf8_lossy(&target.unwrap_or_else(|_| panic!("{link} in {page:?}"))).to_lowercase();
+            let slug =
+                |line: &str| line.trim_start_matches(['#', ' ']).replace(' ', "-").replace(['`', ':', ',', '.'], "");
+            assert!(
+                anchor.is_empty() || target.lines().any(|line| line.starts_with('#') && slug(line) == anchor),
+                "{link} in {page:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_nothing_minds_a_closed_pipe() {
+    let desk = Desk::new();
+    for shell in ["bash", "zsh", "fish"] {
+        has(&desk.call(&format!("completions {shell}")).out, "allow-host");
+    }
+    for words in
+        ["completions bash", "list", "schema", "check --explain all", "run go", "run go --each period --json", "--help"]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = desk.command(words).stdout(writer).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && !said.contains(['\u{1b}', '\r']), "{words}: {said}");
+    }
+}
