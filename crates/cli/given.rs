@@ -26,6 +26,15 @@ pub struct Given {
 }
 
 impl Given {
+    /// As `added_to`, but tables are read on another thread while the caller checks the catalogue.
+    pub fn added_meanwhile(self, request: Request) -> Box<dyn FnOnce() -> Result<Request>> {
+        if self.data.is_empty() {
+            return Box::new(|| self.added_to(request));
+        }
+        let reader = std::thread::spawn(|| self.added_to(request));
+        Box::new(|| reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+
     /// Reads the files, and adds all that the flags say to `request`.
     pub fn added_to(self, mut request: Request) -> Result<Request> {
         for (name, value) in self.inputs.as_deref().map(read_inputs).transpose()?.unwrap_or_default() {

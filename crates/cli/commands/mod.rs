@@ -49,7 +49,9 @@ pub struct Readable {
     run: String,
 }
 
+// Deferred, so that a start builds the flags of one command only.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Answer a question: route it, check the data, compute and report
     Run(run::Arguments),

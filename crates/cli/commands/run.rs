@@ -36,10 +36,11 @@ pub async fn run(
     if each.is_none() && (many.fresh || many.concurrency.is_some()) {
         return Err(Error::usage("`--concurrency` and `--fresh` are for many runs, and go only with `--each`."));
     }
-    let (engine, (runs, cluster)) = (options.engine()?, temporal.open_unless(no_store, options).await?);
     let request =
         workflow.iter().fold(Request::new(question.as_deref().unwrap_or("")), |request, id| request.workflow(id));
-    let request = given.added_to(options.asked_language().into_iter().fold(request, Request::language))?;
+    let request = given.added_meanwhile(options.asked_language().into_iter().fold(request, Request::language));
+    let (engine, (runs, cluster)) = (options.engine()?, temporal.open_unless(no_store, options).await?);
+    let request = request()?;
     let Some(input) = each else {
         let drive = lockgate_runner::start(&engine, request, runs.as_ref())?;
         return drive::one(drive, cluster, Origin::Started { stored: !no_store }, options).await;

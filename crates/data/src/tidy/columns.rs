@@ -146,13 +146,7 @@ impl Joiner<'_> {
         let mut kinds: IndexMap<Option<String>, (Column, bool)> = IndexMap::new();
         for series in group {
             let (header, unit) = (series.label.name.clone(), series.label.unit.clone());
-            let empty = || Column {
-                id: id.to_owned(),
-                header,
-                unit,
-                values: vec![f64::NAN; self.panel.rows.len()],
-                ..Column::default()
-            };
+            let empty = || Column { id: id.to_owned(), header, unit, ..Column::default() };
             let (column, is_converted) = kinds
                 .entry(series.label.unit.as_ref().map(|unit| unit.base.clone()))
                 .or_insert_with(|| (empty(), false));
@@ -177,7 +171,7 @@ impl Joiner<'_> {
         self.panel.columns.extend([column].into_iter().chain(others));
     }
 
-    fn add(&mut self, series: Series, column: &mut Column, is_converted: &mut bool) {
+    fn add(&mut self, mut series: Series, column: &mut Column, is_converted: &mut bool) {
         let (name, units) = (&series.label.name, series.label.unit.as_ref().zip(column.unit.as_ref()));
         let factor = units.and_then(|(own, wanted)| own.factor_to(wanted)).unwrap_or(1.0);
         if let Some((Unit { name: own, .. }, Unit { name: wanted, .. })) = units.filter(|_| factor != 1.0) {
@@ -188,12 +182,15 @@ impl Joiner<'_> {
             *is_converted = true;
         }
         let origin = |record: usize| series.origins.get(record, self.targets[record].anchor);
-        let is_taken_whole = self.is_in_order && factor == 1.0 && column.values.iter().all(|value| value.is_nan());
-        if is_taken_whole {
-            column.values[..series.values.len()].copy_from_slice(&series.values);
+        let may_be_shares =
+            series.hides_percents && series.values.iter().all(|value| value.is_nan() || value.abs() <= 1.0);
+        if self.is_in_order && factor == 1.0 && column.values.is_empty() {
+            column.values = std::mem::take(&mut series.values);
             column.origins.clone_from(&series.origins);
         }
-        let firsts = series.values[..if is_taken_whole { 0 } else { series.values.len() }]
+        column.values.resize(self.panel.rows.len(), f64::NAN);
+        let firsts = series
+            .values
             .iter()
             .enumerate()
             .filter(|(_, value)| !value.is_nan())
@@ -230,10 +227,7 @@ impl Joiner<'_> {
             )),
             None => {}
         }
-        if series.hides_percents
-            && column.unit.as_ref().is_some_and(Unit::is_percent)
-            && series.values.iter().all(|value| value.is_nan() || value.abs() <= 1.0)
-        {
+        if may_be_shares && column.unit.as_ref().is_some_and(Unit::is_percent) {
             self.panel.notes.push(text!(
                 "{name}：所有数值都不超过 1%。若工作簿把 0.05 显示为 5%，请另存为 xlsx 再读。",
                 "{name}: no value is above 1%. If the workbook shows 0.05 as 5%, save it as xlsx, which says so."

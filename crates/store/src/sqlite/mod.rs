@@ -94,6 +94,8 @@ impl Store for SqliteStore {
     fn prepare(&self, blobs: &[Blob]) -> Result<()> {
         let hashed: Vec<_> = blobs.iter().filter_map(|blob| Some((blob.hash(), blob.bytes()?))).collect();
         self.with(|connection| {
+            // Pages that spill from the cache are written twice: as zeros, and with their bytes.
+            connection.pragma_update(None, "cache_size", -32 * 1024)?;
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             hashed.iter().try_for_each(|(hash, bytes)| queries::add_blob(&transaction, hash, bytes).map(drop))?;
             transaction.commit()
