@@ -105,7 +105,7 @@ def cases(rows: pd.DataFrame) -> list[Case]:
 
     def backtested(model: Any) -> float:
         """Ours is always refitted at each earlier period, so theirs is too."""
-        return float([model.forecast(series[:known], 1, level=[95]) for known in range(8, 25)][-1]["mean"][0])
+        return float([model.forecast(series[:known], 1, level=[95]) for known in range(10, 25)][-1]["mean"][0])
 
     every: dict[str, Any] = {"feature_metrics": METRICS}
     outcome: dict[str, Any] = {"target_metric": "y"}

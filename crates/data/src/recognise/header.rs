@@ -167,6 +167,12 @@ fn spread(levels: &[&Row], lexicon: &Lexicon) -> Vec<Vec<String>> {
             *piece = if lexicon.units.parse(piece).is_some() { format!("({piece})") } else { String::new() };
         }
         let own = pieces.iter().position(|piece| !piece.is_empty()).unwrap_or(0);
+        // A dash under a name says that it has no unit.
+        pieces
+            .iter_mut()
+            .skip(own + 1)
+            .filter(|piece| piece.chars().all(|c| "-–—－/".contains(c)))
+            .for_each(String::clear);
         if let Some(left) = columns.last().filter(|_| own > 0) {
             let is_key = left.iter().any(|piece| !lexicon.roles(piece).is_empty())
                 && left[own..].iter().all(|piece| piece.is_empty() || lexicon.is_key_header(piece));

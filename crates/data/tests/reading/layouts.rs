@@ -139,3 +139,10 @@ fn text_that_looks_like_a_formula_is_exported_as_text_and_comes_back() {
     assert_eq!(exported, "'@x|,'=1+1,2020,-5");
     assert_eq!(rows(&read(format!("shop_code,shop_name,period,{}", exported.replace('|', "\n")))), exported);
 }
+
+#[test]
+fn a_dash_in_a_row_of_units_is_no_part_of_a_name() {
+    let read_with = |units: &str| rows(&read(format!("name,year,mass,x,y\n,,{units}\nA,2020,1,2,3\nB,2020,4,5,6\n")));
+    assert_eq!(read_with("万元,-,—"), "mass (万元),x,y|,A,2020,1,2,3|,B,2020,4,5,6");
+    assert_eq!(read_with("万元,/,--"), read_with("万元,,"));
+}
