@@ -99,7 +99,11 @@ pub fn mahalanobis(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
             "With {n} entities no distance can pass the threshold of {threshold:.2}. Add entities, or use fewer metrics."
         ));
     }
-    Ok(report(sample, basis.row_iter().map(|row| (n - 1.0) * row.squared_norm_l2()).collect(), threshold, fit))
+    let mut scores = vec![0.0; sample.len()];
+    for axis in basis.col_iter() {
+        scores.iter_mut().zip(axis.iter()).for_each(|(score, along)| *score += (n - 1.0) * along * along);
+    }
+    Ok(report(sample, scores, threshold, fit))
 }
 
 pub fn lof(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
@@ -142,7 +146,7 @@ fn report(sample: &Sample, scores: Vec<f64>, threshold: f64, mut fit: Fit) -> Fi
     flagged.sort();
     fit.figure("threshold", threshold);
     fit.count("flagged_count", flagged.len());
-    fit.set_map("scores", order.iter().map(|&row| (code(row), scores[row])));
+    fit.set_by_code("scores", order.iter().map(|&row| (code(row), scores[row])));
 
     let shown = sample.shown(&order, flagged.len().clamp(5, SHOWN));
     let row = |&row: &usize| {

@@ -98,8 +98,8 @@ impl<'a> Scaled<'a> {
         }
         let code = |row: usize| sample.code(sample.entity[row]);
         fit.set_map("weights", named(request).map(|name| (name, weight(name))));
-        fit.set_map("scores", order.iter().map(|&row| (code(row), scores[row])));
-        fit.set_map("ranks", order.iter().map(|&row| (code(row), ranks[row])));
+        fit.set_by_code("scores", order.iter().map(|&row| (code(row), scores[row])));
+        fit.set_by_code("ranks", order.iter().map(|&row| (code(row), ranks[row])));
         fit.figures.extend(named(request).map(|name| Figure::new("weight", weight(name)).of_column(name)));
 
         let mut shown = sample.shown(&order, SHOWN);

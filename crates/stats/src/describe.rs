@@ -3,7 +3,11 @@
 use crate::{Fit, Refusal, Sample, message};
 
 pub fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
+    sum(values) / values.len() as f64
+}
+
+pub fn sum(values: &[f64]) -> f64 {
+    summed(values, values, |value, _| value)
 }
 
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -26,17 +30,20 @@ pub fn centred(values: &[f64]) -> Vec<f64> {
 
 /// The standard deviation, with divisor n.
 pub fn spread(values: &[f64]) -> f64 {
-    let centred = centred(values);
-    (dot(&centred, &centred) / values.len() as f64).sqrt()
+    let mean = mean(values);
+    (summed(values, values, |value, _| (value - mean) * (value - mean)) / values.len() as f64).sqrt()
 }
 
 pub fn standardised(values: &[f64]) -> Vec<f64> {
-    let spread = spread(values);
-    centred(values).iter().map(|value| value / spread).collect()
+    let (mean, spread) = (mean(values), spread(values));
+    values.iter().map(|value| (value - mean) / spread).collect()
 }
 
 pub fn bounds(values: &[f64]) -> (f64, f64) {
-    values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &value| (low.min(value), high.max(value)))
+    let widened = |(low, high): (f64, f64), &value: &f64| {
+        (if value < low { value } else { low }, if value > high { value } else { high })
+    };
+    values.iter().fold((f64::INFINITY, f64::NEG_INFINITY), widened)
 }
 
 /// A difference in the last digits is rounding.
@@ -56,9 +63,9 @@ pub fn quantile(values: &[f64], q: f64) -> f64 {
 
 /// The places of the values, highest first.
 pub fn descending(values: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-    order
+    let mut order: Vec<(f64, usize)> = values.iter().copied().zip(0..).collect();
+    order.sort_by(|a, b| b.0.total_cmp(&a.0));
+    order.into_iter().map(|(_, place)| place).collect()
 }
 
 /// The columns that vary, each once. The others are named in a warning.

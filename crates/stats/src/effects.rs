@@ -1,7 +1,10 @@
 //! Removing entity and period effects from a column, exactly, on any unbalanced panel.
 
+use std::ops::Range;
+
 use faer::Mat;
 
+use crate::describe::sum;
 use crate::inference::pseudo_inverse;
 use crate::sample::{groups, sizes};
 use crate::{Effects, Refusal, Sample, Selection, message};
@@ -10,6 +13,10 @@ use crate::{Effects, Refusal, Sample, Selection, message};
 pub fn drop_singletons(selection: &mut Selection, effects: Effects) {
     loop {
         let (of_entity, of_period) = (sizes(&selection.sample.entity), sizes(&selection.sample.period));
+        let is_alone = |size: &usize| *size == 1;
+        if !of_entity.values().any(is_alone) && (effects == Effects::Entity || !of_period.values().any(is_alone)) {
+            return;
+        }
         let alone = message!(
             "singletons",
             "该主体或该期只有这一行，固定效应会把它完全吸收",
@@ -18,9 +25,7 @@ pub fn drop_singletons(selection: &mut Selection, effects: Effects) {
         let has_company = |sample: &Sample, row: usize| {
             of_entity[&sample.entity[row]] > 1 && (effects == Effects::Entity || of_period[&sample.period[row]] > 1)
         };
-        if !selection.keep(alone, has_company) {
-            return;
-        }
+        selection.keep(alone, has_company);
     }
 }
 
@@ -33,6 +38,8 @@ pub struct Absorber {
     /// Removed by subtracting means.
     larger: Grouping,
     sizes: Vec<f64>,
+    /// The stretches of rows that lie in one group of `larger`, each with that group.
+    runs: Vec<(usize, Range<usize>)>,
     /// Removed by solving for its dummies, with the inverse of their cross-products.
     smaller: Option<(Grouping, Mat<f64>)>,
     /// How many parameters the effects stand for.
@@ -48,24 +55,22 @@ impl Absorber {
             Effects::TwoWay if periods.count > entities.count => (periods, Some(entities)),
             Effects::TwoWay => (entities, Some(periods)),
         };
-        let mut members = vec![Vec::new(); larger.count];
-        larger.of_row.iter().enumerate().for_each(|(row, &group)| members[group].push(row));
+        let (mut runs, mut sizes, mut next) = (Vec::new(), vec![0.0; larger.count], 0);
+        for run in larger.of_row.chunk_by(usize::eq) {
+            runs.push((run[0], next..next + run.len()));
+            sizes[run[0]] += run.len() as f64;
+            next += run.len();
+        }
         let mut absorbed = larger.count;
         let smaller = smaller.map(|smaller| {
-            let mut products = Mat::<f64>::zeros(smaller.count, smaller.count);
-            for rows in &members {
-                for &row in rows {
-                    let own = smaller.of_row[row];
-                    products[(own, own)] += 1.0;
-                    rows.iter().for_each(|&other| products[(own, smaller.of_row[other])] -= 1.0 / rows.len() as f64);
-                }
-            }
-            let (inverse, rank) = pseudo_inverse(&products)?;
+            let mut members = vec![Vec::new(); larger.count];
+            runs.iter().for_each(|(group, rows)| members[*group].extend(&smaller.of_row[rows.clone()]));
+            let (inverse, rank) = pseudo_inverse(&cross_products(&members, smaller.count))?;
             absorbed += rank;
             Ok((smaller, inverse))
         });
-        let (smaller, sizes) = (smaller.transpose()?, members.iter().map(|rows| rows.len() as f64).collect());
-        Ok(Absorber { larger, sizes, smaller, absorbed })
+        let smaller = smaller.transpose()?;
+        Ok(Absorber { larger, sizes, runs, smaller, absorbed })
     }
 
     /// How many of its parameters do not lie inside the clusters, with one for the intercept.
@@ -87,7 +92,8 @@ impl Absorber {
         let mut left = column.to_vec();
         self.subtract_means(&mut left);
         if let Some((smaller, inverse)) = &self.smaller {
-            let sums = sums(smaller, &left);
+            let mut sums = vec![0.0; smaller.count];
+            left.iter().zip(&smaller.of_row).for_each(|(value, &group)| sums[group] += value);
             let effects: Vec<f64> = (0..smaller.count)
                 .map(|i| sums.iter().enumerate().map(|(j, sum)| inverse[(i, j)] * sum).sum())
                 .collect();
@@ -98,23 +104,26 @@ impl Absorber {
     }
 
     fn subtract_means(&self, column: &mut [f64]) {
-        let mut means = sums(&self.larger, column);
+        let mut means = vec![0.0; self.larger.count];
+        self.runs.iter().for_each(|(group, rows)| means[*group] += sum(&column[rows.clone()]));
         means.iter_mut().zip(&self.sizes).for_each(|(sum, size)| *sum /= size);
-        column.iter_mut().zip(&self.larger.of_row).for_each(|(value, &group)| *value -= means[group]);
+        for (group, rows) in &self.runs {
+            let mean = means[*group];
+            column[rows.clone()].iter_mut().for_each(|value| *value -= mean);
+        }
     }
 }
 
-fn sums(grouping: &Grouping, column: &[f64]) -> Vec<f64> {
-    let mut sums = vec![0.0; grouping.count];
-    // The rows of a group mostly lie together, and are summed in a register.
-    let (mut group, mut sum) = (0, 0.0);
-    for (&own, value) in grouping.of_row.iter().zip(column) {
-        if own != group {
-            sums[group] += sum;
-            (group, sum) = (own, 0.0);
+/// Of `count` dummies, less their means in each group. `members` gives each group's dummies, one for each row.
+fn cross_products(members: &[Vec<usize>], count: usize) -> Mat<f64> {
+    let mut products = Mat::zeros(count, count);
+    // In a balanced panel all groups are alike.
+    for alike in members.chunk_by(Vec::eq) {
+        let (dummies, times) = (&alike[0], alike.len() as f64);
+        for &own in dummies {
+            products[(own, own)] += times;
+            dummies.iter().for_each(|&other| products[(other, own)] -= times / dummies.len() as f64);
         }
-        sum += value;
     }
-    sums.get_mut(group).into_iter().for_each(|last| *last += sum);
-    sums
+    products
 }

@@ -1,6 +1,6 @@
 //! Linear regression by QR. The normal equations would lose every digit on ill-conditioned data.
 
-use faer::Mat;
+use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
 use crate::describe::dot;
@@ -106,8 +106,10 @@ impl Design<'_> {
 
     /// `stand_in` gives a regressor's first-stage fit, if it has one. The residuals still come from the regressor itself.
     pub fn fit_through(&self, stand_in: impl Fn(usize) -> Option<Vec<f64>>) -> Result<Regression, Refusal> {
-        let (y, own): (Vec<f64>, Vec<Vec<f64>>) =
-            (self.within(self.outcome), self.regressors.par_iter().map(|column| self.within(column)).collect());
+        let (y, own): (Vec<f64>, Vec<Vec<f64>>) = rayon::join(
+            || self.within(self.outcome),
+            || self.regressors.par_iter().map(|column| self.within(column)).collect(),
+        );
         let fitted: Vec<Option<Vec<f64>>> = (0..own.len()).map(stand_in).collect();
         let x: Vec<&[f64]> = own.iter().zip(&fitted).map(|(own, fitted)| &fitted.as_ref().unwrap_or(own)[..]).collect();
         let mean = if self.absorber.is_some() { 0.0 } else { crate::describe::mean(&y) };
@@ -120,7 +122,7 @@ impl Design<'_> {
             ));
         }
         let (mut kept, absorbed): (Vec<usize>, Vec<usize>) =
-            (0..x.len()).partition(|&j| length(x[j]) > VANISHED * length(self.regressors[j]));
+            (0..x.len()).into_par_iter().partition(|&j| length(x[j]) > VANISHED * length(self.regressors[j]));
         let (n, parameters, mut collinear) =
             (y.len(), self.absorber.map_or(0, |absorber| absorber.absorbed), Vec::new());
         if n <= kept.len() + parameters {
@@ -156,13 +158,14 @@ impl Design<'_> {
         let (n, k) = (residuals.len(), x.len());
         let freedom = n - k - self.absorber.map_or(0, |absorber| absorber.absorbed);
         let sandwich = |of_row: &[usize], count: usize| {
+            let runs: Vec<&[usize]> = of_row.chunk_by(usize::eq).collect();
             let scores = |values: &&[f64]| {
-                let mut sums = vec![0.0; count];
-                of_row
-                    .iter()
-                    .zip(*values)
-                    .zip(residuals)
-                    .for_each(|((&group, value), residual)| sums[group] += value * residual);
+                let (mut sums, mut next) = (vec![0.0; count], 0);
+                for run in &runs {
+                    let rows = next..next + run.len();
+                    next = rows.end;
+                    sums[run[0]] += dot(&values[rows.clone()], &residuals[rows]);
+                }
                 sums
             };
             let scores: Vec<Vec<f64>> = x.par_iter().map(scores).collect();
@@ -191,9 +194,11 @@ pub fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Mat<f64>), usize> {
     if k > y.len() {
         return Err(y.len());
     }
-    let scales: Vec<f64> = x.iter().map(|column| length(column).max(f64::MIN_POSITIVE)).collect();
     // With y as a last column, R also holds Q'y.
-    let r = triangle(y.len(), k + 1, |row, j| if j < k { x[j][row] / scales[j] } else { y[row] });
+    let r = triangle(&[x, &[y]].concat());
+    // Its columns are as long as those of x.
+    let scales: Vec<f64> = (0..k).map(|j| r.col(j).norm_l2().max(f64::MIN_POSITIVE)).collect();
+    let r = Mat::from_fn(k, k + 1, |i, j| r[(i, j)] / scales.get(j).unwrap_or(&1.0));
     if let Some(dependent) = (0..k).find(|&j| r[(j, j)].abs() < PIVOT) {
         return Err(dependent);
     }
@@ -204,10 +209,12 @@ pub fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Mat<f64>), usize> {
 }
 
 /// The R of a QR decomposition. That of a tall matrix is the R of its blocks' stacked Rs, and a block fits the cache.
-fn triangle(rows: usize, columns: usize, value: impl Fn(usize, usize) -> f64 + Sync) -> Mat<f64> {
+fn triangle(matrix: &[&[f64]]) -> Mat<f64> {
+    let (rows, columns) = (matrix[0].len(), matrix.len());
     let height = (8 * columns).max(1024);
     let of_block = |first: usize, end: usize| {
-        Mat::from_fn(end - first, columns, |row, j| value(first + row, j)).qr().thin_R().to_owned()
+        let block = matrix.iter().map(|column| &column[first..end]).collect::<Vec<_>>().concat();
+        MatRef::from_column_major_slice(&block, end - first, columns).qr().thin_R().to_owned()
     };
     let (count, end) =
         (rows / height, |block: usize| if block + 1 == rows / height { rows } else { (block + 1) * height });

@@ -87,7 +87,7 @@ pub static METHODS: &[Method] = &[
     row("local_moran", spatial::ROWS, spatial::local_moran),
     row("spatial_lag", spatial::ROWS, spatial::spatial_lag),
     row("spatial_error", spatial::ROWS, spatial::spatial_error),
-    row("spatial_durbin", spatial::ROWS, spatial::spatial_durbin),
+    row("spatial_durbin", spatial::DURBIN_ROWS, spatial::spatial_durbin),
 ];
 
 /// Squares of sums of larger values would overflow.

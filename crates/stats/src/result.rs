@@ -136,6 +136,11 @@ impl Fit {
         self.fields.insert(field.to_owned(), entries.collect());
     }
 
+    /// As `set_map`, for a figure of each of many entities.
+    pub(crate) fn set_by_code<V: Into<Json>>(&mut self, field: &str, entries: impl Iterator<Item = (String, V)>) {
+        self.fields.insert(field.to_owned(), entries.collect());
+    }
+
     /// A field that is one figure.
     pub(crate) fn figure(&mut self, field: &str, value: f64) {
         self.set(field, value);

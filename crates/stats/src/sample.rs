@@ -1,6 +1,6 @@
 //! The rows that a method is offered, and those that it keeps.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::{Message, Refusal, Request, Scale, Scope, message, required};
@@ -123,15 +123,28 @@ impl Sample {
 
 /// In order.
 fn distinct<T: Copy + Ord>(keys: &[T]) -> Vec<T> {
-    let mut seen = BTreeSet::new();
-    seen.extend(keys.chunk_by(|a, b| a == b).map(|run| run[0]));
-    seen.into_iter().collect()
+    // A panel's periods rise again and again, and a stretch that is like the one before adds nothing.
+    let (mut seen, mut latest): (Vec<T>, &[T]) = Default::default();
+    for rising in keys.chunk_by(|a, b| a <= b) {
+        if std::mem::replace(&mut latest, rising) != rising {
+            seen.extend(rising.chunk_by(T::eq).map(|run| run[0]));
+        }
+    }
+    seen.sort_unstable();
+    seen.dedup();
+    seen
 }
 
 /// Each row's group, numbered from 0 without gaps, and how many groups there are.
 pub(crate) fn groups<T: Copy + Ord>(keys: &[T]) -> (Vec<usize>, usize) {
-    let distinct = distinct(keys);
-    (keys.iter().map(|key| distinct.partition_point(|other| other < key)).collect(), distinct.len())
+    let (distinct, mut group) = (distinct(keys), 0);
+    let group_of = |key: &T| {
+        // In a panel it is that of the row before, or the next.
+        let near = (group..distinct.len()).take(2).find(|&near| distinct[near] == *key);
+        group = near.unwrap_or_else(|| distinct.partition_point(|other| other < key));
+        group
+    };
+    (keys.iter().map(group_of).collect(), distinct.len())
 }
 
 pub(crate) fn sizes<T: Copy + Eq + std::hash::Hash>(keys: &[T]) -> HashMap<T, usize> {
@@ -142,10 +155,12 @@ pub(crate) fn sizes<T: Copy + Eq + std::hash::Hash>(keys: &[T]) -> HashMap<T, us
 
 impl Selection {
     /// The rows that have every column, with the target on the scale asked for.
-    pub fn complete(sample: Sample, request: &Request) -> Selection {
+    pub(crate) fn complete(sample: Sample, request: &Request) -> Selection {
         let mut selection = Selection { sample, ..Selection::default() };
         let blank = message!("incomplete_rows", "所用的列有空值", "a column that is used is blank");
-        selection.keep(blank, |sample, row| sample.columns.iter().all(|(_, values)| values[row].is_finite()));
+        if !selection.sample.columns.iter().all(|(_, values)| values.iter().all(|value| value.is_finite())) {
+            selection.keep(blank, |sample, row| sample.columns.iter().all(|(_, values)| values[row].is_finite()));
+        }
         let target = selection.sample.columns.iter().position(|(name, _)| Some(name) == request.target_metric.as_ref());
         if let (Some(target), Scale::Log) = (target, request.target_scale) {
             let no_log = message!(

@@ -83,7 +83,7 @@ impl Starts {
 }
 
 /// Each entity's rows. The sample is in order of entity and period.
-fn by_entity(sample: &Sample) -> impl Iterator<Item = (usize, std::ops::Range<usize>)> {
+pub fn by_entity(sample: &Sample) -> impl Iterator<Item = (usize, std::ops::Range<usize>)> {
     sample
         .entity
         .chunk_by(|a, b| a == b)

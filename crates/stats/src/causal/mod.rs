@@ -114,10 +114,13 @@ fn report_groups(sample: &Sample, outcome: &[f64], starts: &Starts, fit: &mut Fi
     }
     let periods = sample.periods();
     let mut sums = vec![[(0.0, 0.0); 2]; periods.len()];
-    for row in 0..sample.len() {
-        let (sum, count) = &mut sums[periods.partition_point(|&period| period < sample.period[row])]
-            [usize::from(starts.of(sample.entity[row]).is_some())];
-        (*sum, *count) = (*sum + outcome[row], *count + 1.0);
+    let (period_of, _) = crate::sample::groups(&sample.period);
+    for (entity, rows) in design::by_entity(sample) {
+        let group = usize::from(starts.of(entity).is_some());
+        for row in rows {
+            let (sum, count) = &mut sums[period_of[row]][group];
+            (*sum, *count) = (*sum + outcome[row], *count + 1.0);
+        }
     }
     let path = |group: usize| {
         periods

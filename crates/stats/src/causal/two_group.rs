@@ -1,6 +1,8 @@
 //! One start for all: two-way fixed effects on dummies for the treated group.
 
-use super::design::Starts;
+use rayon::prelude::*;
+
+use super::design::{Starts, by_entity};
 use super::{
     report_effect, report_event_times, report_groups, report_placebo, report_pre_trend, supports_joint_test,
     treated_clusters,
@@ -16,6 +18,8 @@ struct Comparison<'a> {
     request: &'a Request,
     starts: &'a Starts,
     start: i64,
+    /// The rows of the treated group.
+    treated: Vec<usize>,
     absorber: Absorber,
     errors: Errors,
 }
@@ -24,13 +28,16 @@ impl<'a> Comparison<'a> {
     fn new(sample: &'a Sample, request: &'a Request, starts: &'a Starts) -> Result<Comparison<'a>, Refusal> {
         let (absorber, errors) =
             (Absorber::new(sample, Effects::TwoWay)?, Errors::of(sample, request, StdErrors::Cluster)?);
-        Ok(Comparison { sample, request, starts, start: starts.distinct()[0], absorber, errors })
+        let treated =
+            by_entity(sample).filter(|(entity, _)| starts.of(*entity).is_some()).flat_map(|(_, rows)| rows).collect();
+        Ok(Comparison { sample, request, starts, start: starts.distinct()[0], treated, absorber, errors })
     }
 
     /// 1 for the treated group's rows in the periods that `applies` picks.
     fn dummy(&self, applies: impl Fn(i64) -> bool) -> Vec<f64> {
-        let rows = self.sample.entity.iter().zip(&self.sample.period);
-        rows.map(|(&entity, &period)| f64::from(applies(period) && self.starts.of(entity).is_some())).collect()
+        let mut dummy = vec![0.0; self.sample.len()];
+        self.treated.iter().filter(|&&row| applies(self.sample.period[row])).for_each(|&row| dummy[row] = 1.0);
+        dummy
     }
 
     /// The dummies come first, and the controls after them.
@@ -65,8 +72,9 @@ impl<'a> Comparison<'a> {
             .iter()
             .zip(-first..)
             .filter(|&(_, time)| time != -1)
-            .map(|(&own, time)| (time, self.dummy(|period| period == own)));
-        let (times, dummies): (Vec<i64>, Vec<Vec<f64>>) = each.filter(|(_, dummy)| dummy.contains(&1.0)).unzip();
+            .filter(|&(&own, _)| self.treated.iter().any(|&row| self.sample.period[row] == own));
+        let (times, periods): (Vec<i64>, Vec<i64>) = each.map(|(&own, time)| (time, own)).unzip();
+        let dummies: Vec<Vec<f64>> = periods.par_iter().map(|&own| self.dummy(|period| period == own)).collect();
         Ok((self.regress(&dummies)?, times))
     }
 

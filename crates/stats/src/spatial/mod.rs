@@ -11,6 +11,18 @@ use crate::describe::Points;
 use crate::{Refusal, Request, Rows, Sample, Scope, Selection, message};
 
 pub const ROWS: Rows = Rows { scope: Scope::CrossSection, dimensions: &["residual_df"], narrow };
+/// The Durbin model has a second coefficient for each feature.
+pub const DURBIN_ROWS: Rows = Rows {
+    narrow: |selection, request| {
+        let narrowed = narrow(selection, request);
+        selection
+            .counts
+            .iter_mut()
+            .for_each(|(_, left)| *left = left.saturating_sub(request.feature_metrics.len().max(1)));
+        narrowed
+    },
+    ..ROWS
+};
 const DEFAULT_NEIGHBOURS: usize = 6;
 
 /// For each row of a cross-section, its neighbours' rows in order.

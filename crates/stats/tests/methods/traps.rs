@@ -185,3 +185,12 @@ fn links_that_all_run_one_way_and_places_that_coincide_are_refused() {
         Err("same_place")
     );
 }
+
+#[test]
+fn the_durbin_model_counts_each_feature_twice() {
+    let mut ring = crate::sample(["y", "a", "b"], (0..20).map(|n| (n, 0, [1.0, 2.0, 3.0])));
+    ring.links = Some((0..20).flat_map(|n| [(n, (n + 1) % 20), ((n + 1) % 20, n)]).collect());
+    let request = serde_json::json!({"target_metric": "y", "feature_metrics": ["a", "b"]});
+    let left = ["spatial_lag", "spatial_durbin"].map(|method| crate::select(method, &ring, &request).counts[0]);
+    assert_eq!(left, [("residual_df", 17), ("residual_df", 15)]);
+}
