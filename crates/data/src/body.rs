@@ -1,11 +1,11 @@
 //! Reading the rows under a header, as its layout says.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use lockgate_core::{Period, Text, text};
 
 use crate::gather::{Gather, Put};
 use crate::labels::{Label, stated_unit};
+use crate::lexicon::Lexicon;
 use crate::names::{Written, clean, is_numeric, looks_like_entity};
 use crate::numbers::{self, Cell};
 use crate::origin::Origin;
@@ -15,7 +15,7 @@ use crate::sheet::{Row, Sheet};
 use crate::stub::{Stop, Stub, no_period};
 use crate::units::Unit;
 use crate::when::When;
-use crate::words::{Lexicon, Role, is_note, is_qualifier, of_which};
+use crate::words::{Role, is_note, is_qualifier, of_which};
 use crate::{Problem, Reason};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -274,8 +274,8 @@ impl<'a> Body<'a> {
                     }
                 }
             };
-            let usual = numbers::usual(row.written(column)).filter(|_| !measure.is_words && hints.missing.is_empty());
-            if let (Some((value, has_point)), None) = (usual, row.stored_number(column)) {
+            let usual = row.usual_number(column).filter(|_| !measure.is_words && hints.missing.is_empty());
+            if let Some((value, has_point)) = usual {
                 gather.marks.saw(column, has_point);
                 puts[gather.put(series, record, value, origin)? as usize] += 1;
                 continue;

@@ -17,14 +17,16 @@ use crate::{Problem, Reason, SetAside, Source, limits};
 /// Of one kind. More would tell nobody anything.
 pub const MOST_PROBLEMS: usize = 1000;
 
+/// Each entity and time that a table has a place for, with the first cell that was about it.
+pub type Anchors = IndexMap<(u32, Option<When>), Origin, foldhash::fast::RandomState>;
+
 #[derive(Default)]
 pub struct Gather {
     pub places: Places,
     pub marks: Marks,
     prefer: Option<Prefer>,
     pub entities: IndexSet<Written>,
-    /// Each entity and time that a table has a place for, with the first cell that was about it.
-    pub records: IndexMap<(u32, Option<When>), Origin>,
+    pub records: Anchors,
     pub series: Vec<Series>,
     by_name: HashMap<(String, Option<String>, bool), usize>,
     cells: u64,
@@ -124,6 +126,10 @@ impl Gather {
     pub fn put_text(&mut self, series: usize, record: usize, text: &str, origin: Origin) -> Result<Put, Text> {
         let series = &mut self.series[series];
         grow(&mut series.texts, record, 0, &mut self.cells)?;
+        let held = series.texts[record].checked_sub(1).map(|word| &series.words[word as usize]);
+        if self.prefer == Some(Prefer::First) && held.is_some_and(|held| held != text) {
+            return Ok(Put::New);
+        }
         let word =
             series.words.get_index_of(text).unwrap_or_else(|| series.words.insert_full(text.to_owned()).0) as u32 + 1;
         if std::mem::replace(&mut series.texts[record], word) == word {

@@ -1,8 +1,9 @@
 //! A metric's name and unit, from the header cells or the row label that give them.
 
+use crate::lexicon::Lexicon;
 use crate::names::clean;
 use crate::units::Unit;
-use crate::words::{Lexicon, Role, has_han, has_qualifier, key, of_which};
+use crate::words::{Role, has_han, has_qualifier, key, latin_words, of_which};
 
 /// What a header may say beside its unit that changes nothing.
 const NEUTRAL: [&str; 7] = ["当年价格", "当年价", "现价", "按当年价格计算", "currentprices", "没有单位", "无单位"];
@@ -73,9 +74,10 @@ impl Label {
             lexicon.vocabulary.metrics.values().filter_map(|metric| lexicon.units.parse(metric.measured_in.as_ref()?))
         };
         let is_other_kind = has_qualifier(&self.name)
-            || ["率", "比", "人均", "个数", "数量", "面积", "number", "rate", "ratio", "per "]
+            || ["率", "比", "人均", "个数", "数量", "面积"].iter().any(|word| self.name.contains(word))
+            || latin_words(&self.name)
                 .iter()
-                .any(|word| self.name.to_lowercase().contains(word));
+                .any(|word| ["number", "rate", "ratio", "per"].contains(&word.trim_end_matches('s')));
         let unit = match (listed, &of_its_kind[..]) {
             _ if self.unit.is_some() => None,
             (_, [only]) => Some(*only),

@@ -12,6 +12,7 @@ mod formula;
 mod frame;
 mod gather;
 mod labels;
+mod lexicon;
 mod limits;
 mod links;
 mod marks;
@@ -54,7 +55,7 @@ use marks::{Marks, Verdicts};
 pub fn read(data: &Data, vocabulary: &Vocabulary) -> Panel {
     let mut data = data.clone();
     data.files.retain(|file| file.table.is_none());
-    let (data, lexicon) = (&data, words::Lexicon::new(vocabulary, &data));
+    let (data, lexicon) = (&data, lexicon::Lexicon::new(vocabulary, &data));
     let gathered = |verdicts: Verdicts| {
         let mut gather = Gather::new(Marks::new(data.hints.decimal, verdicts), data.hints.prefer);
         (0..data.files.len()).for_each(|file| scan::file(file, &lexicon, &mut gather));

@@ -3,7 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Reason;
-use crate::words::{Lexicon, has_han, is_han, of_which};
+use crate::lexicon::Lexicon;
+use crate::words::{has_han, is_han, of_which};
 
 /// Whatever a table does not give is empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

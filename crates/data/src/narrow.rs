@@ -7,7 +7,8 @@ use lockgate_core::{Data, Frequency, Language, Period, Text, suggestion, text};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::frame::PERIOD;
-use crate::words::{Lexicon, Role, key};
+use crate::lexicon::Lexicon;
+use crate::words::{Role, key};
 use crate::{Datum, Frame, Kind, Panel};
 
 impl Panel {

@@ -30,10 +30,10 @@ pub struct Number {
 /// The usual cell: a sign, and at most 15 digits with or without a point that cannot be a thousands mark. It gives the
 /// value, and whether there is a point.
 #[inline]
-pub fn usual(cell: &str) -> Option<(f64, bool)> {
+pub fn usual(cell: &[u8]) -> Option<(f64, bool)> {
     const TENS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let is_negative = cell.as_bytes().first() == Some(&b'-');
-    let (bytes, mut whole, mut point) = (&cell.as_bytes()[usize::from(is_negative)..], 0i64, None);
+    let is_negative = cell.first() == Some(&b'-');
+    let (bytes, mut whole, mut point) = (&cell[usize::from(is_negative)..], 0i64, None);
     if !(1..=15).contains(&bytes.len()) {
         return None;
     }
@@ -202,7 +202,7 @@ mod tests {
             let cell: String = (0..random.usize(..18))
                 .filter_map(|_| random.choice(b"00112233445566778899..-".map(char::from)))
                 .collect();
-            if let Some((value, has_point)) = usual(&cell) {
+            if let Some((value, has_point)) = usual(cell.as_bytes()) {
                 assert_eq!(
                     read(&cell),
                     Cell::Number(Number { value, shows: has_point.then_some(Point), ..Number::default() }),

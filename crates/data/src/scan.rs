@@ -6,10 +6,10 @@ use lockgate_core::{Text, text};
 
 use crate::body::{Body, Kind};
 use crate::gather::Gather;
+use crate::lexicon::Lexicon;
 use crate::problem::quote;
 use crate::recognise::{Surroundings, Titles, is_measured, layouts, locate};
 use crate::sheet::{Event, Row, Sheet};
-use crate::words::Lexicon;
 use crate::{Problem, Reason, SetAside, Source, limits};
 
 /// How many rows a table is recognised by.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use lockgate_core::Text;
 
-use crate::limits;
+use crate::{limits, numbers};
 
 pub enum Event<'a> {
     /// The rows that follow belong to it.
@@ -39,6 +39,8 @@ pub struct Row {
     pub number: u32,
     text: String,
     cells: Vec<Span>,
+    /// By column, what [`Row::usual_number`] gives, if another thread has worked that out.
+    usual: Vec<Option<(f64, bool)>>,
 }
 
 /// Where a cell's text lies in its row's, and the number that the file stores for it, or NaN.
@@ -54,6 +56,7 @@ impl Row {
         self.number = number;
         self.text.clear();
         self.cells.clear();
+        self.usual.clear();
     }
 
     pub fn push(&mut self, text: &str) {
@@ -87,8 +90,13 @@ impl Row {
     pub fn push_line(&mut self, line: &str, separator: u8) {
         let (start, mut at) = (self.text.len(), 0);
         self.text.push_str(line);
+        // Most lines have no space at all, and so no cell has any to lose.
+        let is_plain = line.bytes().fold(true, |all, byte| all & (byte.is_ascii_graphic() | (byte == separator)));
         for next in memchr::memchr_iter(separator, line.as_bytes()).chain([line.len()]) {
-            self.cells.push(trimmed(&line[at..next], start + at, f64::NAN));
+            self.cells.push(match is_plain {
+                true => Span { start: (start + at) as u32, end: (start + next) as u32, number: f64::NAN },
+                false => trimmed(&line[at..next], start + at, f64::NAN),
+            });
             at = next + 1;
         }
     }
@@ -112,6 +120,27 @@ impl Row {
 
     pub fn stored_number(&self, column: usize) -> Option<f64> {
         self.cells.get(column).map(|cell| cell.number).filter(|number| !number.is_nan())
+    }
+
+    /// The value of a cell that is written as [`numbers::usual`] expects, and whether it has a point.
+    #[inline]
+    pub fn usual_number(&self, column: usize) -> Option<(f64, bool)> {
+        self.usual.get(column).copied().unwrap_or_else(|| self.read_usual(self.cells.get(column)?))
+    }
+
+    #[inline]
+    fn read_usual(&self, cell: &Span) -> Option<(f64, bool)> {
+        cell.number.is_nan().then(|| numbers::usual(&self.text.as_bytes()[cell.start as usize..cell.end as usize]))?
+    }
+
+    /// A copy for another thread, which is spared reading its numbers.
+    pub fn with_usual_numbers(&self) -> Row {
+        Row { usual: self.cells.iter().map(|cell| self.read_usual(cell)).collect(), ..self.clone() }
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Row>() + self.text.len() + 2 * size_of_val(&self.cells[..])
     }
 
     /// A cell as people see it. One past the end of the row is blank.

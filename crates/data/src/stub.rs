@@ -1,17 +1,18 @@
 //! What the key cells of a row say that it is about. Each distinct text is worked out once.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use lockgate_core::{Frequency, Language, Period, text};
 
 use crate::gather::Gather;
+use crate::lexicon::Lexicon;
 use crate::names::{Written, clean};
 use crate::problem::{flag, quote};
 use crate::recognise::Layout;
 use crate::sheet::Row;
 use crate::when::{Part, When};
-use crate::words::{Lexicon, Role, of_which};
+use crate::words::{Role, of_which};
 use crate::{Problem, Reason};
 
 /// Why a row gives no values.

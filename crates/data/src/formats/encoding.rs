@@ -8,7 +8,7 @@ use lockgate_core::{Hints, Text, text};
 
 const PIECE: usize = 1 << 20;
 
-/// The text, if the bytes are UTF-8, UTF-16, GB18030 or Windows-1252.
+/// The text, if the bytes are UTF-8, UTF-16, GB18030, Big5 or Windows-1252.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let (encoding, bytes) = of(bytes, &Hints::default()).ok()?;
     whole(encoding, bytes).ok().filter(|text| !text.contains('\0'))
@@ -34,14 +34,12 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     // Digits and separators make many of the bytes of a UTF-16 table zero.
     let zeros = |offset: usize| bytes.iter().take(4096).skip(offset).step_by(2).filter(|byte| **byte == 0).count();
     let many = bytes.len().min(4096) / 8;
-    match (zeros(0) > many, zeros(1) > many, str::from_utf8(bytes)) {
+    match (zeros(0) > many, zeros(1) > many, Encoding::utf8_valid_up_to(bytes)) {
         (false, true, _) => UTF_16LE,
         (true, false, _) => UTF_16BE,
-        (.., Ok(_)) => UTF_8,
+        (.., valid) if valid == bytes.len() => UTF_8,
         // UTF-8 that has been damaged or cut off is refused, not read as something else.
-        (.., Err(error)) if bytes[..error.valid_up_to()].iter().filter(|byte| !byte.is_ascii()).nth(24).is_some() => {
-            UTF_8
-        }
+        (.., valid) if bytes[..valid].iter().filter(|byte| !byte.is_ascii()).nth(24).is_some() => UTF_8,
         _ => {
             let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
             // An accent between two letters is also a valid Chinese character, and the detector leans to that.
@@ -62,8 +60,8 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
 
 pub fn unknown() -> Text {
     text!(
-        "它不是 UTF-8、UTF-16、GB18030 或 Windows-1252 编码的文本，也不是可读的表格格式。请另存为 UTF-8 的 CSV，或用 `--encoding` 指明编码。",
-        "it is no table format, nor text in one of UTF-8, UTF-16, GB18030 and Windows-1252. Save it as CSV in UTF-8, or name its `--encoding`."
+        "它不是 UTF-8、UTF-16、GB18030、Big5 或 Windows-1252 编码的文本，也不是可读的表格格式。请另存为 UTF-8 的 CSV，或用 `--encoding` 指明编码。",
+        "it is no table format, nor text in one of UTF-8, UTF-16, GB18030, Big5 and Windows-1252. Save it as CSV in UTF-8, or name its `--encoding`."
     )
 }
 

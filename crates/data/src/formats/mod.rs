@@ -1,5 +1,6 @@
 //! Step one, decoding: from a file's bytes to its sheets and rows. A file's kind is told by its content.
 
+mod ahead;
 mod delimited;
 pub mod encoding;
 mod json;
@@ -17,11 +18,20 @@ use crate::limits::{self, MOST_BYTES};
 use crate::sheet::Sink;
 
 const GZIP: &[u8] = b"\x1F\x8B";
+/// From this size on, a second thread pays for itself.
+const LARGE: usize = 256 << 10;
 
 pub fn read(bytes: &Arc<[u8]>, hints: &Hints, sink: Sink) -> Result<(), Text> {
     if bytes.len() as u64 > MOST_BYTES {
         return Err(limits::past(format!("{} MB", MOST_BYTES >> 20).into()));
     }
+    match bytes.len() < LARGE {
+        true => decode(bytes, hints, sink),
+        false => ahead::read(|sink| decode(bytes, hints, sink), sink),
+    }
+}
+
+fn decode(bytes: &Arc<[u8]>, hints: &Hints, sink: Sink) -> Result<(), Text> {
     let bytes = if bytes.starts_with(GZIP) { gunzip(bytes)?.into() } else { bytes::Bytes::from_owner(bytes.clone()) };
     match &bytes[..] {
         [b'P', b'K', 3, 4, ..] => guarded("xlsx", || workbook::zipped(&bytes, hints, sink)),

@@ -234,8 +234,11 @@ fn sum<'a>(scope: &Scope<'_, 'a>, left: &Series<'a>, right: &Series<'a>, sign: i
 }
 
 fn product<'a>(scope: &Scope<'_, 'a>, left: &Series<'a>, right: &Series<'a>, divides: bool) -> Outcome<'a> {
-    let written =
-        |one: &Series| one.is_constant.then(|| one.get(0).number()).flatten().filter(|_| one.measure == Plain);
+    // A value that happens to be 100 or 1000 says nothing about units, as the same number in the formula does.
+    let written = |one: &Series| {
+        let number = one.is_constant.then(|| one.get(0).number()).flatten().filter(|_| one.measure == Plain);
+        number.map(|number| if one.is_given { f64::NAN } else { number })
+    };
     let by = written(right).or(written(left).filter(|_| !divides));
     let is_percent = |one: &Series| one.unit().is_some_and(Unit::is_percent);
     if by == Some(100.0) && left.hundred == (Hundred::Applied { divides }) {
@@ -246,12 +249,19 @@ fn product<'a>(scope: &Scope<'_, 'a>, left: &Series<'a>, right: &Series<'a>, div
     } else if by == Some(100.0) && divides && is_percent(left) {
         return Ok(scaled(left, 0.01, Plain));
     }
+    let is_led = matches!(left.hundred, Hundred::Leading { .. }) && divides;
+    // `100 * a` only passed for a percentage until its `/ b` came.
+    let left = &match left.hundred {
+        Hundred::Leading { was_plain: true } if divides && by.is_none() => scaled(left, 1.0, Plain),
+        _ => left.clone(),
+    };
     let hundred = match (is_percent(left), is_percent(right)) {
         (true, false) | (false, true) if by.is_none() => Hundred::Applied { divides: !(divides && is_percent(right)) },
-        _ if by == Some(100.0) && !divides => Hundred::Leading,
+        _ if by == Some(100.0) && !divides => {
+            Hundred::Leading { was_plain: left.measure == Plain && right.measure == Plain }
+        }
         _ => Hundred::Nothing,
     };
-    let is_led = left.hundred == Hundred::Leading && divides;
     // Twice 5% is 10%, but 5% of a sum is a twentieth of it.
     let [left, right] = [left, right].map(|one| match one.unit().filter(|_| is_percent(one) && by.is_none()) {
         Some(unit) => scaled(one, unit.factor / 100.0, Plain),

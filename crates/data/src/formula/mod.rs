@@ -83,7 +83,11 @@ impl<'a> Scope<'_, 'a> {
                 "`{name}` 既是一列，又是 `values` 里的值。请给那个值换个名字。",
                 "`{name}` is both a column and one of the `values`. Give the value another name."
             )),
-            Some(Some(datum)) => Ok(Series::constant(datum)),
+            Some(Some(datum)) => {
+                let mut given = Series::constant(datum);
+                given.is_given = true;
+                Ok(given)
+            }
             Some(None) => Err(text!(
                 "`{name}` 不是单个的值。列表只能用在 `in` 之后。",
                 "`{name}` is no single value. A list can only follow `in`."
@@ -123,6 +127,7 @@ impl<'a> Scope<'_, 'a> {
         let rows: Vec<Datum> = (0..if is_constant { 1 } else { self.frame.length }).map(of_row).collect();
         let mut series = Series::new(like.0, like.1, move |row| rows[if is_constant { 0 } else { row }].clone());
         series.is_constant = is_constant;
+        series.is_given = is_constant && operands.iter().any(|operand| operand.is_given);
         series.made_of(operands)
     }
 }

@@ -23,6 +23,8 @@ pub struct Series<'a> {
     pub(crate) problem: Option<String>,
     /// It was written out, so it takes the unit and the kind of whatever it meets.
     pub(crate) is_constant: bool,
+    /// It is a constant that comes from outside the formula.
+    pub(crate) is_given: bool,
     pub(crate) hundred: Hundred,
     value: Rc<dyn Fn(usize) -> Datum + 'a>,
     trace: Tracer<'a>,
@@ -47,7 +49,7 @@ pub enum Hundred {
     /// It has taken a percentage as a fraction, so that dividing by 100, or else multiplying, would do so twice.
     Applied { divides: bool },
     /// It is `100 * x`, whose ratio to its like is a percentage.
-    Leading,
+    Leading { was_plain: bool },
 }
 
 pub enum Cell<'a> {
@@ -86,6 +88,7 @@ impl<'a> Series<'a> {
             measure,
             problem,
             is_constant,
+            is_given: false,
             hundred,
             value: Rc::new(value),
             trace: Rc::new(|_, _| {}),

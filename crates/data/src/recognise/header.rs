@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::labels::{Label, is_neutral, stated_unit};
+use crate::lexicon::Lexicon;
 use crate::numbers::{self, Cell};
 use crate::sheet::Row;
 use crate::when::When;
-use crate::words::{Lexicon, Role, has_han, is_continuation, is_note, key, of_which};
+use crate::words::{Role, has_han, is_continuation, is_note, key, of_which};
 
 const MOST_LEVELS: usize = 8;
 
@@ -22,12 +23,12 @@ pub fn is_measured(row: &Row, column: usize) -> bool {
     let could_be_time = |value: f64| {
         (1800.0..2101.0).contains(&value) || (180_001.0..21_010_000.0).contains(&value) && value.fract() == 0.0
     };
-    let value = row.stored_number(column).filter(|_| row.written(column).is_empty()).or_else(|| {
-        match numbers::read(row.written(column)) {
+    let value = row.stored_number(column).filter(|_| row.written(column).is_empty());
+    let value =
+        value.or_else(|| Some(row.usual_number(column)?.0)).or_else(|| match numbers::read(row.written(column)) {
             Cell::Number(number) if number.unit.as_ref().is_none_or(|unit| unit == "%") => Some(number.value),
             _ => None,
-        }
-    });
+        });
     value.is_some_and(|value| !could_be_time(value) || When::dated(&row.text(column)).is_none())
 }
 

@@ -8,12 +8,13 @@ use super::measures::{Kinds, Measure};
 use super::roles::{Roles, Sample};
 use super::{Header, Titles, is_measured, period_in};
 use crate::labels::Label;
+use crate::lexicon::Lexicon;
 use crate::names::{Written, looks_like_entity};
 use crate::problem::quote;
 use crate::sheet::{Row, Sheet};
 use crate::units::Unit;
 use crate::when::When;
-use crate::words::{Lexicon, Role, has_qualifier, is_qualifier, key};
+use crate::words::{Role, has_qualifier, is_qualifier, key};
 use crate::{Problem, Reason};
 
 pub struct Layout {

@@ -8,10 +8,11 @@ use lockgate_core::Period;
 
 use super::is_measured;
 use crate::labels::Label;
+use crate::lexicon::Lexicon;
 use crate::names::{Written, is_numeric, looks_like_entity};
 use crate::sheet::Row;
 use crate::when::When;
-use crate::words::{Lexicon, Role};
+use crate::words::Role;
 
 /// One table's header, and the first of its rows that hold values.
 pub struct Sample<'a> {

@@ -3,10 +3,11 @@
 use lockgate_core::{Language, Period};
 
 use crate::labels::{Label, split_unit, stated_unit, without_pivot};
+use crate::lexicon::Lexicon;
 use crate::names::{Written, clean, looks_like_entity};
 use crate::sheet::Row;
 use crate::units::Unit;
-use crate::words::{Lexicon, Role, closing_qualifier, has_qualifier, is_continuation, is_han, is_note, key};
+use crate::words::{Role, closing_qualifier, has_qualifier, is_continuation, is_han, is_note, key};
 
 /// A year beside one of these is not the data's. A yearbook's is the year after.
 const OTHER_YEARS: [&str; 13] = [

@@ -7,11 +7,11 @@ use lockgate_core::{DateOrder, Period, Text, text};
 
 use super::Records;
 use super::scan::{Reader, at};
+use crate::lexicon::Lexicon;
 use crate::numbers::{self, Cell};
 use crate::problem::{flag, quote};
 use crate::sheet::Row;
 use crate::when::When;
-use crate::words::Lexicon;
 use crate::{Datum, Kind, Unit};
 
 /// Past this, a double cannot hold every cent.

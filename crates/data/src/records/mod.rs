@@ -10,10 +10,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::frame::{Cell, Measure};
+use crate::lexicon::Lexicon;
 use crate::marks::{Marks, Verdicts};
 use crate::origin::{Origin, Places};
 use crate::units::Units;
-use crate::words::Lexicon;
 use crate::{Datum, Frame, Kind, Series, SetAside, Unit};
 
 /// A column that a table must have: its type, or all of this.

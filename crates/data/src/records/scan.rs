@@ -5,11 +5,12 @@ use lockgate_core::{DataFile, Text, suggestion, text};
 use super::cells::{self, Doubts};
 use super::{Details, Field, Records};
 use crate::labels::{split_unit, stated_unit};
+use crate::lexicon::Lexicon;
 use crate::marks::Marks;
 use crate::names::clean;
 use crate::problem::quote;
 use crate::sheet::{Event, Row};
-use crate::words::{Lexicon, bilingual, is_note, key};
+use crate::words::{bilingual, is_note, key};
 use crate::{Datum, Kind, Reason, SetAside, Unit, formats, limits, numbers};
 
 /// How far down a sheet its header may be.

@@ -5,14 +5,15 @@ use lockgate_core::{Language, Prefer, Text, text};
 
 use super::Target;
 use crate::gather::{MOST_PROBLEMS, Series};
+use crate::lexicon::Lexicon;
 use crate::numbers::{self, Cell, scaled};
 use crate::origin::Origin;
 use crate::problem::{flag, quote};
 use crate::units::Unit;
-use crate::words::{Lexicon, key};
+use crate::words::key;
 use crate::{Column, Panel, Problem, TextColumn};
 
-/// Codes for "missing" that some programs write as numbers.
+/// Codes for "missing" that some programs write as numbers, the highest first.
 const SENTINELS: [f64; 4] = [-999.0, -9999.0, -99_999.0, -999_999.0];
 const YES_AND_NO: [(&str, f64); 6] =
     [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0), ("是", 1.0), ("否", 0.0)];
@@ -354,7 +355,7 @@ impl Joiner<'_> {
     }
 
     fn check_sentinels(&mut self, column: &Column) {
-        let is_sentinel = |value: &f64| SENTINELS.contains(value);
+        let is_sentinel = |value: &f64| *value <= SENTINELS[0] && SENTINELS.contains(value);
         let found = column
             .values
             .iter()

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use indexmap::IndexSet;
 use lockgate_core::{Language, text};
 
+use crate::lexicon::Lexicon;
 use crate::names::{Written, is_numeric};
 use crate::origin::Origin;
-use crate::words::{Lexicon, key};
+use crate::words::key;
 use crate::{Entity, Panel, Problem};
 
 const FILLING: &str = "000000";

@@ -11,10 +11,11 @@ use std::ops::Range;
 use lockgate_core::{Language, text};
 
 use crate::gather::Gather;
+use crate::lexicon::Lexicon;
 use crate::origin::Origin;
 use crate::problem::flag;
 use crate::when::When;
-use crate::words::{Lexicon, Role};
+use crate::words::Role;
 use crate::{Panel, Problem, Reason, Row, SetAside, limits};
 
 /// Where a record's values go.

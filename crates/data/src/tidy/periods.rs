@@ -6,17 +6,14 @@ use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 use lockgate_core::{Frequency, Period, text};
 
+use crate::gather::Anchors;
+use crate::lexicon::Lexicon;
 use crate::origin::Origin;
 use crate::when::When;
-use crate::words::Lexicon;
 use crate::{Panel, Problem, Reason, SetAside};
 
 /// A time that is left out, or cannot be settled, has no period.
-pub fn resolve(
-    records: &IndexMap<(u32, Option<When>), Origin>,
-    lexicon: &Lexicon,
-    panel: &mut Panel,
-) -> HashMap<When, Option<Period>> {
+pub fn resolve(records: &Anchors, lexicon: &Lexicon, panel: &mut Panel) -> HashMap<When, Option<Period>> {
     let mut times: IndexMap<When, Origin, foldhash::fast::RandomState> = IndexMap::default();
     records
         .iter()

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use lockgate_core::{Language, text};
 
+use crate::lexicon::Lexicon;
 use crate::names::is_numeric;
 use crate::problem::flag;
-use crate::words::Lexicon;
 use crate::{Column, Panel, Problem};
 
 /// Published parts are rounded, and those of a coded whole need not cover all of it.

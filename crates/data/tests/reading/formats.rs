@@ -104,3 +104,17 @@ fn damaged_files_give_a_table_or_a_problem_and_never_a_panic() {
         assert!(outcome.is_ok(), "round {round}:\n{}", String::from_utf8_lossy(&bytes));
     }
 }
+
+#[test]
+fn a_file_that_is_decoded_on_a_second_thread_loses_no_row_and_no_error() {
+    let lines = (0..40_000).map(|n| format!("{},{},{}.25\n", 100_000 + n / 20, 2000 + n % 20, n - 500));
+    let table = format!("code,year,sales\n{}", lines.collect::<String>());
+    let wanted: Vec<f64> = (0..40_000).map(|n| format!("{}.25", n - 500).parse().unwrap()).collect();
+    assert!(crate::read(&table).columns[0].values().unwrap() == wanted);
+
+    let said = |table: String| crate::read(table).problems[0].message(lockgate_core::Language::En);
+    assert!(said(format!("{table}7,2020,\"1\n")).contains("line 40002 is never closed"));
+    // Here it is the taker that gives up, while most of the file is still to be decoded.
+    let wide: String = (0..60_000).map(|n| format!("1,2020,m{n},1.5\n")).collect();
+    assert!(said(format!("code,year,indicator,value\n{wide}")).contains("limit"));
+}

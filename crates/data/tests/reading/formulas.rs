@@ -35,6 +35,8 @@ fn units_convert_and_a_blank_or_a_zero_denominator_gives_a_blank() {
         ("rent * share", json!(["万元", [60.0, 0.0, 45.0, null, 120.0]])),
         ("share / 100 * rent", json!(["万元", [60.0, 0.0, 45.0, null, 120.0]])),
         ("100 * rent / sales", json!(["%", [2.0, 0.0, 0.5, 2.0, null]])),
+        ("100 * plain(floors) / 8 / 1", json!(["%", [12.5, 25.0, 25.0, 50.0, 50.0]])),
+        ("100 * count(floors > 1) / count()", json!(["%", [50.0, 100.0, 100.0, 50.0, 100.0]])),
         ("sales / staff * 10000", json!(["元/人", [60000.0, null, 60000.0, 5000.0, null]])),
         ("rent * 5%", json!(["万元", [30.0, 0.0, 15.0, 10.0, 20.0]])),
         ("rent / sales >= 2%", json!([null, [1.0, 0.0, 0.0, 1.0, null]])),

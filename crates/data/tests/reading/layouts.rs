@@ -146,3 +146,10 @@ fn a_dash_in_a_row_of_units_is_no_part_of_a_name() {
     assert_eq!(read_with("万元,-,—"), "mass (万元),x,y|,A,2020,1,2,3|,B,2020,4,5,6");
     assert_eq!(read_with("万元,/,--"), read_with("万元,,"));
 }
+
+#[test]
+fn a_word_inside_another_does_not_cost_a_column_its_tables_unit() {
+    let panel = crate::read("Unit: EUR\ncode,year,Corporate tax,Foreign exchange,Tax rate,taxgrowth\n1,2020,1,2,3,4\n");
+    let units: Vec<_> = panel.columns.iter().map(|column| column.unit.as_ref().map(|unit| &*unit.name)).collect();
+    assert_eq!(units, [Some("EUR"), Some("EUR"), None, None]);
+}

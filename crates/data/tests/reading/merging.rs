@@ -39,3 +39,12 @@ fn a_conflict_names_both_cells() {
         assert!(merged(first, second).starts_with(said), "{}", merged(first, second));
     }
 }
+
+#[test]
+fn the_preferred_row_gives_its_words_as_well_as_its_numbers() {
+    let table = "code,year,size,sales\n1,2020,small,1\n1,2020,large,2\n2,2020,small,3\n";
+    for (prefer, wanted) in [("first", ("small", 1.0)), ("last", ("large", 2.0))] {
+        let panel = crate::read_all(&[table.as_bytes()], serde_json::json!({"prefer": prefer}));
+        assert_eq!((panel.text_columns[0].get(0).unwrap(), panel.columns[0].values().unwrap()[0]), wanted);
+    }
+}

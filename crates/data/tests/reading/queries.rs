@@ -114,3 +114,13 @@ fn sums_of_money_are_exact_to_the_cent() {
     let total = query_on(&ledger, json!([{"group": {"total": "sum(amount)"}}]), lines);
     assert_eq!(total.parse::<f64>(), written(cents.iter().sum()).parse());
 }
+
+#[test]
+fn a_value_of_1000_is_a_factor_and_no_change_of_unit() {
+    let ledger = records("price (元),budget (元)\n5,2000", json!({}), json!({})).unwrap();
+    let (values, tables) = (serde_json::from_value(json!({"quantity": 1000})).unwrap(), Default::default());
+    let language = lockgate_core::Language::En;
+    let bindings = Bindings { values: Some(&values), tables: &tables, vocabulary: &VOCABULARY, language };
+    let over: Operation = serde_json::from_value(json!({"filter": "price * quantity > budget"})).unwrap();
+    assert_eq!(over.apply(&ledger.frame(), &bindings).unwrap().0.len(), 1);
+}
