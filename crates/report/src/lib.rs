@@ -1,6 +1,6 @@
 //! The evidence check, and report formats. It never knows how a figure was computed.
 
-pub mod chart;
+mod chart;
 pub mod evidence;
 mod html;
 pub mod markdown;

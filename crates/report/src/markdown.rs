@@ -35,7 +35,7 @@ pub fn escape(text: &str) -> String {
 }
 
 /// The report with a link to a picture in place of each chart, and those charts by file: `STEM-1.svg` and so on.
-pub fn with_pictures(report: &str, stem: &str) -> (String, Vec<(String, Chart)>) {
+pub(crate) fn with_pictures(report: &str, stem: &str) -> (String, Vec<(String, Chart)>) {
     let (opening, mut pictures) = (format!("\n```{CHART_BLOCK}\n"), Vec::new());
     let mut parts = report.split(&opening);
     let mut linked = parts.next().unwrap_or_default().to_owned();
@@ -59,7 +59,7 @@ pub fn with_pictures(report: &str, stem: &str) -> (String, Vec<(String, Chart)>)
 }
 
 /// The report with the run's notices: prominent ones under its title, the others at its foot.
-pub fn with_notices(report: &str, notices: &[Notice]) -> String {
+pub(crate) fn with_notices(report: &str, notices: &[Notice]) -> String {
     let report = report.trim_matches('\n');
     let (title, body) =
         if report.starts_with("# ") { report.split_once('\n').unwrap_or((report, "")) } else { ("", report) };
@@ -76,7 +76,7 @@ pub fn with_notices(report: &str, notices: &[Notice]) -> String {
 }
 
 /// The report as it stands until its run has succeeded.
-pub fn marked_as_draft(report: &str, language: Language) -> String {
+pub(crate) fn marked_as_draft(report: &str, language: Language) -> String {
     format!("> {}\n\n{report}", draft_mark(language))
 }
 

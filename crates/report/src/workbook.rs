@@ -24,10 +24,12 @@ pub fn settle_names(sheets: &mut [Sheet]) {
                 (*length <= 27).then_some(c)
             })
             .collect();
-        let is_taken = safe.is_empty()
-            || ["history", "notes", "说明"].contains(&&*safe.to_lowercase())
-            || sheets[..at].iter().any(|sheet| sheet.name.to_lowercase() == safe.to_lowercase());
-        sheets[at].name = if is_taken { format!("{safe} {}", at + 1).trim().to_owned() } else { safe };
+        let is_free = |name: &String| {
+            !["", "history", "notes", "说明"].contains(&&*name.to_lowercase())
+                && sheets[..at].iter().all(|sheet| sheet.name.to_lowercase() != name.to_lowercase())
+        };
+        let numbered = (at + 1..).map(|number| format!("{safe} {number}").trim().to_owned());
+        sheets[at].name = [safe.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
     }
 }
 
@@ -115,4 +117,16 @@ pub fn csv(table: &Table, guard: fn(&str) -> String) -> Vec<u8> {
     let _ = out.write_record(table.columns.iter().map(|column| guard(&column.title())));
     table.rows.iter().for_each(|row| _ = out.write_record(row.iter().zip(&table.columns).map(cell)));
     out.into_inner().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_numbered_name_is_not_one_that_is_taken() {
+        let mut sheets = ["A 3", "A", "A"].map(|name| Sheet { name: name.into(), table: Table::default() });
+        settle_names(&mut sheets);
+        assert_eq!(sheets.map(|sheet| sheet.name), ["A 3", "A", "A 4"]);
+    }
 }

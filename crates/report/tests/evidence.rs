@@ -23,6 +23,7 @@ const SUPPORTED: &str = "枫渚县2023年地区生产总值286.41亿元，比上
 （1）推进5G基站和G318改造，见表3；（2）2024年3月15日前落实第7条，未来3年见效。
 | 县 | 地区生产总值（亿元） | 增速（%） |¶| --- | --- | --- |¶| 枫渚县 | 286.41 | 6.0 |¶| 暄岫县 | 95 | 8.0 |
 ## 枫渚县¶- 地区生产总值：**286.41亿元**¶- 常住人口：36.27万人
+# 1. 2023年概况¶## 一、枫渚县2023年地区生产总值增长6.0%¶### 2.1 Outlook
 枫渚县2023年地区生产总值实现6.0%的较快增长，低于暄岫县的8%。
 枫渚县地区生产总值（286.41亿元）明显高于暄岫县（95亿元）。
 枫渚县第二产业较强，占地区生产总值的比重为41.3%。
@@ -57,6 +58,8 @@ const UNSUPPORTED: &str = "鹭汀县2023年地区生产总值286.41亿元。
 枫渚县2023年地区生产总值286.41亿美元。
 | 县 | 地区生产总值（万元） |¶| --- | --- |¶| 枫渚县 | 286.41 |
 | 县 | 地区生产总值增速（%） |¶| --- | --- |¶| 枫渚县 | 8.0 |
+## 枫渚县2023年地区生产总值增长9.9%
+## 9.9 billion yuan of GDP in Alder
 枫渚县城镇居民收入21846元。
 枫渚县工业占比达41.3%。
 枫渚县第三产业占比达41.3%。
@@ -95,4 +98,16 @@ fn each_sentence_gets_its_label() {
         assert!(evidence.figures(&text).into_iter().all(|figure| text.get(figure.range).is_some()), "{text}");
         assert!(lockgate_report::evidence::unretrieved(&text, &[]).into_iter().all(|range| text.get(range).is_some()));
     }
+}
+
+#[test]
+fn units_convert_in_whatever_order_they_are_declared() {
+    let units = "vocabulary: {units: {gross: {base: dozen, factor: 12}, dozen: {base: egg, factor: 12}, egg: {}}}";
+    let files = [("lockgate.yaml", units), ("workflows/w.yaml", "workflow_id: w\nsteps: []")];
+    let catalog = lockgate_core::Catalog::parse(files.into_iter().collect()).unwrap();
+    let mut fact = Fact::new("output", "level", 3.0);
+    fact.unit = Some("gross".into());
+    let facts = [fact];
+    let figures = Evidence::new(&facts, catalog.vocabulary(), &[]).figures("Output was 36 dozen.");
+    assert!(figures[0].fact.is_some());
 }

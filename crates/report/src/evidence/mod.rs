@@ -103,7 +103,7 @@ impl<'a> Evidence<'a> {
 }
 
 /// What readers call a fact's metric, and its measure.
-pub fn names_of(fact: &Fact, vocabulary: &Vocabulary, language: Language) -> [String; 2] {
+pub(crate) fn names_of(fact: &Fact, vocabulary: &Vocabulary, language: Language) -> [String; 2] {
     let known = vocabulary.metrics.get(&fact.metric).map(|metric| metric.label.or(language, &fact.metric));
     let fixed = |id: &str| lexicon::measure_name(id, language == Language::Zh);
     let measure = match (vocabulary.measures.get(&fact.measure), &fact.measure_label) {
@@ -119,7 +119,7 @@ pub fn names_of(fact: &Fact, vocabulary: &Vocabulary, language: Language) -> [St
 }
 
 /// A fact in one line.
-pub fn described(fact: &Fact, vocabulary: &Vocabulary, language: Language) -> String {
+pub(crate) fn described(fact: &Fact, vocabulary: &Vocabulary, language: Language) -> String {
     let period = (!fact.period.is_none()).then(|| fact.period.preview(40));
     let about = fact
         .entity

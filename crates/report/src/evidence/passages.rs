@@ -71,6 +71,13 @@ pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
         if depth > 0 && line[depth..].starts_with(' ') {
             headings.retain(|(other, _)| *other < depth);
             let context = own.within(&headings.last().map(|(_, context)| context.clone()).unwrap_or_default());
+            // The 2.1 of `## 2.1 Outlook` is no figure.
+            let is_numbering = |claim: &Claim| {
+                text[..claim.bytes.start].trim_end_matches([' ', '*']).ends_with('#')
+                    && text[claim.bytes.clone()].chars().all(|c| c.is_ascii_digit() || c == '.')
+            };
+            let around = headings.last().map(|(_, context)| context.clone()).unwrap_or_default();
+            found.extend(claims(&letters, &tokens, &around).into_iter().filter(|claim| !is_numbering(claim)));
             headings.push((depth, context));
             above = Context::default();
             continue;

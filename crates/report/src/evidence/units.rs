@@ -21,8 +21,12 @@ impl Units {
             each(names).map(move |name| (name.to_owned(), kind.to_owned(), size))
         };
         let mut units = Units(words::UNITS.iter().flat_map(named).collect());
-        let (roots, others): (Vec<_>, Vec<_>) = vocabulary.units.iter().partition(|(_, unit)| unit.base.is_none());
-        for (id, unit) in roots.into_iter().chain(others) {
+        // Each after its base, in whatever order they are declared. The bound ends a circle.
+        let mut declared: Vec<_> = vocabulary.units.iter().collect();
+        declared.sort_by_cached_key(|(_, unit)| {
+            std::iter::successors(unit.base.as_ref(), |base| vocabulary.units.get(*base)?.base.as_ref()).take(8).count()
+        });
+        for (id, unit) in declared {
             let base = unit.base.as_ref().unwrap_or(id);
             let Unit { kind, size } = units.whole(base).unwrap_or(Unit { kind: Some(fold(base)), size: 1.0 });
             let names = [id, unit.label.zh(), unit.label.en()].into_iter().chain(unit.aliases.iter());

@@ -26,6 +26,7 @@ struct Writer {
     line: Line,
     is_bold: bool,
     is_italic: bool,
+    is_struck: bool,
     is_doubted: bool,
     is_chart: bool,
     is_quote: bool,
@@ -57,6 +58,7 @@ pub fn xml(report: &Report, text: &str, drawings: &[Drawing]) -> String {
             }
             Event::End(TagEnd::Strong | TagEnd::TableHead) => writer.is_bold = false,
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => writer.is_italic ^= true,
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => writer.is_struck ^= true,
             Event::Start(Tag::BlockQuote(_)) | Event::End(TagEnd::BlockQuote(_)) => writer.is_quote ^= true,
             Event::Rule => writer.is_foot = true,
             Event::Start(Tag::List(first)) => {
@@ -98,6 +100,7 @@ impl Writer {
             let looks = [
                 (self.is_bold, "<w:b/>"),
                 (self.is_italic, "<w:i/>"),
+                (self.is_struck, "<w:strike/>"),
                 (self.is_doubted, r#"<w:color w:val="B00020"/><w:highlight w:val="yellow"/>"#),
             ];
             let look: String = looks.into_iter().filter(|(is_on, _)| *is_on).map(|(_, xml)| xml).collect();
