@@ -13,7 +13,7 @@ use crate::options::Options;
 #[derive(Args)]
 pub struct Temporal {
     /// Have the workers of this Temporal server drive the runs. It needs --store postgres://…
-    #[arg(long, env = "LOCKGATE_TEMPORAL", value_name = "HOST:PORT", help_heading = "Options")]
+    #[arg(long, env = "LOCKGATE_TEMPORAL", value_name = "HOST:PORT", help_heading = None)]
     temporal: Option<String>,
 }
 

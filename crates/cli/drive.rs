@@ -9,16 +9,20 @@ use crate::print::{self, Origin, Progress, Tally};
 
 /// Shows each step as it finishes and then the run, and gives its exit code.
 pub async fn one(drive: Drive, cluster: Option<Cluster>, origin: Origin, options: &Options) -> Result<u8> {
-    let language = options.language();
-    for path in drive.set_aside().iter().map(|path| path.display()) {
-        let moved = text!("一个被改动过的文件已移到 {path}", "A file that had been altered is now at {path}");
-        print::to_stderr(&print::plain(moved.get(language)));
-    }
+    tell_of_moved(drive.set_aside(), options);
     let run = match cluster {
         None => here(drive, origin, options).await?,
         Some(cluster) => on_workers(drive, &cluster, options).await?,
     };
     Ok(print::run(&run, origin, options))
+}
+
+pub fn tell_of_moved(paths: &[std::path::PathBuf], options: &Options) {
+    let language = options.language();
+    for path in paths.iter().map(|path| path.display()) {
+        let moved = text!("一个被改动过的文件已移到 {path}", "A file that had been altered is now at {path}");
+        print::to_stderr(&print::plain(moved.get(language)));
+    }
 }
 
 async fn on_workers(drive: Drive, cluster: &Cluster, options: &Options) -> Result<Run> {

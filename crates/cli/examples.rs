@@ -47,7 +47,9 @@ pub fn added_to(program: Command) -> Command {
 mod tests {
     #[test]
     fn every_command_has_an_example_that_parses() {
-        for command in crate::program().get_subcommands() {
+        let mut program = crate::program();
+        program.build();
+        for command in program.get_subcommands().filter(|command| command.get_name() != "help") {
             let help = command.get_after_help().unwrap().to_string();
             let typed = help
                 .strip_prefix("Example:")

@@ -45,32 +45,34 @@ fn program() -> clap::Command {
     examples::added_to(Arguments::command())
 }
 
+/// All of the work is done on a thread whose stack is large enough for deeply nested specs.
 fn main() -> ExitCode {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    thread.ok().and_then(|thread| thread.join().ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+}
+
+fn work() -> u8 {
     let Arguments { command, options } =
         Arguments::from_arg_matches(&program().get_matches()).unwrap_or_else(|error| error.exit());
     let is_service = command.is_service();
     let _until_the_end = logging::start(options.verbose, is_service);
-    let work = move || {
-        let done = lockgate_runner::runtime(command.is_for_many()).and_then(|runtime| {
-            // Dropping the command ends the processes of its tools.
-            let done = runtime.block_on(async {
-                tokio::select! {
-                    biased;
-                    done = command.run(&options) => done,
-                    () = interrupted(), if !is_service => Ok(INTERRUPTED),
-                }
-            });
-            // A computation that timed out is not waited for.
-            runtime.shutdown_background();
-            done
+    let done = lockgate_runner::runtime(command.is_for_many()).and_then(|runtime| {
+        // Dropping the command ends the processes of its tools.
+        let done = runtime.block_on(async {
+            tokio::select! {
+                biased;
+                done = command.run(&options) => done,
+                () = interrupted(), if !is_service => Ok(INTERRUPTED),
+            }
         });
-        done.unwrap_or_else(|error| {
-            print::error(&error, &options);
-            REFUSED
-        })
-    };
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-    thread.ok().and_then(|thread| thread.join().ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+        // A computation that timed out is not waited for.
+        runtime.shutdown_background();
+        done
+    });
+    done.unwrap_or_else(|error| {
+        print::error(&error, &options);
+        REFUSED
+    })
 }
 
 /// Ctrl-C or a request to terminate. Both are listened for only once the command first waits, and until then end the

@@ -10,7 +10,7 @@ use lockgate_server::LiveCatalog;
 pub const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
 #[derive(Args)]
-#[command(next_help_heading = "Options of every command")]
+#[command(next_display_order = 100)]
 pub struct Options {
     /// Print JSON on stdout, and all else on stderr
     #[arg(long, global = true)]
@@ -98,11 +98,14 @@ impl Options {
         })
     }
 
+    pub fn shown_store(&self) -> String {
+        lockgate_runner::without_password(&self.store.to_string_lossy())
+    }
+
     /// A command to type, which finds the same store as this one.
     pub fn command(&self, words: &str) -> String {
         let implied = std::env::var_os("LOCKGATE_STORE").unwrap_or(Runs::DEFAULT_FOLDER.into());
-        let shown = || crate::print::quoted(&lockgate_runner::without_password(&self.store.to_string_lossy()));
-        let store = (self.store != implied).then(|| format!(" --store {}", shown()));
+        let store = (self.store != implied).then(|| format!(" --store {}", crate::print::quoted(&self.shown_store())));
         let (words, comment) = words.split_at(words.rfind("  # ").unwrap_or(words.len()));
         format!("{} {words}{}{comment}", crate::print::program(), store.unwrap_or_default())
     }

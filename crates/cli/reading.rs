@@ -11,10 +11,10 @@ use serde::de::DeserializeOwned;
 #[command(next_help_heading = "Options for tables that could be read in more than one way")]
 pub struct Reading {
     /// A metric to compute from the others, as in 'burden=debt / gdp'
-    #[arg(long, value_name = "NAME=FORMULA", help_heading = "Options")]
+    #[arg(long, value_name = "NAME=FORMULA", help_heading = None)]
     formula: Vec<String>,
     /// Use only these rows, as in province=江苏,浙江 or year=2015..2020; repeat for more columns
-    #[arg(long = "where", value_name = "COLUMN=VALUES", help_heading = "Options")]
+    #[arg(long = "where", value_name = "COLUMN=VALUES", help_heading = None)]
     filter: Vec<String>,
     /// The column that says which county, or other entity, a row is about
     #[arg(long, value_name = "COLUMN")]
@@ -90,7 +90,7 @@ impl Reading {
         (hints.table_entity, hints.table_period, hints.table_metric) =
             (self.table_entity, self.table_period, self.table_metric);
         (hints.entities_across, hints.dates) = (self.entities_across, self.dates);
-        hints.formulas = pairs(&self.formula, "formula", "'NAME=a / b'")?.into_iter().collect();
+        hints.formulas = pairs(&self.formula, "formula", "'NAME=a / b'")?;
         hints.filters = pairs(&self.filter, "where", "COLUMN=a,b` or `--where COLUMN=from..to")?.into_iter().collect();
         (data.entity_column, data.time_column, data.files) =
             (self.entity, self.time, lockgate_runner::read_data_files(files)?);
@@ -98,20 +98,7 @@ impl Reading {
     }
 }
 
-fn pairs(given: &[String], flag: &str, example: &str) -> Result<Vec<(String, String)>> {
-    let mut pairs: Vec<(String, String)> = Vec::new();
-    for one in given {
-        let split =
-            one.split_once(['=', '＝']).map(|(name, value)| (name.trim(), value.trim_start_matches('=').trim()));
-        match split.filter(|(name, value)| !name.is_empty() && !name.ends_with(['<', '>']) && !value.is_empty()) {
-            None => return Err(Error::usage(format!("cannot read `--{flag} {one}`. Write `--{flag} {example}`."))),
-            Some((name, _)) if pairs.iter().any(|(known, _)| known == name) => {
-                return Err(Error::usage(format!(
-                    "`--{flag} {name}` is given twice. Give it once, as in `--{flag} {example}`."
-                )));
-            }
-            Some((name, value)) => pairs.push((name.to_owned(), value.to_owned())),
-        }
-    }
-    Ok(pairs)
+fn pairs(given: &[String], flag: &str, example: &str) -> Result<indexmap::IndexMap<String, String>> {
+    lockgate_core::Hints::pairs(given.iter().map(String::as_str))
+        .map_err(|fault| Error::usage(format!("`--{flag}`: {fault}. Give each name once, as in `--{flag} {example}`.")))
 }

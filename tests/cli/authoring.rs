@@ -166,3 +166,20 @@ fn a_contract_must_name_real_methods_and_dimensions() {
         found["diagnostics"].as_array().unwrap().iter().map(|one| (&one["code"], &one["line"])).collect();
     assert_eq!(json!(lines), json!([["contract", 2], ["contract", 4], ["contract", 5]]));
 }
+
+#[test]
+fn a_case_may_script_a_function_and_finds_no_note_of_another_case() {
+    let call = |id: &str, tool: &str, arguments: &str| {
+        format!("- {{id: {id}, node: tool, with: {{tool: {tool}, arguments: {{{arguments}}}}}}}\n")
+    };
+    let steps = call("asked", "oracle", "")
+        + &call("found", "search_notes", "query: pears")
+        + &call("saved", "save_note", "title: pears, text: pears");
+    let head = "workflow_id: w\ntools: [oracle, search_notes, save_note]\noutputs: [asked, found]";
+    let case = "- {run: {question: go, tools: {oracle: [{result: 7}]}}, expect: {outputs.asked: 7, outputs.found: []}}\n";
+    let desk = Desk::new();
+    desk.write("lockgate.yaml", "").write("tools/oracle.yaml", "{tool_id: oracle, function: oracle}");
+    desk.write("workflows/w.yaml", format!("{head}\nsteps:\n{steps}"));
+    let said = desk.write("tests/w.yaml", format!("cases:\n{case}{case}")).call("test");
+    assert_eq!(said.code, 0, "{}{}", said.out, said.err);
+}

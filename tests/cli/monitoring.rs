@@ -72,3 +72,18 @@ fn the_order_of_the_columns_does_not_change_the_finding() {
         |table: &str| Desk::new().write("t.csv", table).json("run --data t.csv")["outputs"]["finding"].clone();
     assert_eq!(text(&finding("county,debt,gdp\na,1,2\n")), text(&finding("gdp,county,debt\n2,a,1\n")));
 }
+
+#[test]
+fn a_row_that_the_gate_dropped_is_in_no_rank_or_total() {
+    let gate = "{dataset: '{{ panel }}', required_metrics: [gdp, jobless]}";
+    let steps = format!(
+        "[{{id: panel, node: load_dataset}}, {{id: checked, node: quality_gate, with: {gate}}},
+          {{id: found, node: monitor, with: {{gate: '{{{{ checked }}}}'}}}}]"
+    );
+    let desk = Desk::new();
+    desk.write("t.csv", TABLE).write("lockgate.yaml", "extends: bundled");
+    desk.write("workflows/w.yaml", format!("workflow_id: w\noutputs: [found]\nsteps: {steps}"));
+    let gdp = &desk.json("run --workflow w --data t.csv")["outputs"]["found"]["indicators"][0];
+    assert_eq!((gdp["ranked"].as_u64(), gdp["total"].as_f64()), (Some(2), Some(500.0)));
+    assert_eq!(gdp["ranking"][1]["growth_gap"], 0.0);
+}

@@ -122,3 +122,19 @@ fn a_report_with_an_empty_section_cannot_be_approved_until_it_is_revised() {
     desk.call(&format!("{review} revise --text new.txt --by Reviewer"));
     assert_eq!(desk.json(&format!("{review} approve --by Reviewer"))["status"], "succeeded");
 }
+
+#[test]
+fn struck_out_words_are_struck_out_in_word() {
+    let desk = Desk::new();
+    desk.write("lockgate.yaml", "")
+        .write("artifacts/memo.md", "---\nartifact_id: memo\nformal: false\n---\n~~Yes~~ No");
+    desk.write(
+        "workflows/w.yaml",
+        "workflow_id: w\noutputs: [memo]\nsteps: [{id: m, node: render, with: {artifact: memo}}]",
+    );
+    let file = std::path::Path::new(crate::text(&desk.json("run")["outputs"]["memo"])).with_extension("docx");
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(file).unwrap()).unwrap();
+    let body = std::io::read_to_string(archive.by_name("word/document.xml").unwrap()).unwrap();
+    let struck: Vec<&str> = body.split("<w:r>").filter(|run| run.contains("<w:strike/>")).collect();
+    assert!(matches!(struck[..], [only] if only.contains(">Yes<")), "{body}");
+}

@@ -55,7 +55,7 @@ impl Memory {
 
     /// Gives its number. The same note is kept once, so a call that is made again does no harm.
     pub fn save_note(&self, title: &str, text: &str) -> Result<i64> {
-        if text.trim().is_empty() || title.len() + text.chars().count() > MOST_CHARACTERS {
+        if text.trim().is_empty() || title.chars().count() + text.chars().count() > MOST_CHARACTERS {
             return Err(Error::step(format!("a note has from 1 to {MOST_CHARACTERS} characters")));
         }
         self.with(|database| {

@@ -21,7 +21,7 @@ pub async fn impact(filter: Filter, options: &Options) -> Result<u8> {
         .try_for_each(|id| engine.catalog().workflow(id).map(drop))?;
     let catalog = engine.catalog().files().folder().map(|folder| folder.display().to_string());
     let (catalog, store) =
-        (catalog.unwrap_or_else(|| language.pick("内置目录", "the bundled catalogue").into()), runs.folder().display());
+        (catalog.unwrap_or_else(|| language.pick("内置目录", "the bundled catalogue").into()), options.shown_store());
     bar.finish_and_clear();
     let (all, unknown) = (impact.examined, impact.runs.iter().filter(|run| run.undetermined.is_some()).count());
     let changed = impact.runs.len() - unknown;

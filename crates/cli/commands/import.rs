@@ -13,6 +13,8 @@ pub struct Arguments {
 }
 
 pub fn import(Arguments { file }: Arguments, options: &Options) -> Result<u8> {
-    print::run(&options.runs()?.import(&file)?, Origin::Stored, options);
+    let (run, set_aside) = options.runs()?.import(&file)?;
+    crate::drive::tell_of_moved(&set_aside, options);
+    print::run(&run, Origin::Stored, options);
     Ok(0)
 }

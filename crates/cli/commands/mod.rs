@@ -96,6 +96,9 @@ pub enum Command {
     /// Add an exported run to the store
     Import(import::Arguments),
     /// Remove old runs, and blobs that no run uses
+    ///
+    /// With no run and no filter, only blobs that no run uses are removed. Without --status, a filter takes only runs
+    /// that have succeeded, failed, been rejected or been cancelled.
     Prune(prune::Arguments),
     /// Find every mistake in the catalogue, without running anything
     Check(check::Arguments),

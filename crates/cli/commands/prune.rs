@@ -7,8 +7,6 @@ use crate::options::Options;
 use crate::print;
 
 #[derive(Args)]
-#[command(after_help = "With no run and no filter, only blobs that no run uses are removed. \
-    Without --status, a filter takes only runs that have succeeded, failed, been rejected or been cancelled.")]
 pub struct Arguments {
     /// Runs to remove, whatever their status
     #[arg(value_name = "RUN", conflicts_with_all = ["older_than", "status", "workflow"])]

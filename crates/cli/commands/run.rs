@@ -40,6 +40,8 @@ pub async fn run(
         workflow.iter().fold(Request::new(question.as_deref().unwrap_or("")), |request, id| request.workflow(id));
     let request = given.added_meanwhile(options.asked_language().into_iter().fold(request, Request::language));
     let (engine, (runs, cluster)) = (options.engine()?, temporal.open_unless(no_store, options).await?);
+    // Taking a catalogue apart takes longer than a short run does, and the process is about to end.
+    std::mem::forget(engine.clone());
     let request = request()?;
     let Some(input) = each else {
         let drive = lockgate_runner::start(&engine, request, runs.as_ref())?;

@@ -58,15 +58,9 @@ pub async fn serve(arguments: Arguments, options: &Options) -> Result<u8> {
     let Arguments { port, host, allow_host, workers, queue, max_upload, tokens, temporal } = arguments;
     tokens.check()?;
     let (catalog, (runs, cluster)) = (options.live_catalog()?, temporal.open(options).await?);
-    let settings = Settings {
-        address: (host, port).into(),
-        host_names: allow_host,
-        tokens: tokens.open(&runs),
-        workers: workers.into(),
-        queue: queue as usize,
-        upload_bytes: usize::from(max_upload) << 20,
-        wake: cluster.map(waking),
-    };
+    let (address, upload_bytes) = ((host, port).into(), usize::from(max_upload) << 20);
+    let mut settings = Settings::new(address, tokens.open(&runs), workers.into(), queue as usize, upload_bytes);
+    (settings.host_names, settings.wake) = (allow_host, cluster.map(waking));
     let who = match settings.tokens.are_in_use() {
         true => options.language().pick("需要令牌", "It asks for tokens"),
         false => options

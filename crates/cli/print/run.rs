@@ -92,34 +92,14 @@ fn finding(run: &Run, language: Language) {
 
 pub fn status(run: &Run, language: Language) {
     let style = style(run.status);
-    let meaning = match run.status {
-        Status::Succeeded => text!("已完成", "done"),
-        Status::NeedsData => {
-            text!("数据或输入不足，没有给出结论", "the data or the inputs fall short, so there is no conclusion")
-        }
-        Status::NeedsHumanReview if run.waiting.is_empty() => {
-            text!("批准之前，结果只是草稿", "the result is a draft until someone approves it")
-        }
-        Status::NeedsHumanReview => text!("等待复核后继续", "it goes on once someone approves"),
-        Status::Rejected => {
-            text!("复核未通过，没有发布任何文件", "a reviewer turned it down, and nothing was released")
-        }
-        Status::Cancelled => text!("已取消，没有发布任何文件", "it was ended, and nothing was released"),
-        Status::Failed => text!("有一个步骤出错", "a step went wrong"),
-        _ if run.interrupted => text!("进程已终止，可以继续", "its process died, and it can be resumed"),
-        _ => text!("尚未结束", "it has not ended"),
-    };
+    let meaning = run.meaning();
     line(&format!(
         "\n{BOLD}{}{BOLD:#} {style}{}{style:#} ({})",
         language.pick("状态", "Status"),
         run.status,
         meaning.get(language)
     ));
-    let error = run.error.iter().map(|error| format!("{}: {}", error.step, error.message));
-    let waiting = run.waiting.iter().map(|waiting| format!("{}: {}", waiting.step, waiting.message));
-    let issues = run.issues.iter().map(|issue| issue.message.clone());
-    let history = history(run, language);
-    for reason in error.chain(run.reasons.iter().cloned()).chain(waiting).chain(issues).chain(history) {
+    for reason in run.why().chain(history(run, language)) {
         line(&format!("  - {}", plain(&reason).trim_end().replace('\n', "\n    ")));
     }
     let mut methods: Vec<String> = run.supported_methods.iter().map(|method| supported(method, language)).collect();

@@ -52,7 +52,7 @@ impl Cluster {
     }
 
     /// Named after the store, so that a worker is never given a run that it cannot read.
-    pub fn task_queue(&self) -> String {
+    pub(crate) fn task_queue(&self) -> String {
         format!("lockgate-{}", self.store.id())
     }
 

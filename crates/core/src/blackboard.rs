@@ -137,6 +137,11 @@ impl Blackboard {
 }
 
 impl Status {
+    /// Whether a run in this status has yet to stop.
+    pub fn is_under_way(self) -> bool {
+        matches!(self, Status::Queued | Status::Running)
+    }
+
     /// Whether nothing can change a run in this status.
     pub fn is_final(self) -> bool {
         matches!(self, Status::Succeeded | Status::Rejected | Status::Cancelled)

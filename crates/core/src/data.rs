@@ -112,6 +112,24 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+impl Hints {
+    /// Reads `NAME=VALUE` items, as people type formulas and filters. An error says what is wrong, and no more.
+    pub fn pairs<'a>(items: impl IntoIterator<Item = &'a str>) -> Result<IndexMap<String, String>, String> {
+        let mut pairs = IndexMap::new();
+        for item in items {
+            let split =
+                item.split_once(['=', '＝']).map(|(name, value)| (name.trim(), value.trim_start_matches('=').trim()));
+            let (name, value) = split
+                .filter(|(name, value)| !name.is_empty() && !name.ends_with(['<', '>']) && !value.is_empty())
+                .ok_or_else(|| format!("cannot read `{item}`"))?;
+            if pairs.insert(name.to_owned(), value.to_owned()).is_some() {
+                return Err(format!("`{name}` is given twice"));
+            }
+        }
+        Ok(pairs)
+    }
+}
+
 impl DataFile {
     pub fn new(name: &str, content: impl Into<std::sync::Arc<[u8]>>) -> DataFile {
         DataFile { name: name.to_owned(), content: Blob::new(content), sample: false, table: None }

@@ -80,6 +80,11 @@ impl Diagnostics {
         self.0.append(&mut other.0);
     }
 
+    /// What was read, unless there is an error.
+    pub fn or_errors<T>(self, read: Option<T>) -> crate::Result<T> {
+        read.filter(|_| self.error_count() == 0).ok_or_else(|| crate::Error::Catalog(self.sorted()))
+    }
+
     /// In reading order, each once.
     pub fn sorted(mut self) -> Vec<Diagnostic> {
         fn place(d: &Diagnostic) -> (&str, usize, usize, &str, &str) {

@@ -10,7 +10,7 @@ use crate::plan::{Plans, Step};
 use crate::spec::Workflow;
 use crate::{
     Blackboard, Catalog, CatalogFiles, Context, Diagnostic, Error, Job, Nodes, Request, Result, catalog, check,
-    execute, plan,
+    execute, plan, threads,
 };
 
 /// The only way to run a workflow. Cloning shares it.
@@ -30,9 +30,12 @@ impl Engine {
     pub fn new(files: CatalogFiles, nodes: &Nodes) -> Result<Engine> {
         let mut found = Diagnostics::default();
         let catalog = catalog::load(files, &mut found);
-        check::catalog(&catalog, &mut found);
-        let plans = plan::compile(&catalog, nodes, &mut found);
-        let behind_callers_gate = check::plans(&catalog, &plans, nodes, &mut found);
+        let of_plans = || {
+            let plans = plan::compile(&catalog, nodes, &mut found);
+            (check::plans(&catalog, &plans, nodes, &mut found), plans)
+        };
+        let ((behind_callers_gate, plans), of_catalog) = threads::both(of_plans, || check::catalog(&catalog));
+        found.append(of_catalog);
         tracing::debug!(workflows = plans.workflows.len(), errors = found.error_count(), "catalogue checked");
         if found.error_count() > 0 {
             return Err(Error::Catalog(found.sorted()));
@@ -79,6 +82,11 @@ impl Engine {
 
     /// Routes a request and runs it in memory.
     pub async fn run(&self, request: Request) -> Result<Blackboard> {
+        if let Some(name) = request.attached().keys().next() {
+            return Err(Error::usage(format!(
+                "the file for the input `{name}` needs a run with a folder. Start it with `lockgate_runner::start`."
+            )));
+        }
         self.execute(&self.catalog().prepare(request)?, Context::default()).await
     }
 

@@ -17,13 +17,19 @@ pub enum Language {
     En,
 }
 
+/// After one of these, the 用 of 用电量 is part of a name.
+const ENGLISH_OPENINGS: &str =
+    "how what which why where when who did does do is are was were has have can compare show please the";
+
 impl Language {
     /// The language that `text` is mostly written in, if it has any words.
     pub fn of(text: &str) -> Option<Language> {
         let characters = text.chars().filter(|&c| is_han(c)).count();
         let words = text.split(|c: char| !c.is_alphabetic() || is_han(c)).filter(|word| !word.is_empty()).count();
         // An English question may quote a Chinese name; a Chinese one is held together by its particles.
-        let particles = text.contains(['的', '吗', '嗎', '请', '請', '用', '对', '對', '做']);
+        let opening = text.split_whitespace().next().unwrap_or("").to_lowercase();
+        let particles = text.contains(['的', '吗', '嗎', '请', '請', '用', '对', '對', '做'])
+            && !ENGLISH_OPENINGS.split(' ').any(|word| word == opening);
         match (characters, words) {
             (0, 0) => None,
             _ if particles || words < 3 && characters > 0 || characters > 2 * words => Some(Language::Zh),
@@ -149,6 +155,7 @@ mod tests {
     fn a_quoted_name_or_acronym_does_not_change_the_language() {
         for (question, language) in [
             ("How did 青岚县 do in 2023?", Some(En)),
+            ("How did 用电量 change across all counties?", Some(En)),
             ("青岚县 GDP", Some(Zh)),
             ("用 OLS 看 lemp 和 lpop", Some(Zh)),
             ("2023?", None),

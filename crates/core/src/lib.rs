@@ -86,6 +86,7 @@ mod source;
 pub mod spec;
 mod state;
 mod suggest;
+mod threads;
 mod trace;
 mod value;
 

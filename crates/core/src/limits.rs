@@ -1,4 +1,4 @@
-//! Past these a catalogue or a run is refused. docs/language.md states them for users.
+//! Past these a catalogue or a run is refused. docs/limits.md states them for users.
 
 pub const SPEC_BYTES: usize = 2 << 20;
 /// Levels of YAML lists and maps. A control step takes up to five.

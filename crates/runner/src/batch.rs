@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use lockgate_core::spec::FieldType;
-use lockgate_core::{Engine, Error, Request, Result, RunLog, Status, Value};
+use lockgate_core::{Engine, Error, Request, Result, RunLog, Value};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
@@ -186,7 +186,7 @@ impl Batch {
         let Some((runs, marker)) = &self.stored else { return Drive::begin(&self.intake, request, None, run_id) };
         match if marker.is_continued { runs.create()?.head(&run_id)? } else { None } {
             None => Drive::begin(&self.intake, request, Some(runs), run_id),
-            Some(head) if matches!(head.summary.status, Status::Running | Status::Queued) && !runs.queue.is_in_use => {
+            Some(head) if head.summary.status.is_under_way() && !runs.queue.is_in_use => {
                 runs.resume(&run_id, Request::default(), None)
             }
             Some(_) => Ok(Drive::of(runs, runs.log(&run_id)?, None)),

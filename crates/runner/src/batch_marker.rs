@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use lockgate_core::{Blob, Error, Lock, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{unwritable, write_whole};
+use crate::disk::{unwritable, write_whole};
 use crate::{Runs, run_id};
 
 pub struct Marker {

@@ -41,8 +41,7 @@ pub struct Mismatch {
 pub async fn test(engine: &Engine, nodes: &Nodes, filter: &str) -> Result<TestReport> {
     let folder =
         tempfile::tempdir().map_err(|error| Error::Store(format!("cannot create a temporary folder: {error}")))?;
-    let (runs, mut coverage, mut cases) =
-        (Runs::at(folder.path())?.with_nodes(nodes), Coverage::new(engine), Vec::new());
+    let (mut coverage, mut cases) = (Coverage::new(engine), Vec::new());
     for case in engine.catalog().files().test_cases()? {
         let unnamed = case
             .route
@@ -53,7 +52,9 @@ pub async fn test(engine: &Engine, nodes: &Nodes, filter: &str) -> Result<TestRe
         if !name.contains(filter) && !file.contains(filter) {
             continue;
         }
-        let (failures, notes) = match result_of(&case, engine, runs.clone(), &mut coverage).await {
+        // A store of its own, so that no case finds the notes of another.
+        let runs = Runs::at(folder.path().join(cases.len().to_string()))?.with_nodes(nodes);
+        let (failures, notes) = match result_of(&case, engine, runs, &mut coverage).await {
             Ok(result) => {
                 let failures = mismatches(&case, &result);
                 let why = result["reasons"]

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::Runs;
 use crate::batch_marker::runs_of_unfinished_batches;
-use crate::files::unwritable;
+use crate::disk::unwritable;
 
 /// Few enough that other processes never wait long for the store.
 const RUNS_IN_COMMIT: usize = 2000;

@@ -123,7 +123,7 @@ impl Runs {
                 trace.iter().skip(seen).for_each(observer);
                 (records, seen) = (head.records, trace.len());
             }
-            if !matches!(head.summary.status, Status::Queued | Status::Running) {
+            if !head.summary.status.is_under_way() {
                 return self.show(run_id);
             }
             tokio::time::sleep(LOOK_EVERY).await;

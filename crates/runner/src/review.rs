@@ -50,9 +50,7 @@ impl Runs {
         let log = self.log(name)?;
         let (board, folder) = (log.blackboard(), self.folder_of(&log));
         let mut review = match decision.verdict {
-            _ if decision.revision.is_some_and(|read| read as usize != log.revisions().len() + 1) => {
-                Err(outdated(&log))
-            }
+            _ if decision.revision.is_some_and(|read| read as usize != log.revision()) => Err(outdated(&log)),
             Verdict::Revise if board.takes_revisions() => sending_back(&log, decision),
             Verdict::Approve | Verdict::Reject if board.status() == Status::NeedsHumanReview => {
                 answer(&board, decision)

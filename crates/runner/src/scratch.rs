@@ -7,7 +7,7 @@ use std::sync::Arc;
 use lockgate_core::{Pin, Result};
 use tempfile::TempDir;
 
-use crate::files::{holds, unwritable};
+use crate::disk::{holds, unwritable};
 
 pub struct Scratch {
     folder: TempDir,
@@ -38,7 +38,7 @@ impl Drop for Scratch {
             let mut namesakes = pin.files_at("").filter(|(name, _)| Path::new(name).file_name() == path.file_name());
             path.is_symlink() || namesakes.any(|(_, blob)| holds(path, blob).unwrap_or(false))
         };
-        let unpacked = crate::files::files_under(&self.path().join(run_id).join("pin"));
+        let unpacked = crate::disk::files_under(&self.path().join(run_id).join("pin"));
         if let Some(own) = unpacked.iter().find(|path| !is_pinned(path)) {
             tracing::warn!("a tool of run {run_id} wrote {}, which only this machine has", own.display());
             self.folder.disable_cleanup(true);

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use lockgate_core::spec::Tool;
 use lockgate_core::{Catalog, CatalogFiles, Pin, Registry, Result};
 
-use crate::files::{RunFolder, folder_of_step, put, unwritable};
+use crate::disk::{put, unwritable};
+use crate::files::{RunFolder, folder_of_step};
 
 /// The folder, and whether it is the unpacked pin.
 pub fn folder_for(tool: &Tool, catalog: &Catalog, pin: &Pin, run: &RunFolder) -> Result<(PathBuf, bool)> {

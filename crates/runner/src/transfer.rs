@@ -7,7 +7,7 @@ use lockgate_core::{Append, Error, Result};
 use lockgate_store::export;
 use serde::Serialize;
 
-use crate::files::write_whole;
+use crate::disk::write_whole;
 use crate::{Run, Runs};
 
 #[derive(Clone, Debug, Serialize)]
@@ -35,8 +35,9 @@ impl Runs {
         Ok(Exported { run_id, file, head: contents.links.last().map(|link| link.hex()).unwrap_or_default() })
     }
 
-    /// Adds an exported run to the store, or the records that the store's copy of it lacks.
-    pub fn import(&self, file: &Path) -> Result<Run> {
+    /// Adds an exported run to the store, or the records that the store's copy of it lacks. With the run come the
+    /// places to which any altered drafts of its earlier revision were moved.
+    pub fn import(&self, file: &Path) -> Result<(Run, Vec<PathBuf>)> {
         let theirs = export::read(file)?.contents()?;
         let (store, run_id) = (self.create()?, &theirs.summary.run_id);
         let ours = store.read(run_id)?.map(|(_, links)| links).unwrap_or_default();
@@ -45,10 +46,11 @@ impl Runs {
                 "the store has a run {run_id} with other records than the export's. Import it into another `--store`, or first remove the stored one with `lockgate prune {run_id}`."
             )));
         }
+        let mut set_aside = Vec::new();
         if let Some(links) = theirs.links.get(ours.len()..).filter(|links| !links.is_empty()) {
             // The drafts of an earlier revision would look altered.
             if let Ok(log) = self.log(run_id) {
-                self.folder_of(&log).clear(&log.blackboard(), crate::files::DRAFT)?;
+                set_aside = self.folder_of(&log).clear(&log.blackboard(), crate::files::DRAFT)?;
             }
             store.commit(&[Append {
                 summary: &theirs.summary,
@@ -57,7 +59,7 @@ impl Runs {
                 blobs: &theirs.blobs,
             }])?;
         }
-        self.show(run_id)
+        Ok((self.show(run_id)?, set_aside))
     }
 }
 

@@ -68,7 +68,7 @@ pub struct Run {
 impl Run {
     /// Whether it is queued or running.
     pub fn is_under_way(&self) -> bool {
-        matches!(self.status, Status::Queued | Status::Running)
+        self.status.is_under_way()
     }
 
     pub fn bars(&self, reviewer: &str) -> bool {

@@ -17,7 +17,8 @@ use crate::{Holder, Settings, pages};
 
 pub const TOKEN_COOKIE: &str = "lockgate_token";
 pub const LANGUAGE_COOKIE: &str = "lockgate_lang";
-const FOR_ANYBODY: [&str; 6] = ["/health", "/openapi.json", "/desk.css", "/desk.js", "/sign-in", "/language"];
+const FOR_ANYBODY: [&str; 7] =
+    ["/health", "/openapi.json", "/desk.css", "/desk.js", "/sign-in", "/sign-out", "/language"];
 
 /// A report in a frame inherits the policy, and brings its own styles.
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -34,6 +35,8 @@ const HEADERS: [(HeaderName, &str); 4] = [
 pub async fn guard(State(desk): State<Arc<Desk>>, mut request: Request, next: Next) -> Response {
     let address = request.uri().path_and_query().map_or("/", |path| path.as_str()).to_owned();
     let is_for_program = ["/api/", "/health", "/openapi.json"].iter().any(|start| address.starts_with(start));
+    // After signing in, a browser can only GET.
+    let then = if request.method().is_safe() { &address } else { "/" };
     let mut caller = Caller { holder: None, language: language(&request) };
     let mut response = match admit(&desk, &request) {
         Ok(holder) => {
@@ -52,7 +55,7 @@ pub async fn guard(State(desk): State<Arc<Desk>>, mut request: Request, next: Ne
         response = Refusal::new(status, String::from_utf8_lossy(&said).into_owned()).into_response();
     }
     if let Some(refusal) = response.extensions_mut().remove::<Refusal>().filter(|_| !is_for_program) {
-        response = pages::refused(&refusal, &caller, &address);
+        response = pages::refused(&refusal, &caller, then);
     }
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));

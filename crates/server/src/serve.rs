@@ -16,6 +16,7 @@ use crate::{LiveCatalog, Tokens, api, guard, pages, pool};
 /// Tells whoever drives the queue that something has happened to a run. It must not block.
 pub type Wake = Arc<dyn Fn(&str) + Send + Sync>;
 
+#[non_exhaustive]
 pub struct Settings {
     pub address: SocketAddr,
     /// The names that it may be called by, beside those of the address itself.
@@ -29,6 +30,12 @@ pub struct Settings {
     pub upload_bytes: usize,
     /// With this the queue is somebody else's, and this process drives nothing.
     pub wake: Option<Wake>,
+}
+
+impl Settings {
+    pub fn new(address: SocketAddr, tokens: Tokens, workers: usize, queue: usize, upload_bytes: usize) -> Settings {
+        Settings { address, host_names: Vec::new(), tokens, workers, queue, upload_bytes, wake: None }
+    }
 }
 
 /// A server that has its port, and answers nobody yet.

@@ -21,11 +21,12 @@ pub fn page(filter: &RunFilter) -> [i64; 2] {
 /// A database's address as it may be shown.
 pub fn without_password(url: &str) -> String {
     let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
-    let rest = match rest.rsplit_once('@') {
-        Some((account, place)) => format!("{}@{place}", account.split([':', '?']).next().unwrap_or_default()),
-        None => rest.to_owned(),
-    };
-    let (place, query) = rest.split_once('?').unwrap_or((&rest, ""));
+    // The query's goes first, since the query may hold an `@` too.
+    let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
     let kept: Vec<&str> = query.split('&').filter(|pair| !pair.is_empty() && !pair.starts_with("password=")).collect();
-    format!("{scheme}://{place}{}{}", if kept.is_empty() { "" } else { "?" }, kept.join("&"))
+    let rest = format!("{place}{}{}", if kept.is_empty() { "" } else { "?" }, kept.join("&"));
+    match rest.rsplit_once('@').and_then(|(account, place)| Some((account.split_once(':')?.0, place))) {
+        Some((user, place)) => format!("{scheme}://{user}@{place}"),
+        None => format!("{scheme}://{rest}"),
+    }
 }

@@ -233,10 +233,14 @@ async fn runs_are_filtered_ordered_and_paged_and_any_text_comes_back_as_it_was()
 }
 
 #[tokio::test]
-async fn a_blob_that_was_cut_short_is_mended_by_the_next_run_that_brings_it() {
+async fn a_blob_that_was_altered_is_mended_by_the_next_run_that_brings_it() {
     let fixture = Fixture::new("").await;
     let whole = fixture.log().unwrap().contents().unwrap();
-    fixture.database.execute("UPDATE blobs SET bytes = substr(bytes, 2)");
+    // Each keeps its length.
+    fixture.database.execute(match fixture.database {
+        Database::Sqlite(_) => "UPDATE blobs SET bytes = zeroblob(length(bytes))",
+        Database::Postgres { .. } => "UPDATE blobs SET bytes = set_byte(bytes, 0, 255)",
+    });
     assert!(fixture.log().unwrap().contents().is_err());
     let summary = lockgate_core::RunSummary { run_id: "s".into(), ..whole.summary.clone() };
     fixture
@@ -248,6 +252,10 @@ async fn a_blob_that_was_cut_short_is_mended_by_the_next_run_that_brings_it() {
 
 #[test]
 fn an_address_is_shown_without_its_password() {
+    assert_eq!(
+        lockgate_store::without_password("postgres://h/db?user=me@corp&password=x"),
+        "postgres://h/db?user=me@corp"
+    );
     for (given, shown) in [
         ("postgres://u:p@ss@h:1/d?sslmode=disable", "postgres://u@h:1/d?sslmode=disable"),
         ("postgres://h/d?user=u&password=p", "postgres://h/d?user=u"),

@@ -189,3 +189,14 @@ fn a_misspelt_store_or_workflow_does_not_pass_an_audit() {
     desk.call("run go");
     assert_eq!(["verify --store typo", "impact --workflow typo"].map(|words| desk.call(words).code), [2, 2]);
 }
+
+#[test]
+fn named_tables_are_compared_by_their_cells() {
+    let desk = desk("", &["{id: ledger, node: load_table, with: {table: ledger}}"]);
+    let run = |table: &str| desk.write("ledger.csv", table).id("run --data ledger.csv");
+    let [first, resaved, edited] =
+        ["who,paid\nA,1\nB,2\n", "\u{FEFF}who;paid\r\nA;1\r\nB;2", "who,paid\nA,1\nB,3\n"].map(run);
+    assert_eq!(desk.json(&format!("diff {first} {resaved}"))["data"], serde_json::json!([]));
+    let wanted = serde_json::json!([{"what": "ledger row 2 paid", "before": "2", "after": "3"}]);
+    assert_eq!(desk.json(&format!("diff {first} {edited}"))["data"], wanted);
+}

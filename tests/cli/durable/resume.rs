@@ -113,3 +113,13 @@ fn runs_are_filtered_by_status_and_workflow() {
     assert_eq!(listed("--status needs_data,succeeded --workflow w"), [&*full, &*short]);
     has(&desk.call("runs --status needs-data").err, "needs_data");
 }
+
+#[test]
+fn a_block_that_failed_and_was_recovered_from_releases_no_draft() {
+    let steps = format!("[{}, {}]", super::MEMO, mark("post", ""));
+    let block = format!("{{id: both, switch: {{cases: [{{when: 'true', steps: {steps}}}]}}, on_error: []}}");
+    let desk = desk("", &[&block]).memo("Posted.");
+    let run = desk.write("fail-post", "").json("run");
+    assert_eq!((&run["status"], &run["artifacts"]), (&"succeeded".into(), &serde_json::json!([])));
+    assert_eq!(desk.call(&format!("verify {}", crate::text(&run["run_id"]))).code, 0);
+}

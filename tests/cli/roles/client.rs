@@ -179,3 +179,19 @@ fn the_limit_on_concurrent_calls_holds_across_a_batch() {
     assert_eq!((desk.call("batch all.jsonl").code, server.heard().len()), (0, 8));
     assert!(counts[1].load(SeqCst) <= 2);
 }
+
+#[test]
+fn calls_that_are_refused_a_schema_together_give_up_only_the_schema() {
+    let together = std::sync::Barrier::new(2);
+    let server = Server::start(move |_, heard| match heard.body["response_format"]["type"] == "json_schema" {
+        true => (together.wait(), refuses("400 Bad Request", "response_format json_schema is not supported")).1,
+        false => says("{}"),
+    });
+    let role =
+        |id| format!("{{id: {id}, node: role, with: {{role: r, prompt: {id}, output_schema: {{type: object}}}}}}");
+    let steps = format!("[{{id: both, parallel: {{a: [{}], b: [{}]}}}}, {}]", role("one"), role("two"), role("last"));
+    desk(&server, "", "")
+        .write("workflows/w.yaml", format!("workflow_id: w\nroles: [r]\nsteps: {steps}"))
+        .json("run hi");
+    assert_eq!(server.heard()[4].body["response_format"], json!({"type": "json_object"}));
+}

@@ -3,6 +3,7 @@
 mod providers;
 mod reply;
 mod server;
+mod transport;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};

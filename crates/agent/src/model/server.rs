@@ -4,19 +4,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use async_openai::config::Config;
-use async_openai::error::OpenAIError;
-use async_openai::middleware::HttpRequestFactory;
 use futures_util::StreamExt;
 use lockgate_core::spec::{LanguageModel, Provider};
 use lockgate_core::{Error, Result};
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue, RETRY_AFTER};
-use secrecy::SecretString;
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 use serde_json::{Value as Json, json};
 use tokio::sync::Semaphore;
 
 use super::providers::{Address, address};
 use super::reply::{Pieces, Reply, spoken};
+use super::transport::{Credentials, Failure, transport};
 use crate::{Environment, Event, Observer, net};
 
 const RETRIES: u32 = 3;
@@ -36,125 +33,6 @@ pub struct Server {
     slots: Arc<Semaphore>,
     /// The fields that it has refused, in order, so that it need not refuse them again.
     refused: Mutex<Vec<&'static str>>,
-}
-
-/// The library's own configuration would add OpenAI's key, organisation and project from the environment.
-struct Credentials {
-    base: String,
-    headers: HeaderMap,
-    unused: SecretString,
-}
-
-impl Config for Credentials {
-    fn headers(&self) -> HeaderMap {
-        self.headers.clone()
-    }
-
-    fn url(&self, path: &str) -> String {
-        let (base, query) = self.base.split_at(self.base.find('?').unwrap_or(self.base.len()));
-        format!("{}{path}{query}", base.trim_end_matches('/').trim_end_matches("/chat/completions"))
-    }
-
-    fn query(&self) -> Vec<(&str, &str)> {
-        Vec::new()
-    }
-
-    fn api_base(&self) -> &str {
-        &self.base
-    }
-
-    fn api_key(&self) -> &SecretString {
-        &self.unused
-    }
-}
-
-/// Why one attempt gave no reply.
-#[derive(Clone, Debug, Default)]
-struct Failure {
-    status: Option<u16>,
-    message: String,
-    body: Json,
-    may_pass: bool,
-    wait: Option<Duration>,
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.status.filter(|status| *status != 200).map_or(Ok(()), |status| write!(f, "status {status}: "))?;
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Failure {}
-
-impl Failure {
-    fn passing(message: impl Into<String>) -> Failure {
-        Failure { message: message.into(), may_pass: true, ..Failure::default() }
-    }
-
-    fn lasting(message: String) -> Failure {
-        Failure { message, ..Failure::default() }
-    }
-
-    fn of_body(status: u16, text: &str) -> Failure {
-        let body: Json = serde_json::from_str(text).unwrap_or_default();
-        let top = body.get(0).unwrap_or(&body);
-        let error = top.get("error").or(top.get("errors")).unwrap_or(top);
-        let message = net::excerpt(error["message"].as_str().or(error.as_str()).unwrap_or(text), 600);
-        // An error that comes with status 200 says in its code what the status would have been.
-        let code = error["code"].as_u64().filter(|_| status == 200).unwrap_or(status.into());
-        let is_unpaid = error["code"] == "1113" || error["code"] == 1113;
-        Failure {
-            status: Some(status),
-            message,
-            may_pass: matches!(code, 408 | 429 | 500..=599) && !is_unpaid,
-            wait: None,
-            body: body.clone(),
-        }
-    }
-
-    fn of(error: OpenAIError) -> Failure {
-        match error {
-            OpenAIError::Boxed(inner) => {
-                inner.downcast().map_or_else(|other| Failure::lasting(other.to_string()), |failure| *failure)
-            }
-            other => Failure::passing(net::excerpt(&other.to_string(), 600)),
-        }
-    }
-}
-
-/// In place of the library's own transport, which retries by itself and loses a refusal's status.
-async fn transport(
-    client: reqwest::Client,
-    environment: Arc<Environment>,
-    factory: HttpRequestFactory,
-) -> Result<reqwest::Response, OpenAIError> {
-    let failed = |failure: Failure| OpenAIError::Boxed(Box::new(failure));
-    let request = factory.build().await?;
-    let wants_stream = request
-        .body()
-        .and_then(reqwest::Body::as_bytes)
-        .and_then(|body| serde_json::from_slice::<Json>(body).ok())
-        .is_some_and(|body| body["stream"] == true);
-    let response =
-        client.execute(request).await.map_err(|error| failed(Failure::passing(net::causes(&error.without_url()))))?;
-    let (status, header) =
-        (response.status(), |name| response.headers().get(name).and_then(|value| value.to_str().ok()));
-    if status.is_success()
-        && wants_stream
-        && !header(CONTENT_TYPE)
-            .is_some_and(|kind| kind.contains("json") && !kind.contains("ndjson") || kind.contains("html"))
-    {
-        return Ok(response);
-    }
-    let wait = header(RETRY_AFTER).and_then(|seconds| Duration::try_from_secs_f64(seconds.trim().parse().ok()?).ok());
-    let text = environment.scrubbed(&net::body(response).await.map_err(|cause| failed(Failure::passing(cause)))?);
-    match serde_json::from_str::<Json>(&text).ok().filter(|_| status.is_success()) {
-        // A server may answer a request for a stream with one body.
-        Some(body) if wants_stream => Ok(http::Response::new(format!("data: {body}\n\n")).into()),
-        Some(_) => Ok(http::Response::new(text).into()),
-        None => Err(failed(Failure { wait, ..Failure::of_body(status.as_u16(), &text) })),
-    }
 }
 
 /// Takes a refused field out of a request, or puts in what stands for it. False if the request does not have it.
@@ -256,7 +134,8 @@ impl Server {
         attempt: impl Fn(Json) -> F,
     ) -> Result<T> {
         let refused = || self.refused.lock().unwrap_or_else(PoisonError::into_inner);
-        refused().iter().for_each(|field| _ = without(field, &mut request));
+        let mut left_out = refused().clone();
+        left_out.iter().for_each(|field| _ = without(field, &mut request));
         let failed = |cause: String| {
             Error::step(self.environment.scrubbed(&format!("the model {} gave no answer: {cause}", self.label())))
         };
@@ -283,7 +162,12 @@ impl Server {
             let mut blamed =
                 fields.into_iter().filter(|(_, word)| matches!(failure.status, Some(400 | 422)) && said.contains(word));
             if let Some((field, _)) = blamed.find(|(field, _)| without(field, &mut request)) {
-                refused().push(field);
+                left_out.push(field);
+                // Calls that were under way together learn the same thing, which counts once.
+                let (mut known, times) = (refused(), |list: &[&str]| list.iter().filter(|own| **own == field).count());
+                if times(&known) < times(&left_out) {
+                    known.push(field);
+                }
                 continue;
             }
             // For Alibaba it is a passing limit, and for the others an empty account.

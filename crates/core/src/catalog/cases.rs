@@ -6,14 +6,13 @@ use super::CatalogFiles;
 use crate::check::{MISSING_KEY, WRONG_VALUE};
 use crate::diagnostic::Diagnostics;
 use crate::spec::{CaseFile, TestCase};
-use crate::{Error, Result, source, text};
+use crate::{Result, source, text};
 
 impl CatalogFiles {
     /// The cases in `tests/*.yaml`, in the order of their files.
     pub fn test_cases(&self) -> Result<Vec<TestCase>> {
         let (mut cases, mut found, schema) = (Vec::new(), Diagnostics::default(), schema_for!(CaseFile));
-        let is_yaml = |path: &String| [".yaml", ".yml"].iter().any(|ending| path.to_lowercase().ends_with(ending));
-        for path in self.list("tests")?.into_iter().filter(is_yaml) {
+        for path in self.list("tests")?.into_iter().filter(|path| CatalogFiles::is_yaml(path)) {
             let Some(file) = source::decode(&path, &self.get(&path)?, &mut found) else { continue };
             let Some((CaseFile { cases: written }, at)) = source::read_spec(&file, file.text(), &schema, &mut found)
             else {
@@ -44,6 +43,6 @@ impl CatalogFiles {
                 cases.push(TestCase { place: (path.clone(), at.span().line), ..case });
             }
         }
-        if found.error_count() > 0 { Err(Error::Catalog(found.sorted())) } else { Ok(cases) }
+        found.or_errors(Some(cases))
     }
 }

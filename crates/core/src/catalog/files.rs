@@ -124,6 +124,11 @@ impl CatalogFiles {
         path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
     }
 
+    /// Whether a file's name ends as that of a YAML file does.
+    pub fn is_yaml(path: &str) -> bool {
+        ends_with(path, ["yaml", "yml"])
+    }
+
     /// Whether `path` is no file or folder inside the catalogue.
     pub(crate) fn lacks(&self, path: &str) -> bool {
         let name = CatalogFiles::normal(path);
@@ -157,8 +162,9 @@ impl CatalogFiles {
 
     /// The paths of what lies directly in one of its folders, in order.
     pub(crate) fn list(&self, name: &str) -> Result<Vec<String>> {
-        let is_inside = |path: &&String| path.rsplit_once('/').is_some_and(|(folder, _)| folder == name);
-        let mut paths: Vec<String> = self.files.keys().filter(is_inside).cloned().collect();
+        let child =
+            |path: &String| Some(format!("{name}/{}", path.strip_prefix(name)?.strip_prefix('/')?.split('/').next()?));
+        let mut paths: Vec<String> = self.files.keys().filter_map(child).collect();
         if let Some(folder) = self.on_disk(name).filter(|folder| folder.is_dir()) {
             let entries = fs::read_dir(&folder)
                 .and_then(Iterator::collect::<io::Result<Vec<_>>>)
@@ -167,6 +173,7 @@ impl CatalogFiles {
             paths.extend(names.filter(|child| !is_litter(child)).map(|child| format!("{name}/{child}")));
         }
         paths.sort();
+        paths.dedup();
         Ok(paths)
     }
 
@@ -189,6 +196,14 @@ impl<P: Into<String>, B: AsRef<[u8]>> FromIterator<(P, B)> for CatalogFiles {
     }
 }
 
+pub fn is_markdown(path: &str) -> bool {
+    ends_with(path, ["md", "markdown"])
+}
+
+fn ends_with(path: &str, endings: [&str; 2]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, own)| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
 fn is_inside(path: &str) -> bool {
     Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
@@ -198,7 +213,7 @@ fn collect(path: &Path, name: &str, files: &mut BTreeMap<String, Arc<[u8]>>) -> 
     let kind = fs::metadata(path).map_err(fail)?;
     if kind.is_file() {
         // One byte past the limit is enough for the loader to refuse the file.
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity((kind.len() as usize).min(limits::SPEC_BYTES) + 1);
         fs::File::open(path)
             .and_then(|file| file.take(limits::SPEC_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(fail)?;
@@ -212,7 +227,7 @@ fn collect(path: &Path, name: &str, files: &mut BTreeMap<String, Arc<[u8]>>) -> 
             let child = entry.file_name().to_string_lossy().into_owned();
             // tools/ also holds the tools' own programs, which are no specs.
             let is_spec = || match child.to_lowercase() {
-                lower if lower.ends_with(".md") => fs::read(entry.path())
+                lower if is_markdown(&lower) => fs::read(entry.path())
                     .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).replace('\0', "").contains("tool_id")),
                 lower => lower.contains(".yaml") || lower.contains(".yml"),
             };

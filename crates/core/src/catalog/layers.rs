@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::CatalogFiles;
 use super::files::MOST_BASES;
-use crate::check::UNKNOWN_NAME;
+use crate::check::{UNKNOWN_NAME, WRONG_VALUE};
 use crate::diagnostic::Diagnostics;
 use crate::source::{self, At, SourceFile};
 use crate::spec::Settings;
@@ -18,15 +18,18 @@ pub struct Layers {
     written: Json,
     /// Of the last that was added.
     at: At,
-    has_base: bool,
+    pub has_base: bool,
 }
 
 impl Layers {
-    /// The deepest base comes first.
-    pub fn add(&mut self, file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<()> {
+    pub fn read(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<(Json, At)> {
         static SCHEMA: LazyLock<Schema> = LazyLock::new(|| schema_for!(Settings));
+        source::read_spec(file, file.text(), &SCHEMA, found)
+    }
+
+    /// The deepest base comes first. False if the base that it names is not there.
+    pub fn add(&mut self, mut own: Json, at: At, found: &mut Diagnostics) -> bool {
         let has_base = std::mem::replace(&mut self.has_base, true);
-        let (mut own, at): (Json, At) = source::read_spec(file, file.text(), &SCHEMA, found)?;
         if let Some(base) = own["extends"].as_str().filter(|_| !has_base) {
             let help = text!(
                 "写 `bundled`，或另一个目录相对于本目录的路径。目录不能绕回来扩展自己，最多 {MOST_BASES} 层。",
@@ -38,16 +41,20 @@ impl Layers {
                 text!("没有可供扩展的目录 `{base}`", "there is no catalogue `{base}` to extend"),
                 help,
             );
-            return None;
+            return false;
         }
         rebase(&mut own, CatalogFiles::split(at.file()).0);
         lay_over(&mut self.written, own, &[]);
         self.at = at;
-        Some(())
+        true
     }
 
-    pub fn merged(self) -> Settings {
-        Settings { at: self.at, ..serde_json::from_value(self.written).unwrap_or_default() }
+    pub fn merged(self, found: &mut Diagnostics) -> Option<Settings> {
+        let read = serde_json::from_value::<Option<Settings>>(self.written).map_err(|error| {
+            let help = text!("请改正这个值。", "Correct the value.");
+            found.report(&WRONG_VALUE, &self.at, error.to_string().into(), help)
+        });
+        Some(Settings { at: self.at, ..read.ok()?.unwrap_or_default() })
     }
 }
 

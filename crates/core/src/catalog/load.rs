@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use schemars::{JsonSchema, Schema, schema_for};
 use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
 
-use super::files::SETTINGS_FILE;
+use super::files::{SETTINGS_FILE, is_markdown};
 use super::layers::Layers;
 use super::{Catalog, CatalogFiles, Registry};
 use crate::check::{DUPLICATE_ID, IGNORED_FILE, MISSING_KEY, UNKNOWN_NAME, WRONG_VALUE};
@@ -14,7 +15,7 @@ use crate::diagnostic::Diagnostics;
 use crate::route::Router;
 use crate::source::{self, At, SourceFile};
 use crate::spec::{Artifact, BuiltIn, ModelFamily, Role, Tool, Workflow};
-use crate::text;
+use crate::{text, threads};
 
 /// What the loader needs from each kind of spec.
 trait Spec: DeserializeOwned + JsonSchema {
@@ -51,45 +52,45 @@ macro_rules! specs {
 }
 specs!(Workflow: workflow_id, Role: role_id, ModelFamily: model_family_id, Artifact: artifact_id, Tool: tool_id);
 
+/// What one file holds.
+enum Parsed {
+    Settings(Json, At),
+    Workflow(Box<Workflow>),
+    ModelFamily(Box<ModelFamily>),
+    Tool(Box<Tool>),
+    Role(Box<Role>),
+    Artifact(Box<Artifact>),
+}
+
 /// Loads all that can be loaded, and reports the rest.
 pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
-    let mut catalog = Catalog::default();
-    let (mut settings, mut settings_are_sound) = (Layers::default(), true);
-    for (path, bytes) in files.specs() {
-        let folder = CatalogFiles::split(path).1.split('/').next().unwrap_or("");
-        let ending = path.rsplit('.').next().unwrap_or("").to_lowercase();
-        let (is_yaml, is_markdown) = (matches!(&*ending, "yaml" | "yml"), matches!(&*ending, "md" | "markdown"));
-        let registry = match folder {
-            _ if path.to_lowercase().ends_with("/readme.md") => continue,
-            SETTINGS_FILE => None,
-            "workflows" if is_yaml => Some(Registry::Workflow),
-            "model_specs" if is_yaml => Some(Registry::ModelFamily),
-            "tools" if is_yaml || is_markdown => Some(Registry::Tool),
-            "roles" if is_markdown => Some(Registry::Role),
-            "artifacts" if is_yaml || is_markdown => Some(Registry::Artifact),
-            _ => {
-                report_ignored(path, folder, found);
-                continue;
-            }
-        };
-        let file = source::decode(path, bytes, found);
-        let loaded = file.as_ref().and_then(|file| match registry {
-            None => settings.add(file, found),
-            Some(Registry::Workflow) => add(yaml(file, file.text(), found)?, &mut catalog.workflows, found),
-            Some(Registry::ModelFamily) => add(yaml(file, file.text(), found)?, &mut catalog.model_families, found),
-            Some(Registry::Tool) => add(tool(file, is_markdown, found)?, &mut catalog.tools, found),
-            Some(Registry::Role) => add(role(file, found)?, &mut catalog.roles, found),
-            Some(Registry::Artifact) => add(artifact(file, is_markdown, found)?, &mut catalog.artifacts, found),
-        });
-        match (loaded, registry) {
+    let specs: Vec<_> =
+        files.specs().filter_map(|(path, bytes)| Some((path, bytes, registry_of(path, found)?))).collect();
+    let parsed = threads::map(&specs, |&(path, bytes, registry)| {
+        let mut found = Diagnostics::default();
+        let file = source::decode(path, bytes, &mut found);
+        let spec = file.as_ref().and_then(|file| parse(file, registry, is_markdown(path), &mut found));
+        (file, spec, found)
+    });
+    let (mut catalog, mut settings, mut settings_are_sound) = (Catalog::default(), Layers::default(), true);
+    for ((path, _, registry), (file, spec, mistakes)) in specs.into_iter().zip(parsed) {
+        found.append(mistakes);
+        match (spec, registry) {
+            (Some(Parsed::Settings(written, at)), _) => settings_are_sound &= settings.add(written, at, found),
+            (Some(Parsed::Workflow(spec)), _) => add(*spec, &mut catalog.workflows, found),
+            (Some(Parsed::ModelFamily(spec)), _) => add(*spec, &mut catalog.model_families, found),
+            (Some(Parsed::Tool(spec)), _) => add(*spec, &mut catalog.tools, found),
+            (Some(Parsed::Role(spec)), _) => add(*spec, &mut catalog.roles, found),
+            (Some(Parsed::Artifact(spec)), _) => add(*spec, &mut catalog.artifacts, found),
             (None, Some(registry)) => {
                 catalog.broken.push((registry, format!("{path} {}", file.as_ref().map_or("", |file| id_line(file)))))
             }
-            (None, None) => settings_are_sound = false,
-            _ => {}
+            (None, None) => (settings_are_sound, settings.has_base) = (false, true),
         }
     }
-    catalog.settings = settings.merged();
+    let settings = settings.merged(found);
+    settings_are_sound &= settings.is_some();
+    catalog.settings = settings.unwrap_or_default();
     let of_roles = catalog.roles.values().flat_map(|role| role.default_tools.iter());
     for tool in
         catalog.workflows.values().flat_map(|workflow| workflow.tools.iter()).chain(of_roles).filter_map(Tool::built_in)
@@ -102,6 +103,41 @@ pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
     catalog.router = Router::new(&catalog);
     catalog.files = files;
     catalog
+}
+
+/// Nothing for a file that is not read, and `Some(None)` for the settings.
+fn registry_of(path: &str, found: &mut Diagnostics) -> Option<Option<Registry>> {
+    let (folder, is_yaml, is_markdown) =
+        (CatalogFiles::split(path).1.split('/').next().unwrap_or(""), CatalogFiles::is_yaml(path), is_markdown(path));
+    Some(match folder {
+        _ if path.to_lowercase().ends_with("/readme.md") => return None,
+        SETTINGS_FILE => None,
+        "workflows" if is_yaml => Some(Registry::Workflow),
+        "model_specs" if is_yaml => Some(Registry::ModelFamily),
+        "tools" if is_yaml || is_markdown => Some(Registry::Tool),
+        "roles" if is_markdown => Some(Registry::Role),
+        "artifacts" if is_yaml || is_markdown => Some(Registry::Artifact),
+        _ => {
+            report_ignored(path, folder, found);
+            return None;
+        }
+    })
+}
+
+fn parse(
+    file: &Arc<SourceFile>,
+    registry: Option<Registry>,
+    is_markdown: bool,
+    found: &mut Diagnostics,
+) -> Option<Parsed> {
+    Some(match registry {
+        None => Layers::read(file, found).map(|(written, at)| Parsed::Settings(written, at))?,
+        Some(Registry::Workflow) => Parsed::Workflow(Box::new(yaml(file, file.text(), found)?)),
+        Some(Registry::ModelFamily) => Parsed::ModelFamily(Box::new(yaml(file, file.text(), found)?)),
+        Some(Registry::Tool) => Parsed::Tool(tool(file, is_markdown, found)?.into()),
+        Some(Registry::Role) => Parsed::Role(role(file, found)?.into()),
+        Some(Registry::Artifact) => Parsed::Artifact(artifact(file, is_markdown, found)?.into()),
+    })
 }
 
 fn yaml<T: Spec>(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> Option<T> {
@@ -154,7 +190,7 @@ fn artifact(file: &Arc<SourceFile>, is_markdown: bool, found: &mut Diagnostics) 
     Some(artifact)
 }
 
-fn add<T: Spec>(mut spec: T, registry: &mut BTreeMap<String, T>, found: &mut Diagnostics) -> Option<()> {
+fn add<T: Spec>(mut spec: T, registry: &mut BTreeMap<String, T>, found: &mut Diagnostics) {
     let (id, key) = (spec.id().to_owned(), T::ID_KEY);
     let other = registry.get_mut(&id).map(|first| first.at().file().to_owned());
     let is_of_base = |other: &String, at: &At| CatalogFiles::split(other).0 != CatalogFiles::split(at.file()).0;
@@ -170,7 +206,7 @@ fn add<T: Spec>(mut spec: T, registry: &mut BTreeMap<String, T>, found: &mut Dia
                 false => text!("给其中一个换个 `{key}`。", "Give one of them another `{key}`."),
             };
             found.report(&DUPLICATE_ID, &at.field(key), message, help);
-            return Some(());
+            return;
         }
         None if overrides => {
             let help = crate::suggestion(&id, registry.keys().map(String::as_str));
@@ -186,7 +222,6 @@ fn add<T: Spec>(mut spec: T, registry: &mut BTreeMap<String, T>, found: &mut Dia
         _ => {}
     }
     registry.insert(id, spec);
-    Some(())
 }
 
 fn id_line(file: &SourceFile) -> &str {

@@ -78,8 +78,8 @@ impl Catalog {
     pub fn parse(files: CatalogFiles) -> Result<Catalog> {
         let mut found = Diagnostics::default();
         let catalog = load(files, &mut found);
-        crate::check::catalog(&catalog, &mut found);
-        if found.error_count() > 0 { Err(Error::Catalog(found.sorted())) } else { Ok(catalog) }
+        found.append(crate::check::catalog(&catalog));
+        found.or_errors(Some(catalog))
     }
 
     pub fn files(&self) -> &CatalogFiles {

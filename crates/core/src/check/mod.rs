@@ -3,9 +3,11 @@
 mod always_true;
 mod chains;
 mod contracts;
+mod dimensions;
 mod duplicate_id;
 mod formulas;
 mod handles;
+mod language_models;
 mod outputs;
 mod parallel_writes;
 mod permissions;
@@ -95,7 +97,7 @@ pub static RULES: &[&Rule] = &[
 
 /// Checks that need no table of nodes.
 const OF_CATALOG: [fn(&Catalog, &mut Diagnostics); 5] =
-    [references::in_catalog, references::language_models, tools::check, contracts::fields, phrases::check];
+    [references::in_catalog, language_models::check, tools::check, contracts::fields, phrases::check];
 
 const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 15] = [
     chains::check,
@@ -110,7 +112,7 @@ const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 15] = [
     always_true::check,
     permissions::check,
     sub_workflow_inputs::check,
-    contracts::own_shapes,
+    dimensions::own_shapes,
     formulas::in_steps,
     unreachable::check,
 ];
@@ -128,13 +130,15 @@ struct Subject<'a> {
     is_called: bool,
 }
 
-pub(crate) fn catalog(catalog: &Catalog, found: &mut Diagnostics) {
-    OF_CATALOG.iter().for_each(|check| check(catalog, found));
+pub(crate) fn catalog(catalog: &Catalog) -> Diagnostics {
+    let mut found = Diagnostics::default();
+    OF_CATALOG.iter().for_each(|check| check(catalog, &mut found));
+    found
 }
 
 /// Gives the workflows that are sound only behind their callers' gates.
 pub(crate) fn plans(catalog: &Catalog, plans: &Plans, nodes: &Nodes, found: &mut Diagnostics) -> BTreeSet<String> {
-    contracts::methods(catalog, nodes, found);
+    dimensions::methods(catalog, nodes, found);
     formulas::in_settings(catalog, nodes, found);
     let calls = recursion::check(plans, found);
     let mut summaries: BTreeMap<&str, ungated::Summary> = BTreeMap::new();

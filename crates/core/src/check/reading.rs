@@ -120,7 +120,7 @@ pub static EXPRESSION: Rule = Rule {
 pub static LIMIT: Rule = Rule {
     code: "limit",
     severity: Error,
-    zh: "文件太大、嵌套太深，或别名展开后太大。各项上限见语言参考。",
-    en: "A file is too large, nested too deeply, or too large once its aliases are expanded. The language reference lists the limits.",
+    zh: "文件太大、嵌套太深，或别名展开后太大。各项上限见 docs/limits.md。",
+    en: "A file is too large, nested too deeply, or too large once its aliases are expanded. docs/limits.md lists the limits.",
     example: "",
 };

@@ -75,10 +75,3 @@ impl Walk<'_> {
         })
     }
 }
-
-impl Frame {
-    /// Adds a hash to those of all that has gone before on this strand.
-    pub(super) fn descend_from(&mut self, hash: &[u8]) {
-        self.lineage = blake3::Hasher::new().update(&self.lineage).update(hash).finalize().into();
-    }
-}

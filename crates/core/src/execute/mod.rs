@@ -1,11 +1,13 @@
 //! The one loop that walks a plan. It writes the trace, so no node can forget to.
 
 mod block;
+mod frame;
 mod keys;
 mod memory;
 mod node;
 mod opening;
 mod step;
+mod sub_workflow;
 mod verdicts;
 
 use std::any::Any;
@@ -13,16 +15,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use tokio::sync::Semaphore;
-use tokio::time::Instant;
 
+use frame::Frame;
 pub(crate) use memory::Memory;
 
-use crate::expr::Scope;
-use crate::spec::{ReviewPolicy, Workflow};
 use crate::state::Shared;
-use crate::{
-    Blackboard, Draft, Engine, Entry, Error, Job, Notice, Progress, Result, RunLog, StepError, Value, Values, limits,
-};
+use crate::{Blackboard, Draft, Engine, Entry, Error, Job, Progress, Result, RunLog, StepError, limits};
 
 /// What a run is connected to. The default keeps everything in memory.
 #[derive(Default)]
@@ -84,21 +82,6 @@ struct Walk<'a> {
     slots: Semaphore,
 }
 
-/// One strand of a walk: the top level, a branch, a round or a sub-workflow.
-#[derive(Default)]
-struct Frame {
-    scope: Arc<Scope>,
-    notices: Arc<Vec<Notice>>,
-    /// The value that a step wrote last.
-    last: Value,
-    deadline: Option<(Instant, std::time::Duration)>,
-    /// As in [`Entry::attempt`].
-    attempt: Option<Arc<str>>,
-    /// A hash of all that the nodes before this point have read, if the run has a log.
-    lineage: [u8; 32],
-    found: Blackboard,
-}
-
 /// Why a list of steps did not run to its end.
 enum Halt {
     /// A gate closed, or a step waits for a person. The frame says which.
@@ -109,62 +92,6 @@ enum Halt {
     Uncatchable(StepError),
     /// The log or the run's folder cannot be written, so nothing more may happen.
     Broken(Error),
-}
-
-impl Frame {
-    /// A strand that sees what this one has written so far.
-    fn fork(&self) -> Frame {
-        let (scope, notices, attempt) = (self.scope.clone(), self.notices.clone(), self.attempt.clone());
-        Frame { scope, notices, attempt, deadline: self.deadline, lineage: self.lineage, ..Frame::default() }
-    }
-
-    /// Takes back all that a fork found, except its writes.
-    fn join(&mut self, fork: Frame) {
-        if !Arc::ptr_eq(&self.notices, &fork.notices) {
-            self.disclose(&fork.notices);
-        }
-        if fork.lineage != [0; 32] {
-            self.descend_from(&fork.lineage);
-        }
-        self.found.absorb(fork.found);
-    }
-
-    fn disclose(&mut self, notices: &[Notice]) {
-        for notice in notices {
-            if !self.notices.contains(notice) {
-                Arc::make_mut(&mut self.notices).push(notice.clone());
-            }
-        }
-    }
-
-    fn write(&mut self, key: &Arc<str>, value: Value) {
-        let keys = &mut Arc::make_mut(&mut self.scope).0;
-        match keys.get_mut(key) {
-            Some(held) => *held = value,
-            None => _ = keys.insert(key.clone(), value),
-        }
-    }
-
-    /// Gives a workflow its only keys: the question, its inputs and its route.
-    fn begin(&mut self, workflow: &Workflow, job: &Job, inputs: Values) {
-        let route = [
-            ("workflow_id", Value::from(&*workflow.workflow_id)),
-            ("reason", Value::of(job.route.reason)),
-            ("matched_terms", Value::of(&job.route.matched_terms)),
-            ("language", Value::of(job.language)),
-        ];
-        let keys = [
-            ("question", job.question.as_str().into()),
-            ("input", inputs.into_iter().collect()),
-            ("route", route.into_iter().collect()),
-        ];
-        self.scope = Arc::new(Scope(keys.into_iter().map(|(key, value)| (key.into(), value)).collect()));
-        self.found.review.required |= workflow.human_review_policy == ReviewPolicy::RequiredBeforePolicyCirculation;
-    }
-
-    fn values_of(&self, keys: &crate::spec::Names) -> Values {
-        keys.iter().filter_map(|key| Some((key.to_owned(), self.scope.0.get(key)?.clone()))).collect()
-    }
 }
 
 pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) -> Result<Blackboard> {

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use super::{Frame, Halt, Walk};
 use crate::node::{Effects, Function};
 use crate::plan::{Action, Step};
-use crate::{Entry, Error, Outcome, StepError, Text, Value, Waiting, limits, text};
+use crate::{Entry, Error, Outcome, StepError, Text, Value, limits, text};
 
 /// What came of a step's action.
 pub(super) enum Done {
@@ -113,7 +113,7 @@ impl Walk<'_> {
         let before = (step.node().is_none() && (attempts > 1 || step.on_error.is_some())).then(|| frame.scope.clone());
         let (memory, outer_deadline, earlier_failures) =
             (&self.shared.memory, frame.deadline, frame.found.failures.len());
-        let mut attempt = 1;
+        let (mut attempt, earlier_drafts) = (1, frame.found.drafts.len());
         loop {
             let own_deadline = step.timeout.map(|timeout| (Instant::now() + timeout, timeout));
             frame.deadline = outer_deadline.into_iter().chain(own_deadline).min();
@@ -126,6 +126,10 @@ impl Walk<'_> {
             let Err(Halt::Failed(StepError { message, .. })) = &done else { return done };
             if let Some(before) = &before {
                 frame.scope = before.clone();
+            }
+            // Nor its drafts, which a run that recovers would release.
+            if attempts > 1 || step.on_error.is_some() {
+                frame.found.drafts.truncate(earlier_drafts);
             }
             // A failure that is only being retraced has had its pause.
             let pause =
@@ -189,35 +193,6 @@ impl Walk<'_> {
         }
         frame.take(entry);
         Ok(())
-    }
-}
-
-impl Frame {
-    /// Applies an entry, new or reused, to this strand's blackboard.
-    fn take(&mut self, entry: Entry) {
-        if let Some((key, value)) = &entry.writes {
-            self.write(key, value.clone());
-            self.last = value.clone();
-        }
-        if let Some(details) = &entry.details {
-            let step = entry.path.to_string();
-            self.disclose(&details.notices);
-            self.found.issues.extend_from_slice(&details.issues);
-            self.found.drafts.extend(details.draft.clone());
-            self.found
-                .gates
-                .extend(details.gate.clone().filter(|verdict| !verdict.passed).map(|verdict| (step.clone(), verdict)));
-            self.found.decisions.extend(details.decision.clone().map(|decision| (step.clone(), decision)));
-            if let (Outcome::Waiting, Some(message)) = (entry.outcome, details.question.clone()) {
-                let (key, interrupted_call) =
-                    (entry.key.as_deref().map(str::to_owned), details.interrupted_call.clone());
-                self.found.review.waiting.push(Waiting { step, message, key, interrupted_call });
-            }
-        }
-        if entry.outcome == Outcome::Failed {
-            self.found.failures.push((entry.path.clone(), entry.attempt.clone()));
-        }
-        self.found.trace.push(entry);
     }
 }
 

@@ -56,13 +56,7 @@ pub fn figure(source: &minijinja::Value, decimals: Option<usize>, keywords: Kwar
     let (value, decimals) = (source.get("value").unwrap_or(source), decimals.or(keywords.get("decimals")?));
     keywords.assert_all_used()?;
     let shown = number::filter(&value.0, decimals.or(unit.as_ref().filter(|unit| *unit == "%").map(|_| 1)))?;
-    Ok(match unit.filter(|unit| !value.is_none() && !unit.is_empty()) {
-        Some(unit) if ["%", "‰"].contains(&&*unit) => format!("{shown}{unit}"),
-        // Not to be read as one number: "5 (10,000 yuan)".
-        Some(unit) if unit.starts_with(char::is_numeric) => format!("{shown} ({unit})"),
-        Some(unit) => format!("{shown} {unit}"),
-        None => shown.to_string(),
-    })
+    Ok(number::with_unit(&shown.to_string(), unit.as_deref().filter(|_| !value.is_none()).unwrap_or("")))
 }
 
 /// A number in the scale that suits it, with its unit.
@@ -140,7 +134,9 @@ pub fn table(state: &State, source: &minijinja::Value, keywords: Kwargs) -> Resu
         }
         Some(figure) => number(figure, Some(places)),
         None if row[at].is_none() => "—".into(),
-        None if row[at] == true || row[at] == false => if row[at] == true { "✓" } else { "✗" }.into(),
+        None if row[at].0.kind() == minijinja::value::ValueKind::Bool => {
+            if row[at].0.is_true() { "✓" } else { "✗" }.into()
+        }
         None => row[at].as_str().map_or_else(|| row[at].preview(2000), str::to_owned),
     };
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));

@@ -51,7 +51,11 @@ pub fn amount(value: f64, unit: &str, rescale: bool) -> String {
         () => (value * scale, base.to_owned()),
     };
     let shown = number(value, if unit == "%" && rescale { Some(1) } else { decimals(value).filter(|_| rescale) });
-    match &*unit {
+    with_unit(&shown, &unit)
+}
+
+pub fn with_unit(shown: &str, unit: &str) -> String {
+    match unit {
         "" | "%" | "‰" => format!("{shown}{unit}"),
         // Not to be read as one number: "5 (10,000 yuan)".
         _ if unit.starts_with(char::is_numeric) => format!("{shown} ({unit})"),

@@ -214,7 +214,11 @@ impl Rewriter {
             "join" | "string" | "upper" | "lower" | "trim" | "replace" if filter.args.len() < 2 || name != "join" => {
                 through(strict::PRINTABLE, input, vec![])
             }
-            "min" | "max" | "sort" => through(strict::ORDERABLE, input, vec![]),
+            "min" | "max" | "sort" => through(
+                strict::ORDERABLE,
+                input,
+                field_used(filter).map(|field| constant(field, span)).into_iter().collect(),
+            ),
             _ => input,
         });
         let expr = match (expr, field_used(filter)) {

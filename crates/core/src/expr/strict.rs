@@ -148,12 +148,13 @@ fn field(base: &Value, key: &Value, label: &str) -> Result<Value, Error> {
 /// Every item has the field that a filter is about to go by. A misspelt one would select nothing, and pass for "none found".
 fn have_field(list: &Value, path: &Value) -> Result<Value, Error> {
     let path = path.to_string();
-    for item in list.try_iter()? {
-        path.split('.').try_fold(item, |base, part| {
-            field(&base, &part.parse::<i64>().map_or(part.into(), Value::from), "an item")
-        })?;
-    }
+    list.try_iter()?.try_for_each(|item| field_at(item, &path).map(drop))?;
     Ok(list.clone())
+}
+
+fn field_at(item: Value, path: &str) -> Result<Value, Error> {
+    path.split('.')
+        .try_fold(item, |base, part| field(&base, &part.parse::<i64>().map_or(part.into(), Value::from), "an item"))
 }
 
 /// MiniJinja's own conversions turn a blank into 0, which passes any ceiling. Here it stays blank.
@@ -185,16 +186,23 @@ fn printable(value: &Value) -> Result<Value, Error> {
     match value.kind() {
         ValueKind::None => refuse(PRINTS_NONE.into()),
         ValueKind::Bool => Ok(value.is_true().to_string().into()),
-        ValueKind::Seq if value.try_iter()?.any(|item| is_blank(&item)) => refuse(PRINTS_NONE.into()),
+        ValueKind::Seq | ValueKind::Iterable if value.try_iter()?.any(|item| is_blank(&item)) => {
+            refuse(PRINTS_NONE.into())
+        }
         _ => Ok(value.clone()),
     }
 }
 
-fn orderable(list: &Value) -> Result<Value, Error> {
-    if list.kind() == ValueKind::Seq {
-        let first = list.get_item_by_index(0)?;
-        for item in list.try_iter()?.filter(|item| item.kind() != first.kind() || item.is_none()) {
-            order(&first, &item)?;
+/// With a `path`, it is that field of the items that is ordered.
+fn orderable(list: &Value, path: Option<&Value>) -> Result<Value, Error> {
+    if matches!(list.kind(), ValueKind::Seq | ValueKind::Iterable) {
+        let (path, mut first) = (path.map(Value::to_string), None);
+        for item in list.try_iter()? {
+            let item = path.iter().try_fold(item, |item, path| field_at(item, path))?;
+            let first = first.get_or_insert_with(|| item.clone());
+            if item.kind() != first.kind() || item.is_none() {
+                order(first, &item)?;
+            }
         }
     }
     Ok(list.clone())

@@ -113,7 +113,7 @@ impl RunLog {
     /// If the run is a queue's to finish, how often it has been taken up since it was queued.
     pub fn takes(&self) -> Option<u32> {
         let tail = self.tail();
-        tail.standing.takes.filter(|_| matches!(tail.standing.board.status(), Status::Queued | Status::Running))
+        tail.standing.takes.filter(|_| tail.standing.board.status().is_under_way())
     }
 
     /// Commits that a queued run cannot be driven. Like any failed run, it can be resumed.

@@ -107,6 +107,11 @@ impl RunLog {
         self.tail().standing.board.clone()
     }
 
+    /// The number of the latest, from 1.
+    pub fn revision(&self) -> usize {
+        self.tail().standing.revisions.len() + 1
+    }
+
     pub fn revisions(&self) -> Vec<Revision> {
         self.tail().standing.revisions.clone()
     }

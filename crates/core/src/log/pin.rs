@@ -45,7 +45,7 @@ impl Pin {
     }
 
     /// Whether the two hold the same files, wherever they came from.
-    pub fn holds_the_same_as(&self, other: &Pin) -> bool {
+    pub(crate) fn holds_the_same_as(&self, other: &Pin) -> bool {
         self.specs == other.specs && self.files == other.files
     }
 

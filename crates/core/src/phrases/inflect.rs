@@ -5,7 +5,6 @@ pub fn bases(word: &str) -> Vec<String> {
     if !may_inflect(word) {
         return vec![word.to_owned()];
     }
-    let word = british(word);
     let mut bases = Vec::new();
     if let Some(stem) = word.strip_suffix("ies").or_else(|| word.strip_suffix("ied")) {
         bases.push(format!("{stem}y"));
@@ -31,8 +30,7 @@ pub fn bases(word: &str) -> Vec<String> {
         }
     }
     bases.retain(|base| base.len() > 2);
-    bases.push(word);
-    bases
+    bases.iter().map(String::as_str).chain([word]).map(british).collect()
 }
 
 pub fn may_inflect(word: &str) -> bool {
@@ -48,4 +46,14 @@ fn is_one_closed_syllable(stem: &str) -> bool {
 
 fn british(word: &str) -> String {
     if word.len() > 6 { word.replace("iz", "is").replace("yz", "ys") } else { word.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn spelling_and_inflection_do_not_part_a_word_from_itself() {
+        for (a, b) in [("resize", "resized"), ("prize", "prizing"), ("analyse", "analyzed"), ("realize", "realises")] {
+            assert!(super::bases(a).iter().any(|base| super::bases(b).contains(base)), "{a} {b}");
+        }
+    }
 }

@@ -31,7 +31,6 @@ pub enum FieldType {
     /// Any JSON value.
     #[default]
     Any,
-    #[serde(alias = "string")]
     Text,
     Number,
     Integer,

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 
 use super::WrittenDuration;
 use crate::diagnostic::Diagnostics;
-use crate::{Error, Result, source};
+use crate::{Result, source};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -183,7 +183,7 @@ impl ModelScript {
     pub fn parse(name: &str, bytes: &[u8]) -> Result<ModelScript> {
         let mut found = Diagnostics::default();
         let script = ModelScript::read(name, bytes, &mut found);
-        script.filter(|_| found.error_count() == 0).ok_or_else(|| Error::Catalog(found.sorted()))
+        found.or_errors(script)
     }
 
     pub(crate) fn read(name: &str, bytes: &[u8], found: &mut Diagnostics) -> Option<ModelScript> {

@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::Name;
 use crate::diagnostic::Diagnostics;
-use crate::{Error, Result, Value, Values, source};
+use crate::{Result, Value, Values, source};
 
 /// A file in the folder of a `match_rules` tool.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -33,7 +33,7 @@ impl ExpertRules {
     pub fn parse(name: &str, bytes: &[u8]) -> Result<ExpertRules> {
         let mut found = Diagnostics::default();
         let rules = ExpertRules::read(name, bytes, &mut found);
-        rules.filter(|_| found.error_count() == 0).ok_or_else(|| Error::Catalog(found.sorted()))
+        found.or_errors(rules)
     }
 
     pub(crate) fn read(name: &str, bytes: &[u8], found: &mut Diagnostics) -> Option<ExpertRules> {

@@ -95,7 +95,7 @@ pub enum BuiltIn {
 }
 
 impl BuiltIn {
-    pub fn needs_folder(self) -> bool {
+    pub(crate) fn needs_folder(self) -> bool {
         matches!(self, BuiltIn::ReadFile | BuiltIn::WriteFile | BuiltIn::SearchDocuments | BuiltIn::MatchRules)
     }
 }

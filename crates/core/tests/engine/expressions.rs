@@ -41,6 +41,10 @@ async fn what_minijinja_would_let_pass_is_an_error() {
         ("{{ '5' > 10 }}", "cannot order the text \"5\" against the number 10"),
         ("{{ input.blank <= 120 }}", "cannot order none"),
         ("{{ input.x.rows | map(attribute='v') | max }}", "cannot order"),
+        ("{{ [0, 1, none][1:] | max }}", "cannot order"),
+        ("{{ ([1] + [none]) | min }}", "cannot order"),
+        ("{{ input.x.rows | sort(attribute='v') }}", "cannot order"),
+        ("{{ ([1] + [none]) | join }}", "cannot print none"),
         ("{{ input.x.rows | selectattr('v', 'lt', 3) | list }}", "cannot order none"),
         ("it is {{ input.blank }}", "cannot print none"),
         ("{{ 'it is ' ~ input.blank }}", "cannot print none"),
@@ -51,4 +55,10 @@ async fn what_minijinja_would_let_pass_is_an_error() {
         let error = evaluate(template).await.expect_err(template);
         assert!(error.contains(said), "{template}: {error}");
     }
+}
+
+#[tokio::test]
+async fn a_table_prints_the_period_1_as_a_number() {
+    let shown = evaluate("{{ table([{'period': 1, 'met': true}, {'period': 0, 'met': false}]) }}").await.unwrap();
+    assert!(shown.as_str().unwrap().contains("| 1 | ✓ |\n| 0 | ✗ |"), "{shown}");
 }

@@ -4,6 +4,7 @@ mod checks;
 mod control;
 mod expressions;
 mod gates;
+mod loading;
 mod routing;
 mod saved_files;
 mod soundness;

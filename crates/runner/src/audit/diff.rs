@@ -1,11 +1,9 @@
 //! How two runs differ: in what they were asked and given, and in what they found.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use indexmap::IndexMap;
-use lockgate_core::{Catalog, Fact, Job, Result, RunLog, Values};
-use lockgate_data::Panel;
+use lockgate_core::{Fact, Result, RunLog, Values};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -13,7 +11,6 @@ use super::{Difference, compare, impact};
 use crate::Runs;
 use crate::changes::text;
 use crate::files::with_texts;
-use crate::tables::Tables;
 
 /// In each list, `before` is the first run's and `after` the second's.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -43,7 +40,7 @@ impl Runs {
         compare::values("", &inputs_of(a), &inputs_of(b), &mut diff.inputs);
         compare::values("", &outcome_of(a), &outcome_of(b), &mut diff.outcome);
         compare::values("", &figures_of(a)?, &figures_of(b)?, &mut diff.figures);
-        diff.data = data(a, b)?;
+        diff.data = super::data::differences(a, b)?;
         let (ours, theirs) = (artifacts_of(a)?, artifacts_of(b)?);
         let shared = ours.iter().filter_map(|(name, ours)| compare::texts(name, ours, theirs.get(name)?));
         diff.outcome.extend(shared);
@@ -110,67 +107,4 @@ fn pinned_files(log: &RunLog) -> Result<BTreeMap<String, Vec<u8>>> {
     let (pin, own) = (log.pin()?, |(path, bytes): (&str, &[u8])| (path.to_owned(), bytes.to_vec()));
     let others = pin.files_at("").filter_map(|(path, blob)| Some((path, &blob.bytes()?[..])));
     Ok(pin.catalog()?.specs().map(own).chain(others.map(own)).collect())
-}
-
-fn panel_of(log: &RunLog) -> Result<Option<Arc<Panel>>> {
-    let Job { mut data, .. } = log.job();
-    for file in &mut data.files {
-        file.content = log.load(&file.content)?;
-    }
-    Ok(Tables::new(data).panel(Catalog::parse(log.pin()?.catalog()?)?.vocabulary()).ok())
-}
-
-fn data(a: &RunLog, b: &RunLog) -> Result<Vec<Difference>> {
-    if a.job().data == b.job().data {
-        return Ok(Vec::new());
-    }
-    let (Some(ours), Some(theirs)) = (panel_of(a)?, panel_of(b)?) else {
-        let [ours, theirs] =
-            [a, b].map(|log| log.job().data.files.into_iter().map(|file| file.name).collect::<Vec<_>>());
-        return Ok(vec![Difference::new("files", ours, theirs)]);
-    };
-    let mut found = Vec::new();
-    let outline = |panel: &Panel| {
-        let columns = panel.columns.iter().map(|column| {
-            (format!("column {}", column.id), json!(column.unit.as_ref().map_or("present", |unit| &unit.name)))
-        });
-        let entities = panel
-            .entities
-            .iter()
-            .map(|entity| (entity.code.clone(), json!(entity.names().nth(1).unwrap_or("present"))));
-        let periods = panel.periods.iter().map(|period| (format!("period {period}"), json!("present")));
-        columns.chain(periods).chain(entities).collect::<Json>()
-    };
-    compare::values("", &outline(&ours), &outline(&theirs), &mut found);
-    cells(&ours, &theirs, &mut found);
-    Ok(found)
-}
-
-/// The cells that differ, among the entities, periods and columns that both have. An absent row is blank.
-fn cells(ours: &Panel, theirs: &Panel, found: &mut Vec<Difference>) {
-    let entities =
-        ours.entities.iter().enumerate().filter_map(|(at, entity)| Some((entity, at, theirs.entity(&entity.code)?)));
-    let mut periods: Vec<Option<lockgate_core::Period>> =
-        ours.periods.iter().filter(|period| theirs.periods.contains(period)).map(|&period| Some(period)).collect();
-    periods.extend(ours.periods.is_empty().then_some(None));
-    let columns: Vec<(&str, &[f64], &[f64])> = ours
-        .columns
-        .iter()
-        .filter_map(|own| {
-            Some((&*own.id, own.values().ok()?, theirs.columns.iter().find(|other| other.id == own.id)?.values().ok()?))
-        })
-        .collect();
-    for ((entity, own, other), &period) in
-        entities.flat_map(|entity| periods.iter().map(move |period| (entity, period)))
-    {
-        let rows = (ours.row(own, period), theirs.row(other, period));
-        for (id, before, after) in &columns {
-            let (before, after) =
-                (rows.0.map_or(f64::NAN, |row| before[row]), rows.1.map_or(f64::NAN, |row| after[row]));
-            if before != after && !(before.is_nan() && after.is_nan()) {
-                let when = period.map_or(String::new(), |period| format!(" {period}"));
-                found.push(Difference::new(format!("{}{when} {id}", entity.code), before, after));
-            }
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! Questions about stored runs. Nothing here writes to the store or calls a tool.
 
 mod compare;
+mod data;
 mod diff;
 mod impact;
 mod replay;

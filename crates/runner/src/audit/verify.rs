@@ -6,7 +6,8 @@ use lockgate_core::{Error, Result, RunLog, Status};
 use serde::Serialize;
 
 use crate::Runs;
-use crate::files::{DRAFT, RELEASED, RunFolder, files_under, holds, input_name};
+use crate::disk::{files_under, holds};
+use crate::files::{DRAFT, RELEASED, RunFolder, input_name};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]

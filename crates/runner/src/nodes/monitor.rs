@@ -106,8 +106,11 @@ fn monitor(mut state: State) -> Result<State> {
     let a_year_earlier =
         checked.period.map(|period| period.plus(-period.frequency.per_year())).filter(|base| earlier.contains(base));
     let focus = checked.entity.as_deref().and_then(|code| panel.entity(code));
+    let mut is_counted = vec![false; panel.rows.len()];
+    checked.usable_rows(&panel, catalog.vocabulary())?.into_iter().for_each(|row| is_counted[row] = true);
     let view = View {
         panel: &panel,
+        is_counted,
         vocabulary: catalog.vocabulary(),
         language,
         focus,
@@ -146,6 +149,8 @@ fn monitor(mut state: State) -> Result<State> {
 
 struct View<'a> {
     panel: &'a Panel,
+    /// By row, whether the gate let it through.
+    is_counted: Vec<bool>,
     vocabulary: &'a Vocabulary,
     language: Language,
     focus: Option<usize>,
@@ -157,7 +162,11 @@ impl View<'_> {
     fn indicator(&self, column: &Column) -> Result<Indicator> {
         let (panel, values) = (self.panel, column.values()?);
         let value = |entity: usize, period: Option<Period>| {
-            panel.row(entity, period).map(|row| (row, values[row])).filter(|(_, value)| value.is_finite())
+            panel
+                .row(entity, period)
+                .filter(|&row| self.is_counted[row])
+                .map(|row| (row, values[row]))
+                .filter(|(_, value)| value.is_finite())
         };
         let base_value = |entity: usize| self.base.and_then(|base| value(entity, Some(base))).map(|(_, value)| value);
         let everyone = || 0..panel.entities.len();
@@ -228,7 +237,7 @@ impl View<'_> {
             total: adds_up.then(|| levels.iter().sum()),
             total_growth,
             focus: self.focus.and_then(standing).map(with_gap),
-            ranking,
+            ranking: ranking.into_iter().map(with_gap).collect(),
         })
     }
 

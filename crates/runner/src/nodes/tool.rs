@@ -33,7 +33,7 @@ fn call_of(state: &State) -> Result<(Tool, Json)> {
         .parameters
         .clone()
         .map(Json::Object)
-        .or(state.service::<Studio>()?.native(&tool)?.map(|own| own.parameters))
+        .or(state.service::<Studio>()?.native_if_known(&tool)?.map(|own| own.parameters))
     {
         let id = &tool.tool_id;
         let validator = jsonschema::validator_for(&schema)

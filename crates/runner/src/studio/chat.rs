@@ -28,7 +28,7 @@ impl Runs {
         let pin =
             Arc::new(Pin::new(catalog.files(), catalog.tools().flat_map(|tool| tool.files.iter()).chain(scripts))?);
         let (path, additions) =
-            (self.folder().join(MEMORY_FILE), Additions { observer: Some(observer), ..Additions::default() });
+            (self.folder().join(MEMORY_FILE), Additions { observer: Some(observer), ..self.additions.clone() });
         let studio =
             Studio::new(catalog, &pin, &Arc::new(RunFolder::new(&place, &place)), path.clone(), None, additions);
         let meter = studio.clone();

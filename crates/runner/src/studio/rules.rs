@@ -2,12 +2,12 @@
 
 use lockgate_agent::Tool;
 use lockgate_core::spec::ExpertRules;
-use lockgate_core::{Result, Value};
+use lockgate_core::{CatalogFiles, Result, Value};
 use serde_json::{Value as Json, json};
 
 /// `files` are names with their bytes. Matches come in the order of the findings, and then of the rules.
 pub fn match_rules<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Result<Tool> {
-    let files = files.filter(|(name, _)| name.ends_with(".yaml") || name.ends_with(".yml"));
+    let files = files.filter(|(name, _)| CatalogFiles::is_yaml(name));
     let files = files.map(|(name, bytes)| ExpertRules::parse(name, bytes)).collect::<Result<Vec<_>>>()?;
     let finding = json!({"type": "object", "required": ["metric"], "properties": {"metric": {"type": "string"}, "value": {"type": ["number", "null"]}}});
     let parameters = json!({"type": "object", "required": ["findings"], "properties": {"findings": {"type": "array", "items": finding}}});

@@ -73,12 +73,17 @@ impl Studio {
         })
     }
 
+    /// The same, for its description. A function that is not registered may be scripted or on record, and never called.
+    pub fn native_if_known(&self, tool: &Tool) -> Result<Option<Offered>> {
+        tool.function.as_ref().map_or_else(|| self.native(tool), |name| Ok(self.additions.functions.get(name).cloned()))
+    }
+
     /// The tool as a role is offered it.
     pub(super) async fn offered(self: &Arc<Studio>, tool: &Tool, cast: &Cast) -> Result<Offered> {
         let fingerprint = json!(self.fingerprint(tool).into_iter().collect::<Value>());
-        let mut about = self
-            .native(tool)?
-            .map_or(Json::Null, |own| json!({"description": own.description, "parameters": own.parameters}));
+        let native = if self.case.is_some() { self.native_if_known(tool)? } else { self.native(tool)? };
+        let mut about =
+            native.map_or(Json::Null, |own| json!({"description": own.description, "parameters": own.parameters}));
         if tool.mcp.is_some()
             && tool.parameters.is_none()
             && !self.case.as_ref().is_some_and(|case| case.withholds_tools())

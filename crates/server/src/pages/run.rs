@@ -109,29 +109,12 @@ fn content(dossier: &Dossier, served: Option<Served>, language: Language) -> Res
 }
 
 fn standing(run: &Run, language: Language) -> Markup {
-    let (zh, en) = match run.status {
-        Status::Succeeded => ("已完成", "Done"),
-        Status::NeedsData => {
-            ("数据或输入不足，没有给出结论", "The data or the inputs fall short, so there is no conclusion")
-        }
-        Status::NeedsHumanReview if run.waiting.is_empty() => {
-            ("批准之前，结果只是草稿", "The result is a draft until someone approves it")
-        }
-        Status::NeedsHumanReview => ("等待复核后继续", "It goes on once someone approves"),
-        Status::Rejected => ("复核未通过，没有发布任何文件", "A reviewer turned it down, and nothing was released"),
-        Status::Cancelled => ("已取消，没有发布任何文件", "It was cancelled, and nothing was released"),
-        Status::Failed => ("有一个步骤出错", "A step went wrong"),
-        Status::Queued => ("正在排队", "It is waiting for a worker"),
-        _ if run.interrupted => ("进程已终止，可以继续", "Its process died, and it can be resumed"),
-        _ => ("正在运行", "It is running"),
-    };
-    let error = run.error.iter().map(|error| format!("{}: {}", error.step, error.message));
-    let issues = run.issues.iter().map(|issue| issue.message.clone());
-    let waiting = run.waiting.iter().map(|waiting| format!("{}: {}", waiting.step, waiting.message));
+    let mut meaning = run.meaning().get(language).to_owned();
+    meaning.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     let methods = language.list(run.supported_methods.iter().map(|method| &method.model_method));
     html! {
-        h2 { (language.pick(zh, en)) }
-        div.reasons { (layout::bullets(error.chain(run.reasons.iter().cloned()).chain(waiting).chain(issues))) }
+        h2 { (meaning) }
+        div.reasons { (layout::bullets(run.why())) }
         @if !methods.is_empty() { p { (language.pick("这份数据够用的方法：", "Methods that this data would support: ")) (methods) } }
         (report::outputs(run, language))
         div.quiet { (layout::bullets(&run.notices)) }

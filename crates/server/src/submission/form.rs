@@ -83,14 +83,12 @@ fn parsed<T: serde::de::DeserializeOwned>(field: &str, value: Json) -> Answer<T>
 
 fn hint(name: &str, text: &str) -> Answer<Json> {
     let items = || text.split([';', '；']).map(str::trim).filter(|item| !item.is_empty());
-    let pair = |item: &str| match item.split_once(['=', '＝']) {
-        Some((name, value)) => Ok((name.trim().to_owned(), json!(value.trim()))),
-        None => Err(Refusal::bad(format!("cannot read `{item}`. Write NAME=VALUE, with `;` between several."))),
-    };
+    let unreadable =
+        |fault| Refusal::bad(format!("{fault}. Write NAME=VALUE, each name once, with `;` between several."));
     Ok(match READING.iter().find(|(known, ..)| *known == name).map_or(Kind::Text, |(_, _, kind, _)| *kind) {
         Kind::Text | Kind::Choice(_) => text.into(),
         Kind::List => items().collect(),
-        Kind::Pairs => items().map(pair).collect::<Answer<Map<_, _>>>()?.into(),
+        Kind::Pairs => json!(lockgate_core::Hints::pairs(items()).map_err(unreadable)?),
         Kind::Flag => (text != "false").into(),
     })
 }

@@ -131,10 +131,13 @@ async fn claim(
 /// In the order of their hashes, so that two commits cannot wait for each other. Only those that are lacking are sent.
 async fn add_blobs(transaction: &Transaction<'_>, mut blobs: BTreeMap<&str, &[u8]>) -> Result<()> {
     transaction.batch_execute(&format!("SELECT pg_advisory_xact_lock_shared{BLOBS}")).await?;
-    let (hashes, lengths): (Vec<&str>, Vec<i64>) =
-        blobs.iter().map(|(hash, bytes)| (*hash, bytes.len() as i64)).unzip();
-    let find = "SELECT hash FROM blobs JOIN unnest($1, $2) AS wanted (hash, length) USING (hash) WHERE octet_length(bytes) = length";
-    for row in transaction.query_typed(find, &[(&hashes, Type::TEXT_ARRAY), (&lengths, Type::INT8_ARRAY)]).await? {
+    // The server has no BLAKE3 to tell a sound copy by.
+    let digests: Vec<_> = blobs.values().map(<sha2::Sha256 as sha2::Digest>::digest).collect();
+    let (hashes, digests): (Vec<&str>, Vec<&[u8]>) =
+        blobs.keys().copied().zip(digests.iter().map(|digest| &digest[..])).unzip();
+    let find =
+        "SELECT hash FROM blobs JOIN unnest($1, $2) AS wanted (hash, digest) USING (hash) WHERE sha256(bytes) = digest";
+    for row in transaction.query_typed(find, &[(&hashes, Type::TEXT_ARRAY), (&digests, Type::BYTEA_ARRAY)]).await? {
         blobs.remove(row.try_get::<_, &str>(0)?);
     }
     // A damaged copy is replaced, or the new run would be damaged from its start.

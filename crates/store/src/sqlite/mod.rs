@@ -4,6 +4,7 @@ mod locks;
 mod queries;
 mod schema;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -19,6 +20,8 @@ const MAKE_WRITABLE: &str = "Make its folder and files writable, or choose anoth
 pub struct SqliteStore {
     connection: Mutex<Connection>,
     path: PathBuf,
+    /// The blobs that `prepare` has written or compared, which the next commit need not compare again.
+    ready: Mutex<HashSet<String>>,
 }
 
 impl SqliteStore {
@@ -36,13 +39,13 @@ impl SqliteStore {
                 "{path} is in store format {version}, and this Lockgate knows only up to {known}. Upgrade Lockgate; the store is untouched."
             )));
         }
-        Ok(SqliteStore { connection: Mutex::new(connection), path: path.to_owned() })
+        Ok(SqliteStore { connection: Mutex::new(connection), path: path.to_owned(), ready: Mutex::default() })
     }
 
     /// A store that lasts as long as it is held.
     pub(crate) fn in_memory(name: &Path) -> Result<SqliteStore> {
         let (connection, _) = Connection::open_in_memory().and_then(prepared).map_err(|error| failure(name, &error))?;
-        Ok(SqliteStore { connection: Mutex::new(connection), path: name.to_owned() })
+        Ok(SqliteStore { connection: Mutex::new(connection), path: name.to_owned(), ready: Mutex::default() })
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
@@ -84,9 +87,10 @@ fn failure(path: &Path, error: &rusqlite::Error) -> Error {
 
 impl Store for SqliteStore {
     fn commit(&self, appends: &[Append]) -> Result<()> {
+        let ready = std::mem::take(&mut *self.ready.lock().unwrap_or_else(PoisonError::into_inner));
         let committed = self.with(|connection| {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            Ok(queries::append(&transaction, appends)? && transaction.commit().map(|()| true)?)
+            Ok(queries::append(&transaction, appends, &ready)? && transaction.commit().map(|()| true)?)
         })?;
         if committed { Ok(()) } else { Err(Error::Conflict) }
     }
@@ -97,9 +101,16 @@ impl Store for SqliteStore {
             // Pages that spill from the cache are written twice: as zeros, and with their bytes.
             connection.pragma_update(None, "cache_size", -32 * 1024)?;
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            hashed.iter().try_for_each(|(hash, bytes)| queries::add_blob(&transaction, hash, bytes).map(drop))?;
+            hashed
+                .iter()
+                .try_for_each(|(hash, bytes)| queries::add_blob(&transaction, hash, bytes, false).map(drop))?;
             transaction.commit()
-        })
+        })?;
+        self.ready
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(hashed.iter().map(|(hash, _)| hash.to_string()));
+        Ok(())
     }
 
     fn head(&self, run_id: &str) -> Result<Option<Head>> {

@@ -1,6 +1,6 @@
 //! The SQL behind each method of the store.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use lockgate_core::{Append, Head, Link, Removed, RunFilter, RunSummary};
@@ -27,7 +27,7 @@ fn summary(row: &Row) -> Result<RunSummary> {
 }
 
 /// False if a run has grown since the caller read it.
-pub fn append(connection: &Connection, appends: &[Append]) -> Result<bool> {
+pub fn append(connection: &Connection, appends: &[Append], ready: &HashSet<String>) -> Result<bool> {
     let mut add_record = connection.prepare_cached("INSERT INTO records VALUES (?1, ?2, ?3, ?4)")?;
     let mut add_use = connection.prepare_cached("INSERT INTO uses VALUES (?1, ?2) ON CONFLICT DO NOTHING")?;
     // The runs of a batch bring the same catalogue and data.
@@ -39,7 +39,7 @@ pub fn append(connection: &Connection, appends: &[Append]) -> Result<bool> {
         }
         for (hash, bytes) in one.blobs.iter().filter_map(|blob| Some((blob.hash(), blob.bytes()?))) {
             if !blob_ids.contains_key(hash) {
-                blob_ids.insert(hash, add_blob(connection, hash, bytes)?);
+                blob_ids.insert(hash, add_blob(connection, hash, bytes, ready.contains(hash))?);
             }
             add_use.execute([run, blob_ids[hash]])?;
         }
@@ -66,7 +66,7 @@ fn claim(connection: &Connection, Append { summary, after, links, .. }: &Append)
 }
 
 /// The bytes go in and out a piece at a time. Bound as a value, SQLite would copy a large table twice.
-pub fn add_blob(connection: &Connection, hash: &str, bytes: &[u8]) -> Result<i64> {
+pub fn add_blob(connection: &Connection, hash: &str, bytes: &[u8], is_compared: bool) -> Result<i64> {
     let (length, open) =
         (bytes.len() as i64, |id, is_read_only| connection.blob_open("main", "blobs", "bytes", id, is_read_only));
     let mut find = connection
@@ -76,7 +76,7 @@ pub fn add_blob(connection: &Connection, hash: &str, bytes: &[u8]) -> Result<i64
         let is_there = |(number, own): (usize, &[u8])| {
             stored.read_at_exact(&mut piece[..own.len()], number * PIECE).is_ok() && piece[..own.len()] == *own
         };
-        if bytes.chunks(PIECE).enumerate().all(is_there) {
+        if is_compared || bytes.chunks(PIECE).enumerate().all(is_there) {
             return Ok(id);
         }
     }

@@ -107,3 +107,17 @@ fn the_page_as_one_file_shows_the_path_taken_and_loads_nothing() {
         [0, 2]
     );
 }
+
+#[test]
+fn a_browser_whose_token_is_gone_can_sign_out_and_is_never_sent_to_get_a_form() {
+    let desk = crate::Desk::new();
+    desk.token("ada", "submit");
+    let served = desk.serve("");
+    let post = |path: &str| {
+        super::sent(super::client().post(format!("{}{path}", served.url)).header("cookie", "lockgate_token=gone"))
+    };
+    assert_eq!(post("/sign-out").0, 303);
+    let (status, page) = post("/runs/any/review");
+    assert_eq!(status, 401);
+    crate::has(&page, r#"name="then" value="/""#);
+}

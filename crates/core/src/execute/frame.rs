@@ -1,0 +1,111 @@
+//! What one strand of a walk can see, and what it has found.
+
+use crate::expr::Scope;
+use crate::spec::{ReviewPolicy, Workflow};
+use crate::{Blackboard, Entry, Job, Notice, Value, Values};
+use crate::{Outcome, Waiting};
+use std::sync::Arc;
+use tokio::time::Instant;
+
+/// One strand of a walk: the top level, a branch, a round or a sub-workflow.
+#[derive(Default)]
+pub struct Frame {
+    pub scope: Arc<Scope>,
+    pub notices: Arc<Vec<Notice>>,
+    /// The value that a step wrote last.
+    pub last: Value,
+    pub deadline: Option<(Instant, std::time::Duration)>,
+    /// As in [`Entry::attempt`].
+    pub attempt: Option<Arc<str>>,
+    /// A hash of all that the nodes before this point have read, if the run has a log.
+    pub lineage: [u8; 32],
+    pub found: Blackboard,
+}
+
+impl Frame {
+    /// A strand that sees what this one has written so far.
+    pub fn fork(&self) -> Frame {
+        let (scope, notices, attempt) = (self.scope.clone(), self.notices.clone(), self.attempt.clone());
+        Frame { scope, notices, attempt, deadline: self.deadline, lineage: self.lineage, ..Frame::default() }
+    }
+
+    /// Takes back all that a fork found, except its writes.
+    pub fn join(&mut self, fork: Frame) {
+        if !Arc::ptr_eq(&self.notices, &fork.notices) {
+            self.disclose(&fork.notices);
+        }
+        if fork.lineage != [0; 32] {
+            self.descend_from(&fork.lineage);
+        }
+        self.found.absorb(fork.found);
+    }
+
+    pub fn disclose(&mut self, notices: &[Notice]) {
+        for notice in notices {
+            if !self.notices.contains(notice) {
+                Arc::make_mut(&mut self.notices).push(notice.clone());
+            }
+        }
+    }
+
+    pub fn write(&mut self, key: &Arc<str>, value: Value) {
+        let keys = &mut Arc::make_mut(&mut self.scope).0;
+        match keys.get_mut(key) {
+            Some(held) => *held = value,
+            None => _ = keys.insert(key.clone(), value),
+        }
+    }
+
+    /// Gives a workflow its only keys: the question, its inputs and its route.
+    pub fn begin(&mut self, workflow: &Workflow, job: &Job, inputs: Values) {
+        let route = [
+            ("workflow_id", Value::from(&*workflow.workflow_id)),
+            ("reason", Value::of(job.route.reason)),
+            ("matched_terms", Value::of(&job.route.matched_terms)),
+            ("language", Value::of(job.language)),
+        ];
+        let keys = [
+            ("question", job.question.as_str().into()),
+            ("input", inputs.into_iter().collect()),
+            ("route", route.into_iter().collect()),
+        ];
+        self.scope = Arc::new(Scope(keys.into_iter().map(|(key, value)| (key.into(), value)).collect()));
+        self.found.review.required |= workflow.human_review_policy == ReviewPolicy::RequiredBeforePolicyCirculation;
+    }
+
+    pub fn values_of(&self, keys: &crate::spec::Names) -> Values {
+        keys.iter().filter_map(|key| Some((key.to_owned(), self.scope.0.get(key)?.clone()))).collect()
+    }
+
+    /// Applies an entry, new or reused, to this strand's blackboard.
+    pub fn take(&mut self, entry: Entry) {
+        if let Some((key, value)) = &entry.writes {
+            self.write(key, value.clone());
+            self.last = value.clone();
+        }
+        if let Some(details) = &entry.details {
+            let step = entry.path.to_string();
+            self.disclose(&details.notices);
+            self.found.issues.extend_from_slice(&details.issues);
+            self.found.drafts.extend(details.draft.clone());
+            self.found
+                .gates
+                .extend(details.gate.clone().filter(|verdict| !verdict.passed).map(|verdict| (step.clone(), verdict)));
+            self.found.decisions.extend(details.decision.clone().map(|decision| (step.clone(), decision)));
+            if let (Outcome::Waiting, Some(message)) = (entry.outcome, details.question.clone()) {
+                let (key, interrupted_call) =
+                    (entry.key.as_deref().map(str::to_owned), details.interrupted_call.clone());
+                self.found.review.waiting.push(Waiting { step, message, key, interrupted_call });
+            }
+        }
+        if entry.outcome == Outcome::Failed {
+            self.found.failures.push((entry.path.clone(), entry.attempt.clone()));
+        }
+        self.found.trace.push(entry);
+    }
+
+    /// Adds a hash to those of all that has gone before on this strand.
+    pub fn descend_from(&mut self, hash: &[u8]) {
+        self.lineage = blake3::Hasher::new().update(&self.lineage).update(hash).finalize().into();
+    }
+}

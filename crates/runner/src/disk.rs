@@ -1,0 +1,57 @@
+//! Writing files whole, and comparing them with blobs.
+
+use lockgate_core::{Blob, Error, Result, RunLog};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+pub fn holds(path: &Path, blob: &Blob) -> io::Result<bool> {
+    let found = fs::read(path)?;
+    Ok(blob.bytes().map_or_else(|| Blob::new(&found[..]) == *blob, |bytes| bytes[..] == found))
+}
+
+/// Makes the file hold the blob. Its bytes are in memory, or else in `log`.
+pub fn put(path: &Path, blob: &Blob, log: Option<&RunLog>) -> Result<()> {
+    if holds(path, blob).unwrap_or(false) {
+        return Ok(());
+    }
+    let blob = log.map_or_else(|| Ok(blob.clone()), |log| log.load(blob))?;
+    let bytes =
+        blob.bytes().ok_or_else(|| Error::Store(format!("the bytes of {} are not in memory", path.display())))?;
+    write_whole(path, false, |file| file.write_all(bytes))
+}
+
+/// The file appears whole or not at all. One that the log cannot restore must also be `durable`.
+pub fn write_whole(path: &Path, durable: bool, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(folder)?;
+        // Opened the usual way, so that it gets the usual permissions.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        fill(file.as_file_mut())?;
+        if durable {
+            file.as_file().sync_all()?;
+        }
+        file.persist(path).map_err(|failure| failure.error)?;
+        // Not every system can open a folder.
+        fs::File::open(folder).ok().filter(|_| durable).map_or(Ok(()), |folder| folder.sync_all())
+    };
+    write().map_err(|error| unwritable(path, &error))
+}
+
+pub fn unwritable(path: &Path, error: &io::Error) -> Error {
+    Error::Store(format!(
+        "cannot write {}: {error}. Check that the disk has room and the folder is writable.",
+        path.display()
+    ))
+}
+
+/// But for what file managers and editors leave behind.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let is_litter =
+        |name: &str| name.starts_with(['.', '~']) || ["Thumbs.db", "desktop.ini", "__pycache__"].contains(&name);
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
+    entries.flat_map(|entry| if is_folder(&entry) { files_under(&entry.path()) } else { vec![entry.path()] }).collect()
+}

@@ -1,0 +1,103 @@
+//! Which tables and files a job gets.
+
+use super::Intake;
+use crate::files::input_name;
+use crate::needs::Needs;
+use indexmap::IndexMap;
+use lockgate_core::spec::FieldType;
+use lockgate_core::{CatalogFiles, Data, DataFile, Error, Job, Origin, Result, suggestion};
+use std::path::Path;
+
+impl Intake {
+    pub(super) fn settle_data(&self, job: &mut Job, needs: &Needs) -> Result<()> {
+        let is_read =
+            |file: &DataFile| file.table.as_ref().map_or(needs.reads_data, |table| needs.tables.contains(table));
+        if needs.tables.len() == 1 && !needs.reads_data && !self.shares_data && job.data.files_of(None).next().is_some()
+        {
+            // The only table needs no name. Such files replace any that a resumed run had.
+            job.data.files.retain(|file| file.table.is_none() || !is_read(file));
+            job.data.files.iter_mut().for_each(|file| _ = file.table.get_or_insert_with(|| needs.tables[0].clone()));
+        }
+        if self.shares_data {
+            job.data.files.retain(is_read);
+            if !needs.reads_data && needs.tables.is_empty() {
+                job.data = Data::default();
+            }
+        } else if let Some(file) = job.data.files.iter().find(|file| !is_read(file)) {
+            let (id, names) = (&job.route.workflow_id, needs.tables.iter().map(String::as_str));
+            return Err(Error::usage(match &file.table {
+                _ if needs.tables.is_empty() && !needs.reads_data => format!(
+                    "the workflow `{id}` reads no table. Leave out `--data`, or choose another with `--workflow`."
+                ),
+                Some(_) if needs.tables.is_empty() => {
+                    format!("the workflow `{id}` reads no table by name. Write `--data {}`.", file.name)
+                }
+                Some(table) => {
+                    format!("the workflow `{id}` reads no table `{table}`. {}", suggestion(table, names).en())
+                }
+                None => format!(
+                    "the workflow `{id}` must be told which table {} is. Write `--data NAME=FILE`, where NAME is one of: {}.",
+                    file.name,
+                    names.collect::<Vec<_>>().join(", ")
+                ),
+            }));
+        } else if !needs.reads_data && (!job.data.hints.formulas.is_empty() || !job.data.hints.filters.is_empty()) {
+            return Err(Error::usage(format!(
+                "`--formula` and `--where` apply to a panel, and the workflow `{}` reads none. Leave them out.",
+                job.route.workflow_id
+            )));
+        }
+        let sample = self.engine.catalog().settings().sample_data.as_ref().filter(|_| needs.reads_data);
+        let Some((name, content)) = sample.and_then(|sample| needs.pin.files_at(&sample.file).next()) else {
+            return Ok(());
+        };
+        if job.data.files_of(None).next().is_none() {
+            let mut file = DataFile::new(CatalogFiles::split(name).1, []);
+            file.content = content.clone();
+            job.data.files.push(file);
+        }
+        // The sample is no less invented for being passed by name.
+        job.data.files.iter_mut().for_each(|file| file.sample |= file.content.bytes() == content.bytes());
+        Ok(())
+    }
+
+    /// Reads each input of the type `file`, and gives steps the path of the run's own copy.
+    pub(super) fn pin_files(
+        &self,
+        job: &mut Job,
+        home: &Path,
+        mut kept: IndexMap<String, DataFile>,
+        read: &dyn Fn(&str, &str) -> Result<DataFile>,
+    ) -> Result<()> {
+        let catalog = self.engine.catalog();
+        for name in catalog.input_names(catalog.workflow(&job.route.workflow_id)?) {
+            let field = catalog.field(name, catalog.family_of(&job.route));
+            let is_taken =
+                catalog.family_of(&job.route).is_none_or(|family| family.request_fields().any(|field| field == name));
+            let sample = catalog
+                .settings()
+                .sample_data
+                .as_ref()
+                .filter(|_| is_taken && job.data.files.iter().any(|file| file.sample));
+            let of_sample = sample.and_then(|sample| sample.files.get(name)).filter(|_| !job.inputs.contains_key(name));
+            let path = of_sample.map(String::as_str).or(job
+                .inputs
+                .get(name)
+                .or(field.default.as_ref())
+                .and_then(|path| path.as_str()));
+            let Some(path) = path.filter(|_| field.kind == FieldType::File) else { continue };
+            let file = match (kept.swap_remove(name), job.inputs.contains_key(name)) {
+                (Some(file), _) => Ok(file),
+                (None, false) => {
+                    catalog.files().get(path).map(|bytes| DataFile::new(CatalogFiles::split(path).1, bytes))
+                }
+                (None, true) => read(name, path),
+            };
+            let file = file.map_err(|error| Error::usage(format!("input `{name}`: {error}")))?;
+            let origin = job.origins.get(name).cloned().unwrap_or(Origin::Default);
+            job.set_input(name, home.join(input_name(&file)).to_string_lossy().as_ref().into(), origin);
+            job.files.insert(name.to_owned(), file);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,37 @@
+//! Where a run stands, in the words that every front end uses.
+
+use lockgate_core::{Status, Text, text};
+
+use crate::Run;
+
+impl Run {
+    /// Its status as a clause.
+    pub fn meaning(&self) -> Text {
+        match self.status {
+            Status::Succeeded => text!("已完成", "done"),
+            Status::NeedsData => {
+                text!("数据或输入不足，没有给出结论", "the data or the inputs fall short, so there is no conclusion")
+            }
+            Status::NeedsHumanReview if self.waiting.is_empty() => {
+                text!("批准之前，结果只是草稿", "the result is a draft until someone approves it")
+            }
+            Status::NeedsHumanReview => text!("等待复核后继续", "it goes on once someone approves"),
+            Status::Rejected => {
+                text!("复核未通过，没有发布任何文件", "a reviewer turned it down, and nothing was released")
+            }
+            Status::Cancelled => text!("已取消，没有发布任何文件", "it was cancelled, and nothing was released"),
+            Status::Failed => text!("有一个步骤出错", "a step went wrong"),
+            Status::Queued => text!("正在排队", "it is waiting for a worker"),
+            _ if self.interrupted => text!("进程已终止，可以继续", "its process died, and it can be resumed"),
+            _ => text!("正在运行", "it is running"),
+        }
+    }
+
+    /// Its error, closed gates, waiting steps and issues, a line each.
+    pub fn why(&self) -> impl Iterator<Item = String> {
+        let error = self.error.iter().map(|error| format!("{}: {}", error.step, error.message));
+        let waiting = self.waiting.iter().map(|waiting| format!("{}: {}", waiting.step, waiting.message));
+        let issues = self.issues.iter().map(|issue| issue.message.clone());
+        error.chain(self.reasons.iter().cloned()).chain(waiting).chain(issues)
+    }
+}
