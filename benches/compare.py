@@ -10,7 +10,6 @@ import json
 import random
 import shutil
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +17,8 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from typing import Any
+
+from measure import stored_megabytes, timed
 
 HERE, BINARY = Path(__file__).resolve().parent, Path(sys.argv[1]).resolve()
 # The peers' own words, in peers/engines.py.
@@ -32,17 +33,6 @@ steps:
 """
 # Seconds for each unit of work, and megabytes at the peak.
 Measured = tuple[float, float]
-
-
-def timed(folder: Path, *command: object) -> tuple[float, float, str]:
-    """GNU time reports the peak, since a child of Python would count Python's own."""
-    with tempfile.TemporaryFile("w+") as out:
-        began = time.perf_counter()
-        words = ["/usr/bin/time", "-f", "%M", *map(str, command)]
-        ended = subprocess.run(words, cwd=folder, stdout=out, stderr=subprocess.PIPE, text=True, check=False)
-        seconds = time.perf_counter() - began
-        out.seek(0)
-        return seconds, int(ended.stderr.split()[-1]) * 1024 / 1e6, out.read()
 
 
 def ours(folder: Path, units: int, is_right: Callable[[Any], bool], *words: object) -> Measured:
@@ -134,10 +124,6 @@ def workloads(folder: Path) -> dict[str, tuple[Callable[[], Measured], str, Call
         "analysis": (lambda: ours(folder, 1, has_slope, *fit), "pyfixest", lambda: analysis(folder)),
         "effect": (own(1000, "count", 1000, calls), "two bare commits", lambda: two_commits(folder)),
     }
-
-
-def stored_megabytes(folder: Path) -> float:
-    return sum(file.stat().st_size for file in (folder / ".lockgate").rglob("*") if file.is_file()) / 1e6
 
 
 def main() -> None:

@@ -3,7 +3,8 @@
     python benches/models.py BINARY [METHOD...]
 
 Our time is that of the `run_model` step in the trace: the estimate, its diagnostics, tables and facts. Theirs is the
-library's fit on data in memory, after a first call. Each is the least of three, and one figure of each must agree.
+library's fit on data in memory. Each side runs four times in one process, and the least of the last three counts.
+One figure of each must agree.
 """
 
 import contextlib
@@ -136,20 +137,22 @@ def cases(rows: pd.DataFrame) -> list[Case]:
 
 
 def ours(binary: Path, folder: str, case: Case) -> tuple[float, float]:
-    def answer(*words: str) -> Any:
-        return json.loads(
-            subprocess.run([binary, *words, "--json"], cwd=folder, capture_output=True, check=False).stdout
-        )
+    def output(*words: str) -> bytes:
+        return subprocess.run([binary, *words, "--json"], cwd=folder, capture_output=True, check=False).stdout
 
-    Path(folder, "inputs.json").write_text(json.dumps(case.inputs | {"model_method": case.method}))
-    run = answer("run", "--workflow", "model_analysis", "--data", "panel.csv", "--inputs", "inputs.json")
-    if "model_analysis_result_path" not in run.get("outputs", {}):
-        sys.exit(f"{case.method} gave no result: {run}")
-    figure = json.loads(Path(run["outputs"]["model_analysis_result_path"]).read_text())
-    for part in case.figure.split("/"):
-        figure = next(iter(figure.values())) if part == "0" else figure[part]
-    step = next(entry for entry in answer("trace", run["run_id"]) if entry["node"] == "run_model")
-    return step["microseconds"] / 1e6, figure
+    def measured(run: Any) -> tuple[float, float]:
+        if "model_analysis_result_path" not in run.get("outputs", {}):
+            sys.exit(f"{case.method} gave no result: {run}")
+        figure = json.loads(Path(run["outputs"]["model_analysis_result_path"]).read_text())
+        for part in case.figure.split("/"):
+            figure = next(iter(figure.values())) if part == "0" else figure[part]
+        step = next(entry for entry in json.loads(output("trace", run["run_id"])) if entry["node"] == "run_model")
+        return step["microseconds"] / 1e6, figure
+
+    request = {"workflow_id": "model_analysis", "inputs": case.inputs | {"model_method": case.method}}
+    Path(folder, "requests.jsonl").write_text((json.dumps(request) + "\n") * 4)
+    lines = output("batch", "requests.jsonl", "--data", "panel.csv", "--concurrency", "1").splitlines()
+    return min(measured(json.loads(line)) for line in lines[1:])
 
 
 def theirs(case: Case) -> tuple[float, float]:
@@ -165,7 +168,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rows.to_csv(Path(folder, "panel.csv"), index=False)
         for case in (case for case in cases(rows) if case.method in wanted or not wanted):
-            own, own_figure = min(ours(binary, folder, case) for _ in range(3))
+            own, own_figure = ours(binary, folder, case)
             peer, figure = min([theirs(case) for _ in range(4)][1:])
             if not np.isclose(own_figure, figure, rtol=case.tolerance):
                 sys.exit(f"{case.method} gives {own_figure}, and {case.library} gives {figure}")
