@@ -12,7 +12,7 @@ const EXAMPLES: [(&str, &str); 30] = [
     ("show", "RUN"),
     ("trace", "RUN --html run.html"),
     ("review", r#"RUN approve --by NAME --comment "checked against the yearbook""#),
-    ("resume", "RUN --data more.csv --input period=2022"),
+    ("resume", "RUN --data corrected.csv --input period=2022"),
     ("cancel", "RUN --by NAME"),
     ("serve", "--port 8080"),
     ("token", "add NAME --can submit,review"),

@@ -176,7 +176,8 @@ fn a_case_may_script_a_function_and_finds_no_note_of_another_case() {
         + &call("found", "search_notes", "query: pears")
         + &call("saved", "save_note", "title: pears, text: pears");
     let head = "workflow_id: w\ntools: [oracle, search_notes, save_note]\noutputs: [asked, found]";
-    let case = "- {run: {question: go, tools: {oracle: [{result: 7}]}}, expect: {outputs.asked: 7, outputs.found: []}}\n";
+    let case =
+        "- {run: {question: go, tools: {oracle: [{result: 7}]}}, expect: {outputs.asked: 7, outputs.found: []}}\n";
     let desk = Desk::new();
     desk.write("lockgate.yaml", "").write("tools/oracle.yaml", "{tool_id: oracle, function: oracle}");
     desk.write("workflows/w.yaml", format!("{head}\nsteps:\n{steps}"));

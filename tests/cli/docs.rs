@@ -9,8 +9,10 @@ fn follow(page: &str, desk: &Desk) -> usize {
     let page = fs::read_to_string(in_repository(page)).unwrap();
     let mut used = 0;
     for (kind, block) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
-        if let Some((path, content)) = block.strip_prefix("# ").and_then(|rest| rest.split_once('\n')) {
-            desk.write(path, content);
+        // The first line names the file, in a comment that a reader would copy with the rest.
+        let opening = block.lines().next().unwrap_or("");
+        if let Some(path) = opening.strip_prefix("# ").or_else(|| opening.strip_prefix("<!-- ")?.strip_suffix(" -->")) {
+            desk.write(path, block);
             used += 1;
         }
         for (command, shown) in

@@ -25,7 +25,7 @@ fn the_terminal_shows_steps_finding_status_files_and_what_to_type() {
     let said = Desk::new().call("run 'Did the subsidy work? Use difference-in-differences.' --store kept");
     let mut rest = said.out.as_str();
     for part in [
-        "Workflow model_analysis: the question says",
+        "Workflow model_analysis: the question matches",
         "Model family causal_inference",
         "Finding",
         "a rise of about",

@@ -87,3 +87,18 @@ fn a_row_that_the_gate_dropped_is_in_no_rank_or_total() {
     assert_eq!((gdp["ranked"].as_u64(), gdp["total"].as_f64()), (Some(2), Some(500.0)));
     assert_eq!(gdp["ranking"][1]["growth_gap"], 0.0);
 }
+
+#[test]
+fn the_same_figures_in_two_languages_are_no_difference() {
+    let desk = Desk::new();
+    let [zh, en] = ["zh", "en"].map(|language| desk.json(&format!("run 'Qinglan in 2023' --lang {language}")));
+    let diff = desk.json(&format!("diff {} {}", text(&zh["run_id"]), text(&en["run_id"])));
+    assert_eq!(diff["figures"], serde_json::json!([]));
+}
+
+#[test]
+fn a_period_that_the_data_lacks_brings_no_list_of_models() {
+    let said = Desk::new().write("t.csv", TABLE).call("run overview --data t.csv --input period=1999");
+    assert_eq!(said.code, 3);
+    assert!(!said.out.contains("would support"), "{}", said.out);
+}

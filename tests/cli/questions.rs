@@ -32,6 +32,7 @@ fn names_codes_metrics_and_times_are_looked_up() {
         ("青岚县未来三年的税收", json!({"county_code": "990101", "metrics": ["tax_revenue"], "horizon": 3})),
         ("Qinglan in FY2020, for the Mayor", json!({"county_code": "990101", "period": 2020})),
         ("Population over the next three years", json!({"metrics": ["population"], "horizon": 3})),
+        ("Population over the next 100 years", json!({"metrics": ["population"], "horizon": 100})),
         ("不看人口，只看GDP超过2000万元的情况", json!({"metrics": ["gdp"]})),
         (
             "用固定效应模型估计固定资产投资对GDP的影响",

@@ -26,7 +26,7 @@ pub async fn impact(filter: Filter, options: &Options) -> Result<u8> {
     let (all, unknown) = (impact.examined, impact.runs.iter().filter(|run| run.undetermined.is_some()).count());
     let changed = impact.runs.len() - unknown;
     let said = text!(
-        "重新判定了 {all} 个运行：{changed} 个会改变，{unknown} 个凭记录无法判断。\n  按 {catalog} 判定 {store} 中的运行；只比较路由、关口和状态，不比较数字。",
+        "重新判定了 {all} 个运行：{changed} 个会改变，{unknown} 个凭记录无法判断。\n  按 {catalog} 判定 {store} 中的运行；只比较路由、闸门和状态，不比较数字。",
         "Runs decided again: {all}. Would change: {changed}. The record cannot tell: {unknown}.\n  Those in {store}, under {catalog}. Routes, gates and statuses were compared; figures were not."
     );
     if options.json {

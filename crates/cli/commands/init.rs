@@ -47,6 +47,9 @@ pub fn init(Arguments { folder, template }: Arguments, options: &Options) -> Res
             folder.join(path).display()
         )));
     }
-    let next = format!("cd {} && lockgate test", print::quoted(&folder.to_string_lossy()));
+    let next = match folder.to_string_lossy() {
+        here if here == "." => "lockgate test".to_owned(),
+        other => format!("cd {} && lockgate test", print::quoted(&other)),
+    };
     scaffold::write(&folder, &files, Some(&next), options).map(|()| 0)
 }

@@ -71,7 +71,7 @@ pub enum Command {
     Trace(trace::Arguments),
     /// Approve or reject a run that waits for a person, or send a role's words back
     Review(review::Arguments),
-    /// Go on with a run that was interrupted or failed, or give it other data or inputs
+    /// Go on with a run that was interrupted or failed, or replace its data or inputs
     Resume(resume::Arguments),
     /// End a run for good
     Cancel(cancel::Arguments),

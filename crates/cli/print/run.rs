@@ -36,7 +36,10 @@ pub fn run(run: &Run, origin: Origin, options: &Options) -> u8 {
         status(run, language);
         changes(run, language);
         let has_report = run.files.iter().any(|file| file.ends_with(".md"));
-        let files = text!("文件（每份报告旁还有 .html 和 .docx）", "Files (each report has .html and .docx beside it)");
+        let files = text!(
+            "文件（每份报告旁还有 .html、.docx，有附表的还有 .xlsx）",
+            "Files (each report has .html and .docx beside it, and any annex as .xlsx)"
+        );
         section(if has_report { files } else { text!("文件", "Files") }, run.files.clone(), language);
         let altered = text!("写成之后被改动过的文件", "Files that have been altered since they were written");
         section(altered, run.altered_files.clone(), language);
@@ -102,7 +105,12 @@ pub fn status(run: &Run, language: Language) {
     for reason in run.why().chain(history(run, language)) {
         line(&format!("  - {}", plain(&reason).trim_end().replace('\n', "\n    ")));
     }
-    let mut methods: Vec<String> = run.supported_methods.iter().map(|method| supported(method, language)).collect();
+    let mut methods: Vec<String> = run
+        .supported_methods
+        .iter()
+        .filter(|_| run.wants_another_method())
+        .map(|method| supported(method, language))
+        .collect();
     if methods.is_empty() && run.route.model_family.is_some() && !run.missing.is_empty() {
         methods.push(language.pick("没有", "none").into());
     }

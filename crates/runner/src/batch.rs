@@ -81,6 +81,7 @@ impl Batch {
 
     /// The same in a store that is [queueing](Runs::queueing). All are queued, `wake` is given their ids, and each is
     /// reported once workers have taken it as far as it can go.
+    #[doc(hidden)]
     pub async fn hand_over(
         self,
         requests: Vec<Result<Request>>,

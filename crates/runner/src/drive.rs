@@ -156,6 +156,7 @@ impl Drive {
     }
 
     /// The run as it stands, without taking a step. It is all there is to do with one that was left to a queue.
+    #[doc(hidden)]
     pub fn leave(mut self) -> Result<Run> {
         self.commit()?;
         self.view()

@@ -1,4 +1,6 @@
 //! The library behind Lockgate's front ends: the full table of nodes, and all that can be done with a run.
+//!
+//! Items that are hidden from this documentation serve the front ends alone, and may change in any release.
 
 mod audit;
 mod batch;
@@ -41,7 +43,9 @@ pub use changes::Change;
 pub use description::{Description, FoundMetric, FoundProblem, FoundTable, Gap, LeftOut, describe};
 pub use dossier::Dossier;
 pub use drive::{Drive, STACK_BYTES, runtime, start};
+#[doc(hidden)]
 pub use lockgate_store::without_password;
+#[doc(hidden)]
 pub use needs::{TablesRead, tables_read};
 pub use nodes::nodes;
 pub use prune::Pruned;
@@ -50,7 +54,10 @@ pub use review::Decision;
 pub use runs::{ListedRun, Runs};
 pub use studio::Chat;
 pub use transfer::Exported;
-pub use user_files::{read_data_file, read_data_files, read_text_file};
+use user_files::read_data_file;
+pub use user_files::read_data_files;
+#[doc(hidden)]
+pub use user_files::read_text_file;
 pub use view::{Run, TraceLine};
 
 /// Each kind of catalogue file by name with its JSON Schema, and that of what a model's tool prints.

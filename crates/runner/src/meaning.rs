@@ -27,6 +27,11 @@ impl Run {
         }
     }
 
+    /// Whether it stopped for a reason that another method might not have.
+    pub fn wants_another_method(&self) -> bool {
+        !self.missing.is_empty() || self.route.model_family.is_some() && self.missing_inputs.is_empty()
+    }
+
     /// Its error, closed gates, waiting steps and issues, a line each.
     pub fn why(&self) -> impl Iterator<Item = String> {
         let error = self.error.iter().map(|error| format!("{}: {}", error.step, error.message));

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use lockgate_core::{Engine, Pin, Result};
 
+use crate::nodes::{inspect_dataset, load_dataset, load_table, quality_gate, query};
+
 /// What a workflow takes with it.
 pub struct Needs {
     pub reads_data: bool,
@@ -28,9 +30,9 @@ pub struct TablesRead {
 }
 
 pub fn tables_read(engine: &Engine, workflow_id: &str) -> TablesRead {
-    let loading = engine.written_steps(workflow_id).filter(|step| step.node == "load_table");
+    let loading = engine.written_steps(workflow_id).filter(|step| step.node == load_table::NAME);
     TablesRead {
-        panel: ["load_dataset", "inspect_dataset"].iter().any(|node| engine.uses(workflow_id, node)),
+        panel: [load_dataset::NAME, inspect_dataset::NAME].iter().any(|node| engine.uses(workflow_id, node)),
         named: loading.filter_map(|step| Some(step.with["table"].as_str()?.to_owned())).collect(),
     }
 }
@@ -38,7 +40,7 @@ pub fn tables_read(engine: &Engine, workflow_id: &str) -> TablesRead {
 impl Needs {
     /// A stored run has its files `pinned` already.
     pub fn of(engine: &Engine, workflow_id: &str, pinned: Option<Arc<Pin>>) -> Result<Needs> {
-        let (catalog, loads_data) = (engine.catalog(), engine.uses(workflow_id, "load_dataset"));
+        let (catalog, loads_data) = (engine.catalog(), engine.uses(workflow_id, load_dataset::NAME));
         let TablesRead { panel: reads_data, named: tables } = tables_read(engine, workflow_id);
         let workflows: Vec<_> =
             engine.reached_from(workflow_id).into_iter().filter_map(|id| catalog.workflow(id).ok()).collect();
@@ -63,7 +65,7 @@ impl Needs {
         let pin = pinned.map_or_else(|| Pin::new(catalog.files(), files).map(Arc::new), Ok)?;
         let written: String = engine
             .written_steps(workflow_id)
-            .filter(|step| ["quality_gate", "query"].contains(&&*step.node))
+            .filter(|step| [quality_gate::NAME, query::NAME].contains(&&*step.node))
             .map(|step| step.with.to_string())
             .collect();
         let words = written.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect();

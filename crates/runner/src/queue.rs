@@ -31,6 +31,7 @@ pub enum Submitted {
 
 impl Runs {
     /// The same store, in which whatever would drive a run leaves it `queued` instead, for [`Runs::work_on`].
+    #[doc(hidden)]
     pub fn queueing(mut self) -> Runs {
         self.queue.is_in_use = true;
         self
@@ -74,6 +75,7 @@ impl Runs {
     }
 
     /// The runs that may need a worker: first those whose driver has died, then the queued ones, oldest first.
+    #[doc(hidden)]
     pub fn due(&self) -> Result<Vec<String>> {
         let mut filter = RunFilter::default();
         filter.statuses = vec![Status::Queued, Status::Running];
@@ -87,6 +89,7 @@ impl Runs {
     /// with a run that has another driver, or that no queue is to finish.
     ///
     /// Call it where a thread may block. The store and the quick steps do.
+    #[doc(hidden)]
     pub fn work_on(&self, run_id: &str, stop: impl Future<Output = ()>) -> Result<()> {
         let mut driving = self.clone();
         driving.queue.is_in_use = false;
@@ -109,11 +112,13 @@ impl Runs {
     }
 
     /// Whether the run still needs a worker.
+    #[doc(hidden)]
     pub fn is_due(&self, run_id: &str) -> Result<bool> {
         Ok(RunLog::open(self.create()?, run_id)?.takes().is_some())
     }
 
     /// Waits until workers have taken the run as far as it can go. `observer` gets each step after the first `seen`.
+    #[doc(hidden)]
     pub async fn follow(&self, run_id: &str, observer: Option<(usize, Observer<'_>)>) -> Result<Run> {
         let (mut records, mut seen) = (0, observer.map_or(0, |(seen, _)| seen));
         loop {

@@ -68,11 +68,13 @@ impl Runs {
     }
 
     /// The same folder of files, for the runs of another store.
+    #[doc(hidden)]
     pub fn in_store(self, store: Arc<dyn Store>) -> Runs {
         Runs { store: Arc::new(store.into()), is_shared: true, ..self }
     }
 
     /// The same store for names that come from the network: none is taken as a path, or as part of an id.
+    #[doc(hidden)]
     pub fn by_whole_ids(self) -> Runs {
         Runs { takes_whole_ids_only: true, ..self }
     }
@@ -107,6 +109,7 @@ impl Runs {
     }
 
     /// The end of a run's log, which moves whenever anything happens to the run. It takes a whole id.
+    #[doc(hidden)]
     pub fn head(&self, run_id: &str) -> Result<Option<Head>> {
         self.existing()?.map_or(Ok(None), |store| store.head(run_id))
     }

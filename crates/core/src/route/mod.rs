@@ -143,7 +143,7 @@ fn grounds(reason: Reason, terms: &[String], language: Language) -> String {
     let terms = quoted(terms, language);
     let why: Text = match reason {
         Reason::RequestOverride => text!("由请求指定", "the request names it"),
-        Reason::TriggerMatch | Reason::KeywordMatch => text!("问题中有{terms}", "the question says {terms}"),
+        Reason::TriggerMatch | Reason::KeywordMatch => text!("问题命中了{terms}", "the question matches {terms}"),
         Reason::InputsGiven => text!("它与所给的输入最相符", "it best fits the inputs given"),
         Reason::Default => text!("没有命中任何触发词，按默认选择", "no phrase matched, and it is the default"),
     };

@@ -57,7 +57,7 @@ fn the_decision_names_its_terms_its_runners_up_and_what_it_ignored() {
     assert_eq!(
         explained,
         [
-            "Workflow fraud: the question says “scam”",
+            "Workflow fraud: the question matches “scam”",
             "Runner-up late: matched “late delivery” (priority 0, 12 characters)",
             "Ignored “refund” of refund: it lies inside “tax refund”",
             "Ignored “forecast” of models: the question turns it down",

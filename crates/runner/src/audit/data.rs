@@ -8,7 +8,7 @@ use lockgate_core::{Data, DataFile};
 use lockgate_data::Panel;
 use lockgate_data::Records;
 use serde_json::{Value as Json, json};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 pub fn differences(a: &RunLog, b: &RunLog) -> Result<Vec<Difference>> {
@@ -35,6 +35,13 @@ pub fn differences(a: &RunLog, b: &RunLog) -> Result<Vec<Difference>> {
         }
     }
     Ok(found)
+}
+
+/// The code of each entity of the run's panel, by what the run calls it.
+pub fn codes(log: &RunLog) -> Result<HashMap<String, String>> {
+    let (panel, language) = (Side::of(log)?.panel(), log.job().language);
+    let entities = panel.iter().flat_map(|panel| &panel.entities);
+    Ok(entities.map(|entity| (entity.label(language).to_owned(), entity.code.clone())).collect())
 }
 
 /// One run's data, with the bytes of its files.

@@ -1,6 +1,6 @@
 //! How two runs differ: in what they were asked and given, and in what they found.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 use lockgate_core::{Fact, Result, RunLog, Values};
@@ -39,7 +39,10 @@ impl Runs {
         compare::values("", &route_of(a), &route_of(b), &mut diff.route);
         compare::values("", &inputs_of(a), &inputs_of(b), &mut diff.inputs);
         compare::values("", &outcome_of(a), &outcome_of(b), &mut diff.outcome);
-        compare::values("", &figures_of(a)?, &figures_of(b)?, &mut diff.figures);
+        // A fact calls its entity as the run's language does.
+        let codes =
+            |log| if a.job().language == b.job().language { Ok(HashMap::new()) } else { super::data::codes(log) };
+        compare::values("", &figures_of(a, &codes(a)?)?, &figures_of(b, &codes(b)?)?, &mut diff.figures);
         diff.data = super::data::differences(a, b)?;
         let (ours, theirs) = (artifacts_of(a)?, artifacts_of(b)?);
         let shared = ours.iter().filter_map(|(name, ours)| compare::texts(name, ours, theirs.get(name)?));
@@ -78,13 +81,14 @@ fn outcome_of(log: &RunLog) -> Json {
     json!({"status": board.status(), "reasons": reasons, "issues": issues, "outputs": portable(log, board.outputs.clone())})
 }
 
-fn figures_of(log: &RunLog) -> Result<Json> {
+fn figures_of(log: &RunLog, codes: &HashMap<String, String>) -> Result<Json> {
     let mut figures = serde_json::Map::new();
     for entry in log.trace()?.iter().filter(|entry| !entry.superseded) {
         let facts =
             entry.writes.iter().filter_map(|(_, value)| value.get("facts")?.parse::<Vec<Fact>>().ok()).flatten();
         for Fact { entity, period, metric, measure, value, .. } in facts {
             let period = (!period.is_none()).then(|| period.preview(40));
+            let entity = entity.map(|name| codes.get(&name).cloned().unwrap_or(name));
             let about = entity.into_iter().chain(period).chain([metric, measure]).filter(|part| !part.is_empty());
             let mut name = format!("{}: {}", entry.path, about.collect::<Vec<_>>().join(" "));
             while figures.contains_key(&name) {

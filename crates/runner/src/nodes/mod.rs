@@ -1,12 +1,12 @@
 //! The node kinds that touch data, statistics, files and roles: one file each, and one row here.
 
 mod check_evidence;
-mod inspect_dataset;
-mod load_dataset;
-mod load_table;
+pub mod inspect_dataset;
+pub mod load_dataset;
+pub mod load_table;
 mod monitor;
-mod quality_gate;
-mod query;
+pub mod quality_gate;
+pub mod query;
 mod render;
 mod role;
 mod run_model;

@@ -124,7 +124,9 @@ fn year(question: &Question, at: usize) -> Option<Mention> {
 
 /// `未来三年`, `五年后`, `next three years` or `five years ahead`, from the count at `at`.
 fn span_ahead(question: &Question, at: usize) -> Option<Mention> {
-    let (count, unit) = count(question, at)?;
+    // Too long a horizon must be refused, and not passed over. Four digits are a year.
+    let long = question.at(at).parse().ok().filter(|count| (100..1000).contains(count));
+    let (count, unit) = long.map(|count| (count, at + 1)).or_else(|| count(question, at))?;
     if !["年", "years", "year", "期", "periods"].contains(&question.at(unit)) {
         return None;
     }

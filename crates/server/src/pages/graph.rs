@@ -99,7 +99,7 @@ impl<'a> Graph<'a> {
                 (step.title)
                 @if let Some(taken) = taken.filter(|taken| taken.rounds > 1) { " ×" (taken.rounds) }
                 small {
-                    @if step.is_gate { b { (language.pick("关口", "gate")) } " " }
+                    @if step.is_gate { b { (language.pick("闸门", "gate")) } " " }
                     (step.id) ": " (step.kind)
                     @if let Some((_, id)) = &step.refers_to { " " (id) }
                 }

@@ -115,7 +115,7 @@ fn standing(run: &Run, language: Language) -> Markup {
     html! {
         h2 { (meaning) }
         div.reasons { (layout::bullets(run.why())) }
-        @if !methods.is_empty() { p { (language.pick("这份数据够用的方法：", "Methods that this data would support: ")) (methods) } }
+        @if !methods.is_empty() && run.wants_another_method() { p { (language.pick("这份数据够用的方法：", "Methods that this data would support: ")) (methods) } }
         (report::outputs(run, language))
         div.quiet { (layout::bullets(&run.notices)) }
         @if run.status == Status::NeedsHumanReview && run.artifacts.iter().any(|name| name.ends_with(".html")) {

@@ -53,7 +53,7 @@ fn gate(verdict: &GateVerdict, language: Language) -> Markup {
         ]
     };
     html! {
-        h4 { (if verdict.passed { language.pick("关口：通过", "Gate: passed") } else { language.pick("关口：未通过", "Gate: closed") }) }
+        h4 { (if verdict.passed { language.pick("闸门：通过", "Gate: passed") } else { language.pick("闸门：未通过", "Gate: closed") }) }
         (layout::bullets(verdict.reasons.iter().chain(verdict.warnings.iter().map(|warning| &warning.message))))
         @if !verdict.shape.is_empty() { (layout::table(language.pick(["计数", "现有", "需要"], ["Count", "Have", "Need"]), verdict.shape.iter().map(row))) }
     }

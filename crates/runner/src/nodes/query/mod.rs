@@ -18,7 +18,7 @@ use super::load_dataset::Dataset;
 use super::{inspect_dataset, load_table, quality_gate};
 use crate::tables::Tables;
 
-const NAME: &str = "query";
+pub const NAME: &str = "query";
 const MOST_ROWS: usize = 100_000;
 const MOST_FACTS: usize = 50_000;
 
