@@ -36,7 +36,8 @@ Measured = tuple[float, float]
 
 
 def ours(folder: Path, units: int, is_right: Callable[[Any], bool], *words: object) -> Measured:
-    shutil.rmtree(folder / ".lockgate", ignore_errors=True)
+    if "--store" not in words:
+        shutil.rmtree(folder / ".lockgate", ignore_errors=True)
     seconds, peak, out = timed(folder, BINARY, *words, "--json")
     runs = [json.loads(part) for part in (out.splitlines() if "batch" in words or "--each" in words else [out])]
     if not all(is_right(run) for run in runs) or len(runs) not in (1, units):
@@ -122,6 +123,12 @@ def workloads(folder: Path) -> dict[str, tuple[Callable[[], Measured], str, Call
         "job-stored": (own(20_000, "text", ": 60", "batch jobs.jsonl"), *burr("jobs", 200, "--durable")),
         "cold": (own(1, "text", "job1: 60", cold), "pydantic-graph", lambda: engine("pydantic-graph", "cold", 1)),
         "analysis": (lambda: ours(folder, 1, has_slope, *fit), "pyfixest", lambda: analysis(folder)),
+        # This store is kept, so it has the table from the second time on.
+        "analysis-again": (
+            lambda: ours(folder, 1, has_slope, *fit, "--store", "kept"),
+            "pyfixest",
+            lambda: analysis(folder),
+        ),
         "effect": (own(1000, "count", 1000, calls), "two bare commits", lambda: two_commits(folder)),
     }
 

@@ -30,6 +30,8 @@ pub struct Gather {
     pub series: Vec<Series>,
     by_name: HashMap<(String, Option<String>, bool), usize>,
     cells: u64,
+    /// How many values a new series has room for, and how many all new ones together may have.
+    room: (usize, usize),
     pub sources: Vec<Source>,
     pub set_aside: Vec<SetAside>,
     pub problems: Vec<Problem>,
@@ -70,6 +72,12 @@ impl Gather {
         Gather { marks, prefer, ..Gather::default() }
     }
 
+    /// Series that grow by doubling are copied as often, and leave as much memory behind.
+    pub fn expect(&mut self, (bytes, lines): (usize, usize)) {
+        // A value and its separator take two bytes at least.
+        self.room = (lines, bytes / 2);
+    }
+
     pub fn entity(&mut self, written: Written) -> u32 {
         self.entities.insert_full(written).0 as u32
     }
@@ -87,7 +95,9 @@ impl Gather {
         let index =
             *self.by_name.entry((name, label.unit.as_ref().map(|unit| unit.name.clone()), is_words)).or_insert(next);
         if index == next {
-            self.series.push(Series { label, table, is_words, ..Series::default() });
+            let room = if is_words { 0 } else { self.room.0.min(self.room.1) };
+            self.room.1 -= room;
+            self.series.push(Series { label, table, is_words, values: Vec::with_capacity(room), ..Series::default() });
         }
         if index < limits::COLUMNS { Ok(index) } else { Err(limits::too_many_columns()) }
     }

@@ -108,6 +108,7 @@ impl Scanner<'_> {
             Event::Sheet(sheet) => {
                 self.end_sheet()?;
                 self.gather.marks.begin_sheet(self.file, sheet.separator);
+                self.gather.expect(sheet.extent);
                 self.gather.places.begin_sheet(name, sheet.clone());
                 (self.sheet, self.state, self.titles.1) = (sheet, State::Searching, false);
                 Ok(())

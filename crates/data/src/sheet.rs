@@ -24,6 +24,8 @@ pub struct Sheet {
     pub format: String,
     /// Of a text file.
     pub separator: Option<u8>,
+    /// Of a text file: its size in bytes, and about how many lines it has.
+    pub extent: (usize, usize),
     /// How many more cells the first column has been split into.
     pub packed: usize,
     /// In a file of records, each field's name and label. The names are also its first row, numbered 0.

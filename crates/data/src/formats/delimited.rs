@@ -17,7 +17,9 @@ pub fn read(encoding: &'static Encoding, bytes: &[u8], start: &str, sink: Sink) 
     let corner = start.split(['\t', '\n']).next().filter(|corner| separator == b'\t' && corner.contains('\\'));
     let packed = corner.map_or(0, |corner| corner.matches(',').count());
     let format = format!("{}, {}", if separator == b'\t' { "TSV" } else { "CSV" }, encoding.name().to_uppercase());
-    sink(Event::Sheet(Sheet { format, separator: Some(separator), packed, ..Sheet::default() }))?;
+    // Rather too many, since the first lines may be longer than the rest.
+    let extent = (bytes.len(), start.lines().count() * (bytes.len() / start.len().max(1) + 1) * 9 / 8);
+    sink(Event::Sheet(Sheet { format, separator: Some(separator), extent, packed, ..Sheet::default() }))?;
 
     let (mut row, mut number) = (Row::default(), 0);
     encoding::in_pieces(encoding, bytes, |text, is_last| {

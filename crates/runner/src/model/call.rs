@@ -7,6 +7,7 @@ use lockgate_core::{
 };
 use lockgate_data::Panel;
 use lockgate_stats::{Message, Request, Sample, Scope, Selection, Words};
+use rayon::prelude::*;
 
 use super::{METRIC_COUNT, PERIOD_COUNT, PERIODS_EACH, periods_each, values_of};
 
@@ -187,15 +188,14 @@ impl<'a> ModelCall<'a> {
             focus: focus.as_deref().and_then(|code| panel.entity(code)),
             ..Sample::default()
         };
-        for (name, kind) in &columns {
-            // With no rows at all, the gate's counts say more than an unknown name would.
-            let values = if panel.rows.is_empty() {
-                Default::default()
-            } else {
-                values_of(name, *kind, panel, data, catalog.vocabulary())?
-            };
-            sample.columns.push((name.clone(), rows.iter().map(|&row| values[row]).collect()));
-        }
+        // With no rows at all, the gate's counts say more than an unknown name would.
+        let values = |(name, kind): (&String, &FieldType)| match panel.rows.is_empty() {
+            true => Ok((name.clone(), Default::default())),
+            false => Ok((name.clone(), values_of(name, *kind, panel, data, catalog.vocabulary())?)),
+        };
+        let whole = columns.iter().map(values).collect::<Result<Vec<_>>>()?;
+        sample.columns =
+            whole.into_par_iter().map(|(name, values)| (name, rows.iter().map(|&row| values[row]).collect())).collect();
         let warning = self.link(&mut sample, &mut request)?;
         let mut selection = match method {
             Some(method) => method.select(sample, &request),

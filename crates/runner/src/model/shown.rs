@@ -123,15 +123,13 @@ impl Labels<'_> {
         );
         let is_level = ["level", "forecast", "mean_of"].iter().any(|kind| figure.measure.starts_with(kind));
         let cells = || {
-            Some(
-                self.panel
-                    .cells(self.panel.column(metric, self.vocabulary).ok()?, self.panel.row(figure.entity?, period)?),
-            )
+            let column = self.panel.column(metric, self.vocabulary).ok()?;
+            Some(self.panel.cells(column, self.panel.row(figure.entity?, period)?))
         };
         fact.entity = figure.entity.map(|entity| self.cell(&Cell::Entity(entity)));
-        (fact.period, fact.unit, fact.step) =
-            (Value::of(period), self.unit(metric).filter(|_| is_level).map(str::to_owned), Some(step.to_owned()));
-        fact.cells = cells().filter(|_| figure.measure == "level").unwrap_or_default();
+        (fact.period, fact.step) = (Value::of(period), Some(step.to_owned()));
+        fact.unit = is_level.then(|| self.unit(metric)).flatten().map(str::to_owned);
+        fact.cells = (figure.measure == "level").then(cells).flatten().unwrap_or_default();
         fact
     }
 }

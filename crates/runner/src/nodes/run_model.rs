@@ -159,7 +159,10 @@ async fn run_model(mut state: State) -> Result<State> {
         }
         None => (
             true,
-            fill(finding.get(language), [("result".to_owned(), estimates)].into()).map_err(in_spec)?.trim().to_owned(),
+            fill(finding.get(language), [("result".to_owned(), estimates.clone())].into())
+                .map_err(in_spec)?
+                .trim()
+                .to_owned(),
         ),
     };
 
@@ -172,7 +175,16 @@ async fn run_model(mut state: State) -> Result<State> {
         .filter(|warning| !is_raised(warning))
         .for_each(|warning| state.note(warning.message.as_str()));
     about_focus(&fit, &selection, &labels).into_iter().for_each(|notice| state.disclose(notice, true));
-    Ok(state.write(result))
+    // Only these have changed, and the rest may hold thousands of figures.
+    let mut written = estimates.fields().unwrap_or_default();
+    let decided = [
+        ("conclusive", result.conclusive.into()),
+        ("summary", result.summary.into()),
+        ("diagnostics", Value::of(result.diagnostics)),
+        ("warnings", Value::of(result.warnings)),
+    ];
+    written.extend(decided.map(|(name, value)| (name.to_owned(), value)));
+    Ok(state.write(written.into_iter().collect::<Value>()))
 }
 
 fn refused(mut state: State, code: &str, reason: &str) -> State {
