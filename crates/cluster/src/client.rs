@@ -32,7 +32,7 @@ impl Cluster {
     }
 
     pub(crate) async fn connect_as(store: &str, temporal: &str, writer: Writer) -> Result<Cluster> {
-        if !store.starts_with("postgres://") && !store.starts_with("postgresql://") {
+        if !lockgate_store::is_postgres(store) {
             return Err(Error::usage(
                 "workers share their runs through PostgreSQL. Give `--store postgres://…` with `--temporal`.",
             ));

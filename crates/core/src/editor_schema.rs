@@ -49,7 +49,7 @@ fn of<T: JsonSchema>() -> Json {
 
 /// The schema with its references written out, so that it can stand inside another.
 fn inlined(schema: &Json, root: &Json, references: usize) -> Json {
-    let target = schema.get("$ref").and_then(|target| root.pointer(target.as_str()?.strip_prefix('#')?));
+    let target = crate::source::referred_to(schema, root);
     match (schema, target) {
         // A type that holds itself is cut off.
         (_, Some(_)) if references > 8 => json!({}),

@@ -39,6 +39,11 @@ impl Dossier {
         self.log.blackboard().takes_revisions()
     }
 
+    /// The steps whose words those are.
+    pub fn revisable(&self) -> Result<Vec<TraceLine>> {
+        Ok(crate::review::revisable(&self.log.trace()?).into_values().map(TraceLine::from).collect())
+    }
+
     /// One of [`Run::artifacts`], from the log and never from a disk. It is the draft until the run has succeeded.
     pub fn artifact(&self, name: &str) -> Result<Option<Arc<[u8]>>> {
         let drafts = self.log.blackboard().drafts;

@@ -163,18 +163,20 @@ fn sending_back(log: &RunLog, decision: &Decision) -> Result<Review> {
     Ok(review)
 }
 
-/// The entry to send back. A replacement that failed its checks has left the one before it as the latest to stand.
-fn role_step<'a>(trace: &'a [Entry], step: Option<&str>) -> Result<&'a Entry> {
+/// By path, the entries whose words can be sent back. A replacement that failed its checks has left the one before it
+/// as the latest to stand.
+pub(crate) fn revisable(trace: &[Entry]) -> IndexMap<&str, &Entry> {
     let latest: IndexMap<&Arc<str>, &Entry> =
         trace.iter().filter(|entry| !entry.superseded).map(|entry| (&entry.path, entry)).collect();
     let stands =
         |entry: &&Entry| !entry.superseded || latest.get(&entry.path).is_some_and(|now| now.outcome == Outcome::Failed);
-    let roles: IndexMap<&str, &Entry> = trace
-        .iter()
-        .filter(|entry| entry.details().revisable.is_some())
-        .filter(stands)
-        .map(|entry| (&*entry.path, entry))
-        .collect();
+    let roles = trace.iter().filter(|entry| entry.details().revisable.is_some());
+    roles.filter(stands).map(|entry| (&*entry.path, entry)).collect()
+}
+
+/// The entry to send back.
+fn role_step<'a>(trace: &'a [Entry], step: Option<&str>) -> Result<&'a Entry> {
+    let roles = revisable(trace);
     let paths: Vec<&str> = roles.keys().copied().collect();
     let choices = match &paths[..] {
         [] => "No step of this run has words to send back.".to_owned(),
@@ -190,7 +192,7 @@ fn role_step<'a>(trace: &'a [Entry], step: Option<&str>) -> Result<&'a Entry> {
     if let Some(found) = named(step, &paths)? {
         return Ok(roles[found]);
     }
-    Err(Error::usage(match latest.values().find(|entry| is_named(&entry.path, step)) {
+    Err(Error::usage(match trace.iter().rfind(|entry| !entry.superseded && is_named(&entry.path, step)) {
         Some(entry) if entry.outcome != Outcome::Ok => format!("the step `{step}` wrote nothing. {choices}"),
         Some(entry) => format!(
             "the step `{step}` is a `{}` step, and computed results cannot be edited. To change them, give the run other data or inputs with `lockgate resume`. {choices}",

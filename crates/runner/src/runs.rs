@@ -228,7 +228,7 @@ impl Runs {
 }
 
 fn database(url: &str) -> Result<Arc<dyn Store>> {
-    let why = match url.starts_with("postgres://") || url.starts_with("postgresql://") {
+    let why = match lockgate_store::is_postgres(url) {
         #[cfg(feature = "postgres")]
         true => return Ok(Arc::new(lockgate_store::PostgresStore::open(url, lockgate_store::Writer::Alone)?)),
         #[cfg(not(feature = "postgres"))]

@@ -8,5 +8,5 @@ mod sqlite;
 
 #[cfg(feature = "postgres")]
 pub use postgres::{PostgresStore, Writer};
-pub use sql::without_password;
+pub use sql::{is_postgres, without_password};
 pub use sqlite::SqliteStore;

@@ -1,7 +1,9 @@
 //! What is the same in every database.
 
+use std::fmt::Display;
+
 use jiff::Timestamp;
-use lockgate_core::RunFilter;
+use lockgate_core::{Error, RunFilter};
 
 pub const SUMMARY: &str = "run_id, workflow_id, status, question, started_at, updated_at";
 
@@ -29,4 +31,15 @@ pub fn without_password(url: &str) -> String {
         Some((user, place)) => format!("{scheme}://{user}@{place}"),
         None => format!("{scheme}://{rest}"),
     }
+}
+
+pub fn is_postgres(url: &str) -> bool {
+    url.starts_with("postgres://") || url.starts_with("postgresql://")
+}
+
+/// The refusal of a store that a later release has written.
+pub fn too_new(store: impl Display, version: impl Display, known: usize) -> Error {
+    Error::Store(format!(
+        "{store} is in store format {version}, and this Lockgate knows only up to {known}. Upgrade Lockgate; the store is untouched."
+    ))
 }

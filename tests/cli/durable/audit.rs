@@ -105,6 +105,23 @@ fn an_imported_run_goes_on_without_its_catalogue() {
     assert_eq!(other.json("import run")["status"], "succeeded", "an older export takes nothing away");
 }
 
+#[test]
+fn an_import_says_where_it_has_moved_an_altered_draft() {
+    let head = format!("{}\nrequired_inputs: [n]\noutputs: [memo_path]", super::REVIEWED);
+    let (desk, other) = (desk(&head, &[super::MEMO]).memo("{{ input.n }}"), Desk::new());
+    let id = desk.id("run --input n=1");
+    let export = format!("export {id} -o {}", other.path("run").display());
+    desk.call(&export);
+    fs::write(text(&other.json("import run")["outputs"]["memo_path"]), "mine").unwrap();
+    desk.call(&format!("resume {id} --input n=2"));
+    desk.call(&export);
+    let said = other.call("import run").err;
+    let moved = said.lines().find_map(|line| line.split_once("is now at ")).unwrap_or_else(|| panic!("{said}")).1;
+    assert_eq!(fs::read_to_string(moved).unwrap(), "mine");
+    let store = if other.postgres().is_some() { "Those in postgres://" } else { "Those in .lockgate" };
+    has(&other.call("impact").out, store);
+}
+
 #[tokio::test]
 async fn replay_names_the_first_step_that_comes_out_differently() {
     let desk = desk("", &[&mark("a", ""), "{id: b, node: answer}", "{id: c, node: answer}"]);

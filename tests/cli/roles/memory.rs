@@ -56,3 +56,11 @@ fn notes_outlast_their_run_and_are_found_by_words_and_by_meaning() {
     edit(&desk, ".env", "LLM_MODEL_ID", "LLM_EMBEDDING_MODEL_ID=e\nLLM_MODEL_ID");
     has(&reminded("drink"), r#"[{"id":1,"#);
 }
+
+#[test]
+fn a_notes_title_is_counted_in_characters() {
+    let desk = crate::Desk::new();
+    let memory = lockgate_agent::Memory::at(&desk.path("notes"), None);
+    assert!(memory.save_note(&"题".repeat(10_000), &"文".repeat(10_000)).is_ok());
+    assert!(memory.save_note(&"题".repeat(10_001), &"文".repeat(10_000)).is_err());
+}

@@ -234,6 +234,9 @@ fn a_program_offers_its_own_functions_and_observes_the_run() {
     };
     assert_eq!(run(&functions), "It is 42.");
     has(&events.try_recv().unwrap(), "42");
+    let runs = lockgate_runner::Runs::at(desk.path("store")).unwrap().with_functions(functions.clone());
+    let chat = async { runs.chat(&engine, "r", "first", std::sync::Arc::new(|_: &Event| {})).await?.say("go").await };
+    assert_eq!(lockgate_runner::runtime(false).unwrap().block_on(chat).unwrap(), "It is 42.");
     functions.remove("oracle");
     has(&run(&functions), "has not registered");
 }

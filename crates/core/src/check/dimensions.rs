@@ -57,11 +57,7 @@ fn of_family(family: &ModelFamily, countable: &[String], found: &mut Diagnostics
 /// The `minimum_shape` that a gate step gives itself.
 pub fn own_shapes(Subject { catalog, nodes, steps, .. }: &Subject, found: &mut Diagnostics) {
     for step in steps.iter().filter(|step| step.is_gate() && !nodes.dimensions.is_empty()) {
-        let named: Vec<String> = match step.argument("minimum_shape") {
-            Some(Argument::Literal(shape)) => shape.fields().unwrap_or_default().into_keys().collect(),
-            Some(Argument::Map(shape)) => shape.iter().map(|(name, _)| name.to_string()).collect(),
-            _ => continue,
-        };
+        let Some(named) = step.argument("minimum_shape").and_then(Argument::keys) else { continue };
         let of_methods: Vec<String> =
             nodes.methods.values().flatten().filter(|_| step.argument("family").is_some()).cloned().collect();
         dimensions(

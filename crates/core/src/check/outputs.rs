@@ -12,7 +12,7 @@ pub static UNWRITTEN_OUTPUT: Rule = Rule {
 };
 
 pub fn check(Subject { workflow, flow, .. }: &Subject, found: &mut Diagnostics) {
-    let is_present = |key: &str| flow.is_written(key, flow.end()) || ["question", "input", "route"].contains(&key);
+    let is_present = |key: &str| flow.is_written(key, flow.end()) || super::reads::READABLE.contains(&key);
     let listed =
         workflow.outputs.iter().map(|key| ("outputs", key)).chain(workflow.exports.iter().map(|key| ("exports", key)));
     for (list, key) in listed.filter(|(_, key)| !is_present(key)) {

@@ -38,7 +38,7 @@ pub static NEVER_WRITTEN: Rule = Rule {
     example: "# workflows/w.yaml\nworkflow_id: w\nsteps:\n  - {id: total, node: set, with: {value: 1}}\n  - {id: b, node: set, with: {value: \"{{ totl | default(0) }}\"}}\n",
 };
 
-const READABLE: [&str; 3] = ["question", "input", "route"];
+pub const READABLE: [&str; 3] = ["question", "input", "route"];
 const ROUTE_FIELDS: [&str; 4] = ["workflow_id", "reason", "matched_terms", "language"];
 
 pub fn check(subject: &Subject, found: &mut Diagnostics) {
@@ -233,10 +233,7 @@ impl<'a> Outline<'a> {
                 let optional =
                     schema.get("anyOf").and_then(|options| options.get(0).filter(|_| options[1]["type"] == "null"));
                 let schema = optional.unwrap_or(schema);
-                let schema = schema
-                    .get("$ref")
-                    .and_then(|target| root.pointer(target.as_str()?.strip_prefix('#')?))
-                    .unwrap_or(schema);
+                let schema = crate::source::referred_to(schema, root).unwrap_or(schema);
                 let is_closed = schema.get("additionalProperties").is_none_or(|others| others == false);
                 let properties = schema.get("properties").filter(|_| is_closed)?.as_object()?;
                 Some(properties.iter().map(|(name, schema)| (name.clone(), Outline::Schema { root, schema })).collect())

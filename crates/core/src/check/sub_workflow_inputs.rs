@@ -16,12 +16,7 @@ pub fn check(Subject { catalog, steps, .. }: &Subject, found: &mut Diagnostics) 
     for step in steps {
         let Some((id, at)) = step.reference(Registry::Workflow) else { continue };
         let Some(callee) = catalog.workflows.get(id) else { continue };
-        let given: Vec<String> = match step.argument("inputs") {
-            None => Vec::new(),
-            Some(Argument::Literal(inputs)) => inputs.fields().unwrap_or_default().into_keys().collect(),
-            Some(Argument::Map(inputs)) => inputs.iter().map(|(name, _)| name.to_string()).collect(),
-            Some(_) => continue,
-        };
+        let Some(given) = step.argument("inputs").map_or(Some(Vec::new()), Argument::keys) else { continue };
         let accepted = catalog.input_names(callee);
         let unknown: Vec<&str> = given.iter().map(String::as_str).filter(|name| !accepted.contains(name)).collect();
         for name in &unknown {

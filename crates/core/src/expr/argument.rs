@@ -48,6 +48,15 @@ pub enum Argument {
 }
 
 impl Argument {
+    /// The names in a map, unless only a run can tell them.
+    pub fn keys(&self) -> Option<Vec<String>> {
+        match self {
+            Argument::Literal(map) => Some(map.fields().unwrap_or_default().into_keys().collect()),
+            Argument::Map(fields) => Some(fields.iter().map(|(name, _)| name.to_string()).collect()),
+            _ => None,
+        }
+    }
+
     pub fn compile(written: &Json, at: &At, found: &mut Diagnostics) -> Argument {
         warn_of_one_long_item(written, at, found);
         let compiled = match written {

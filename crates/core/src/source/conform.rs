@@ -28,6 +28,11 @@ pub fn conform(value: &mut Json, at: &At, schema: &Schema, templates: Templates,
     Walk { root: schema.as_value(), templates, found }.value(value, "", at, schema.as_value())
 }
 
+/// The part of `root` that a schema's `$ref` names.
+pub fn referred_to<'a>(schema: &Json, root: &'a Json) -> Option<&'a Json> {
+    root.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
+}
+
 struct Walk<'a> {
     root: &'a Json,
     templates: Templates,
@@ -38,8 +43,7 @@ const SEPARATORS: [char; 4] = ['，', '、', '；', ','];
 
 impl<'a> Walk<'a> {
     fn resolve(&self, schema: &'a Json) -> &'a Json {
-        let pointer = schema.get("$ref").and_then(Json::as_str).and_then(|reference| reference.strip_prefix('#'));
-        pointer.and_then(|pointer| self.root.pointer(pointer)).unwrap_or(schema)
+        referred_to(schema, self.root).unwrap_or(schema)
     }
 
     /// The plain schemas that `schema` allows, with references and alternatives opened.

@@ -9,7 +9,7 @@ mod yaml;
 
 use std::sync::{Arc, OnceLock};
 
-pub use conform::{Templates, conform};
+pub use conform::{Templates, conform, referred_to};
 pub use decode::decode;
 pub use front_matter::split;
 use outline::{Children, Outline};

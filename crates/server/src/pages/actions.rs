@@ -3,7 +3,6 @@
 use axum::Extension;
 use axum::extract::{Form, Path, State};
 use axum::response::Redirect;
-use indexmap::IndexMap;
 use lockgate_core::{Status, Verdict, Waiting, text};
 use lockgate_runner::{Dossier, Run, TraceLine};
 use maud::{Markup, html};
@@ -20,7 +19,7 @@ use crate::submission::Submission;
 /// Of the steps that wait, and of those that can be sent back.
 const OFFERED: usize = 30;
 
-pub fn forms(dossier: &Dossier, trace: &[TraceLine], caller: &Caller, upload_bytes: usize) -> Markup {
+pub fn forms(dossier: &Dossier, revisable: &[TraceLine], caller: &Caller, upload_bytes: usize) -> Markup {
     let (run, language) = (&dossier.run, caller.language);
     let is_waiting = run.status == Status::NeedsHumanReview;
     html! {
@@ -29,7 +28,7 @@ pub fn forms(dossier: &Dossier, trace: &[TraceLine], caller: &Caller, upload_byt
                 h2 { (language.pick("复核", "Review")) }
                 @if is_waiting && run.waiting.is_empty() { (verdict(run, None, caller)) }
                 @for waiting in run.waiting.iter().take(OFFERED).filter(|_| is_waiting) { (verdict(run, Some(waiting), caller)) }
-                (sending_back(run, trace, caller))
+                (sending_back(run, revisable, caller))
             }
         }
         @if caller.may_resume(run) && !run.status.is_final() && (!run.is_under_way() || run.interrupted) {
@@ -85,15 +84,12 @@ fn verdict(run: &Run, waiting: Option<&Waiting>, caller: &Caller) -> Markup {
     review_form(run, waiting.map(|waiting| &*waiting.step), fields)
 }
 
-fn sending_back(run: &Run, trace: &[TraceLine], caller: &Caller) -> Markup {
+fn sending_back(run: &Run, parts: &[TraceLine], caller: &Caller) -> Markup {
     let language = caller.language;
-    // Words that failed their checks have left the ones before them as the latest to stand.
-    let has_failed = |path: &str| trace.iter().any(|now| &*now.path == path && !now.superseded && now.error.is_some());
-    let standing = trace.iter().filter(|entry| entry.revisable && (!entry.superseded || has_failed(&entry.path)));
-    let parts: IndexMap<&str, &TraceLine> = standing.map(|entry| (&*entry.path, entry)).collect();
     html! {
         @if !parts.is_empty() { h3 { (language.pick("退回其中一部分", "Send one part back")) } }
-        @for (path, entry) in parts.into_iter().take(OFFERED) {
+        @for entry in parts.iter().take(OFFERED) {
+            @let path = &*entry.path;
             @let now = entry.writes.values().next().map(words::written).unwrap_or_default();
             details.part {
                 summary { (entry.title) " " code { (path) } " " span.quiet { (lockgate_core::Value::from(&*now).preview(50)) } }

@@ -85,7 +85,7 @@ fn content(dossier: &Dossier, served: Option<Served>, language: Language) -> Res
                     section.card id="standing" { (standing(run, language)) }
                     (report::changes(run, language))
                     (report::reports(dossier, language)?)
-                    @if let Some(served) = &served { (actions::forms(dossier, &trace, served.caller, served.upload_bytes)) }
+                    @if let Some(served) = &served { (actions::forms(dossier, &dossier.revisable()?, served.caller, served.upload_bytes)) }
                     section.card id="timeline" {
                         h2 { (language.pick("时间线", "Timeline")) }
                         (timeline::steps(&trace, offset, size, language))

@@ -93,9 +93,7 @@ impl PostgresStore {
             .map_err(|fault| fault.at(&shown))?;
         let known = schema::MIGRATIONS.len();
         if version > known {
-            return Err(Error::Store(format!(
-                "{shown} is in store format {version}, and this Lockgate knows only up to {known}. Upgrade Lockgate; the store is untouched."
-            )));
+            return Err(crate::sql::too_new(shown, version, known));
         }
         Ok(PostgresStore { pool, locks: Locks::new(address), writer, id, shown })
     }

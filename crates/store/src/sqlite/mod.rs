@@ -34,10 +34,7 @@ impl SqliteStore {
         });
         let (connection, version) = opened.map_err(|error| failure(path, &error))?;
         if version > MIGRATIONS.len() {
-            let (path, known) = (path.display(), MIGRATIONS.len());
-            return Err(Error::Store(format!(
-                "{path} is in store format {version}, and this Lockgate knows only up to {known}. Upgrade Lockgate; the store is untouched."
-            )));
+            return Err(crate::sql::too_new(path.display(), version, MIGRATIONS.len()));
         }
         Ok(SqliteStore { connection: Mutex::new(connection), path: path.to_owned(), ready: Mutex::default() })
     }

@@ -1,31 +1,27 @@
 //! Reading the rows under a header, as its layout says.
 
+mod kind;
+mod series;
+
+pub use kind::Kind;
+use series::with_unit;
+
 use foldhash::HashMap;
-use lockgate_core::{Period, Text, text};
+use lockgate_core::{Text, text};
 
 use crate::gather::{Gather, Put};
-use crate::labels::{Label, stated_unit};
+use crate::labels::Label;
 use crate::lexicon::Lexicon;
-use crate::names::{Written, clean, is_numeric, looks_like_entity};
+use crate::names::{clean, is_numeric};
 use crate::numbers::{self, Cell};
 use crate::origin::Origin;
-use crate::recognise::{Layout, Measure, holds_codes, is_measured, period_in};
+use crate::recognise::{Layout, Measure};
 use crate::scan::leave_out;
 use crate::sheet::{Row, Sheet};
 use crate::stub::{Stop, Stub, no_period};
-use crate::units::Unit;
 use crate::when::When;
-use crate::words::{Role, is_note, is_qualifier, of_which};
+use crate::words::Role;
 use crate::{Problem, Reason};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Data,
-    /// That of another table, or of this one again.
-    Header,
-    /// A note, a heading or a title.
-    Other,
-}
 
 pub struct Body<'a> {
     layout: Layout,
@@ -80,89 +76,6 @@ impl<'a> Body<'a> {
 
     fn value_cells<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = usize> + Clone + 'r {
         self.layout.measures.iter().map(|measure| measure.column).filter(|&column| !row.is_blank(column))
-    }
-
-    pub fn kind(&mut self, row: &Row) -> Kind {
-        let (lexicon, opening) = (self.lexicon, row.filled().next().map_or("", |first| row.written(first)));
-        if is_note(opening) {
-            self.is_in_notes = true;
-            return Kind::Other;
-        }
-        let has_entities = self.entities.iter().any(Option::is_some);
-        let kind = if self.value_cells(row).any(|column| is_measured(row, column)) {
-            let has_codes = self.layout.measures[0].entity.as_ref().is_some_and(|entity| is_numeric(&entity.code));
-            let is_codes = has_codes && self.stub.is_blank(row) && holds_codes(row);
-            if is_codes || has_entities && lexicon.is_key_header(opening) { Kind::Header } else { Kind::Data }
-        } else {
-            self.kind_without_numbers(row)
-        };
-        self.is_in_notes &= kind == Kind::Other;
-        kind
-    }
-
-    fn kind_without_numbers(&self, row: &Row) -> Kind {
-        let (lexicon, cells) = (self.lexicon, self.value_cells(row));
-        let times: Vec<When> = cells.clone().filter_map(|column| When::dated(&row.text(column))).collect();
-        let is_all_times = times.len() > 1 && times.len() == cells.clone().count();
-        let own = |role: Role| self.stub.column(role).map(|column| row.text(column)).unwrap_or_default();
-        let has_period = [Role::Period, Role::Quarter, Role::Month]
-            .iter()
-            .any(|role| When::read(&own(*role)).is_some() || Period::parse_part(&own(*role)).is_some());
-        let is_keyed = has_period && row.filled().count() > 1 || is_numeric(&Written::new(&own(Role::Code), "").code);
-        let repeats_years =
-            is_all_times && self.stub.is_blank(row) && self.layout.measures.iter().any(Measure::is_dated);
-        let is_written = |column: usize| !times.is_empty() || numbers::read(&row.text(column)) != Cell::Text;
-        let is_named = || {
-            looks_like_entity(&own(Role::Name), lexicon)
-                || Label::of([&*own(Role::Indicator)], lexicon).metric.is_some()
-        };
-        match () {
-            () if is_keyed => Kind::Data,
-            () if row.filled().count() > 1 && row.texts().any(|text| lexicon.is_key_header(&text)) => Kind::Header,
-            () if repeats_years && self.layout.keys.values().all(|&column| column == 0) => Kind::Header,
-            () if self.stub.is_blank(row) || self.is_in_notes && times.is_empty() => Kind::Other,
-            () if cells.clone().any(is_written) || cells.count() > 0 && is_named() => Kind::Data,
-            () => Kind::Other,
-        }
-    }
-
-    /// A row with no values may say what those below it are about.
-    pub fn heading(&mut self, row: &Row, gather: &mut Gather) {
-        self.stub.remember(row);
-        let (lexicon, layout) = (self.lexicon, &mut self.layout);
-        let text = row.texts().collect::<Vec<_>>().join(" ");
-        let (text, unit) = stated_unit(&text).unwrap_or((&text, ""));
-        let (label, has) = (Label::of([text], lexicon), |role| layout.keys.contains_key(&role));
-        let is_dated = has(Role::Period) && layout.when.is_none() && !layout.has_headings
-            || layout.measures.iter().any(|measure| measure.when.is_some());
-        let lacks_entity = !self.stub.has_entity() && self.entities.iter().all(Option::is_none);
-        let is_entity = looks_like_entity(text, lexicon) || lexicon.is_total(text);
-        let is_plain =
-            layout.has_headings && !text.is_empty() && !crate::words::is_continuation(text) && !is_note(text);
-        if let Some(unit) = lexicon.units.parse(unit) {
-            layout.units = vec![unit];
-            self.series.clear();
-        }
-        if let Some(period) = period_in(text).filter(|_| !is_dated && !is_note(text)) {
-            layout.when = Some(When::Period(period));
-        } else if lacks_entity
-            && (is_entity
-                || is_plain
-                    && label.metric.is_none()
-                    && layout.entity.as_ref().is_none_or(|entity| !looks_like_entity(&entity.name, lexicon)))
-        {
-            layout.entity = Some(Written::new("", text));
-        } else if layout.metric.is_some()
-            && (label.metric.is_some()
-                || label.unit.is_some()
-                || is_plain && !is_entity && layout.metric.as_ref().is_none_or(|own| own.metric.is_none()))
-        {
-            layout.metric = Some(label);
-            self.series.clear();
-        } else {
-            let is_listed = is_entity && !lacks_entity || label.metric.is_some();
-            leave_out(row, if is_listed { Reason::NoValues } else { Reason::Note }, gather);
-        }
     }
 
     pub fn read(&mut self, row: &Row, gather: &mut Gather) -> Result<(), Text> {
@@ -325,76 +238,6 @@ impl<'a> Body<'a> {
         }
         Ok(())
     }
-
-    /// Makes sure that `self.series` has the row's series, and gives their key.
-    fn series_key(&mut self, row: &Row, gather: &mut Gather) -> Result<String, Text> {
-        let lexicon = self.lexicon;
-        let [name, code, unit, qualifier] = [Role::Indicator, Role::IndicatorCode, Role::Unit, Role::Qualifier]
-            .map(|role| self.stub.text(row, role).into_owned());
-        let mut key = [&*name, &*code, &*unit, &*qualifier].join("\0");
-        let is_part = !self.series.contains_key(&key)
-            && (of_which(&name).is_some() || is_qualifier(&name))
-            && Label::of([&*name], lexicon).metric.is_none();
-        if is_part {
-            key += &self.whole;
-        } else if self.whole != name {
-            self.whole.clone_from(&name);
-        }
-        if self.series.contains_key(&key) {
-            return Ok(key);
-        }
-        let mut of_row =
-            Label::of([if is_part { &*self.whole } else { "" }, if name.is_empty() { &code } else { &name }], lexicon);
-        of_row.metric = of_row.metric.or_else(|| lexicon.metric(&code).map(str::to_owned));
-        if is_qualifier(&qualifier) {
-            of_row = of_row.joined(&Label::of([&*qualifier], lexicon), lexicon);
-        }
-        let is_unit = numbers::read(&unit) == Cell::Text && !crate::labels::is_neutral(&unit);
-        let known = lexicon.units.parse(unit.trim_matches(['(', ')', '（', '）']));
-        let own_unit = known.clone().or_else(|| is_unit.then(|| Unit::opaque(&clean(&unit))));
-        let mut all = Vec::new();
-        for Measure { label, is_words, .. } in &self.layout.measures {
-            let label = match &self.layout.metric {
-                _ if !of_row.name.is_empty() => {
-                    of_row.clone().with_unit(own_unit.clone(), lexicon).joined(label, lexicon)
-                }
-                Some(whole) if label.name.is_empty() || is_qualifier(&label.name) => {
-                    whole.clone().with_unit(own_unit.clone(), lexicon).joined(label, lexicon)
-                }
-                _ => label.clone().with_one_of(known.as_slice(), lexicon),
-            };
-            if let Some((own, stated)) = label
-                .unit
-                .as_ref()
-                .zip(known.as_ref())
-                .filter(|(own, stated)| own.factor_to(stated).is_some_and(|factor| factor != 1.0))
-            {
-                let (name, own, stated) = (&label.name, &own.name, &stated.name);
-                let cause = text!(
-                    "`{name}` 的表头写的是{own}，这一行却是{stated}。请改正其一。",
-                    "the header of `{name}` says {own}, and this row says {stated}. Correct one."
-                );
-                gather.refuse(Problem::new(
-                    "two_units",
-                    gather.places.cell(row.number, self.stub.column(Role::Unit).unwrap_or(0)),
-                    cause,
-                ));
-            }
-            let label = self.layout.qualifier.iter().fold(label, |label, word| label.qualified(word, lexicon));
-            let is_skipped =
-                lexicon.is_skipped(&label.name) || label.metric.as_ref().is_some_and(|id| lexicon.is_skipped(id));
-            let series = (!is_skipped)
-                .then(|| gather.series(label.with_one_of(&self.layout.units, lexicon), *is_words))
-                .transpose()?;
-            series.inspect(|&series| gather.series[series].hides_percents |= self.hides_percents);
-            all.push(series);
-        }
-        if all.iter().all(Option::is_none) && !all.is_empty() {
-            leave_out(row, Reason::Skipped, gather);
-        }
-        self.series.insert(key.clone(), all);
-        Ok(key)
-    }
 }
 
 /// What a row's key cells say.
@@ -402,30 +245,4 @@ struct About {
     entity: Option<u32>,
     when: Option<When>,
     part: Option<crate::when::Part>,
-}
-
-/// The series for a value that has `written` beside it. Nothing, if that is no unit.
-fn with_unit(
-    series: usize,
-    written: &str,
-    known: &mut HashMap<(usize, String), Option<usize>>,
-    lexicon: &Lexicon,
-    gather: &mut Gather,
-) -> Result<Option<usize>, Text> {
-    let key = (series, written.to_owned());
-    if !known.contains_key(&key) {
-        let label = gather.series[series].label.clone();
-        let unit = lexicon.units.parse(written).map(|unit| lexicon.units.scaled_like(unit, label.unit.as_ref()));
-        // A currency's sign under a header that gives the scale adds nothing.
-        let is_sign = |unit: &Unit| {
-            written.chars().count() == 1
-                && "$¥€£".contains(written)
-                && label.unit.as_ref().is_some_and(|own| own.base == unit.base)
-        };
-        let own = unit.map(|unit| {
-            if is_sign(&unit) { Ok(series) } else { gather.series(Label { unit: Some(unit), ..label.clone() }, false) }
-        });
-        known.insert(key.clone(), own.transpose()?);
-    }
-    Ok(known[&key])
 }
