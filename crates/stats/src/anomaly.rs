@@ -100,7 +100,7 @@ pub fn mahalanobis(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
         ));
     }
     let mut scores = vec![0.0; sample.len()];
-    for axis in basis.col_iter() {
+    for axis in basis.columns() {
         scores.iter_mut().zip(axis.iter()).for_each(|(score, along)| *score += (n - 1.0) * along * along);
     }
     Ok(report(sample, scores, threshold, fit))

@@ -1,8 +1,7 @@
 //! Composite evaluation: one score for each entity, from several metrics.
 
-use faer::{Mat, Side};
-
-use crate::describe::{bounds, count_varying, descending, dot, spread, standardised, varying};
+use crate::algebra::{Matrix, eigen};
+use crate::describe::{bounds, count_varying, descending, spread, standardised, varying};
 use crate::inference::overflow;
 use crate::result::said;
 use crate::{Cell, ChartKind, Figure, Fit, Refusal, Request, Rows, Sample, Scope, Selection, Series, message};
@@ -158,7 +157,7 @@ pub fn entropy_topsis(sample: &Sample, request: &Request) -> Result<Fit, Refusal
 pub fn critic(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
     let scaled = Scaled::new(sample, request)?;
     let correlations = correlations(&scaled.columns.iter().map(|column| standardised(column)).collect::<Vec<_>>());
-    let conflicts: Vec<f64> = correlations.col_iter().map(|column| column.iter().map(|r| 1.0 - r).sum()).collect();
+    let conflicts: Vec<f64> = correlations.columns().map(|column| column.iter().map(|r| 1.0 - r).sum()).collect();
     if conflicts.iter().all(|conflict| *conflict < 1e-12) {
         return Err(message!(
             "collinear",
@@ -199,22 +198,22 @@ pub fn weighted(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
 pub fn pca(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
     let mut scaled = Scaled::new(sample, request)?;
     let columns: Vec<Vec<f64>> = scaled.columns.iter().map(|column| standardised(column)).collect();
-    let (eigen, last) =
-        (correlations(&columns).self_adjoint_eigen(Side::Lower).map_err(|_| overflow())?, columns.len() - 1);
-    let (values, first) = (eigen.S().column_vector(), eigen.U().col(last));
+    let components = eigen(&correlations(&columns)).ok_or_else(overflow)?;
+    let (explained, first) = &components[0];
+    let lean: f64 = first.iter().sum();
     // With two opposed metrics the loadings sum to 0, and the first one's sign decides.
-    let sign = if first.sum().abs() > 1e-12 { first.sum() } else { first[0] }.signum();
+    let sign = if lean.abs() > 1e-12 { lean } else { first[0] }.signum();
     let loadings: Vec<f64> = first.iter().map(|loading| sign * loading).collect();
     let fit = &mut scaled.fit;
-    fit.figure("explained_share", values[last] / columns.len() as f64);
-    if last > 0 && values[last] - values[last - 1] < 1e-9 {
+    fit.figure("explained_share", explained / columns.len() as f64);
+    if components.get(1).is_some_and(|(second, _)| explained - second < 1e-9) {
         return Err(message!(
             "no_first_component",
             "前两个主成分解释的方差相同，第一主成分不唯一。请改用其他方法。",
             "The first two components explain the same, so neither is the first. Use another method."
         ));
     }
-    if first.sum().abs() <= 1e-12 {
+    if lean.abs() <= 1e-12 {
         fit.warnings.push(message!("arbitrary_sign",
 "各指标的载荷恰好相互抵消，得分的方向只取决于哪个指标列在最前；位次也可能正好相反。请改用其他方法。",
 "The loadings cancel out, so the metric that is listed first sets the direction of the scores, and the ranks could as well be reversed. Use another method."));
@@ -233,7 +232,7 @@ pub fn pca(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
     Ok(scaled.report(&loadings.iter().map(|loading| loading / total).collect::<Vec<_>>(), scores))
 }
 
-fn correlations(standardised: &[Vec<f64>]) -> Mat<f64> {
-    let count = standardised.len();
-    Mat::from_fn(count, count, |i, j| dot(&standardised[i], &standardised[j]) / standardised[i].len() as f64)
+fn correlations(standardised: &[Vec<f64>]) -> Matrix {
+    let rows = standardised[0].len();
+    Matrix::from_columns(rows, standardised).cross_products().scaled(1.0 / rows as f64)
 }

@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use faer::Mat;
-
+use crate::algebra::{Cholesky, Matrix};
 use crate::describe::sum;
-use crate::inference::pseudo_inverse;
 use crate::sample::{groups, sizes};
-use crate::{Effects, Refusal, Sample, Selection, message};
+use crate::{Effects, Sample, Selection, message};
 
 /// A row alone in its group is fitted exactly: it adds nothing, and would make the errors look too small.
 pub fn drop_singletons(selection: &mut Selection, effects: Effects) {
@@ -40,14 +38,14 @@ pub struct Absorber {
     sizes: Vec<f64>,
     /// The stretches of rows that lie in one group of `larger`, each with that group.
     runs: Vec<(usize, Range<usize>)>,
-    /// Removed by solving for its dummies, with the inverse of their cross-products.
-    smaller: Option<(Grouping, Mat<f64>)>,
+    /// Removed by solving for its dummies, with the factor of their cross-products.
+    smaller: Option<(Grouping, Cholesky)>,
     /// How many parameters the effects stand for.
     pub absorbed: usize,
 }
 
 impl Absorber {
-    pub fn new(sample: &Sample, effects: Effects) -> Result<Absorber, Refusal> {
+    pub fn new(sample: &Sample, effects: Effects) -> Absorber {
         let [entities, periods] =
             [groups(&sample.entity), groups(&sample.period)].map(|(of_row, count)| Grouping { of_row, count });
         let (larger, smaller) = match effects {
@@ -65,12 +63,11 @@ impl Absorber {
         let smaller = smaller.map(|smaller| {
             let mut members = vec![Vec::new(); larger.count];
             runs.iter().for_each(|(group, rows)| members[*group].extend(&smaller.of_row[rows.clone()]));
-            let (inverse, rank) = pseudo_inverse(&cross_products(&members, smaller.count))?;
-            absorbed += rank;
-            Ok((smaller, inverse))
+            let factor = Cholesky::new(&cross_products(&members, smaller.count), 1e-11);
+            absorbed += factor.rank();
+            (smaller, factor)
         });
-        let smaller = smaller.transpose()?;
-        Ok(Absorber { larger, sizes, runs, smaller, absorbed })
+        Absorber { larger, sizes, runs, smaller, absorbed }
     }
 
     /// How many of its parameters do not lie inside the clusters, with one for the intercept.
@@ -91,12 +88,10 @@ impl Absorber {
     pub fn residual(&self, column: &[f64]) -> Vec<f64> {
         let mut left = column.to_vec();
         self.subtract_means(&mut left);
-        if let Some((smaller, inverse)) = &self.smaller {
+        if let Some((smaller, factor)) = &self.smaller {
             let mut sums = vec![0.0; smaller.count];
             left.iter().zip(&smaller.of_row).for_each(|(value, &group)| sums[group] += value);
-            let effects: Vec<f64> = (0..smaller.count)
-                .map(|i| sums.iter().enumerate().map(|(j, sum)| inverse[(i, j)] * sum).sum())
-                .collect();
+            let effects = factor.solve(&sums);
             left.iter_mut().zip(&smaller.of_row).for_each(|(value, &group)| *value -= effects[group]);
             self.subtract_means(&mut left);
         }
@@ -115,8 +110,8 @@ impl Absorber {
 }
 
 /// Of `count` dummies, less their means in each group. `members` gives each group's dummies, one for each row.
-fn cross_products(members: &[Vec<usize>], count: usize) -> Mat<f64> {
-    let mut products = Mat::zeros(count, count);
+fn cross_products(members: &[Vec<usize>], count: usize) -> Matrix {
+    let mut products = Matrix::from_fn(count, count, |_, _| 0.0);
     // In a balanced panel all groups are alike.
     for alike in members.chunk_by(Vec::eq) {
         let (dummies, times) = (&alike[0], alike.len() as f64);

@@ -1,9 +1,10 @@
 //! From estimates and their covariance to intervals and tests.
 
-use faer::{Mat, Side};
 use serde::Serialize;
 use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor, Normal, StudentsT};
 
+use crate::algebra::{Cholesky, Matrix};
+use crate::describe::dot;
 use crate::result::words;
 use crate::{Cell, Figure, Refusal, Table, Words, message};
 
@@ -76,37 +77,20 @@ pub struct JointTest {
 }
 
 /// The Wald test, as F with `freedom` denominator degrees or else as chi-squared. A singular covariance has none.
-pub fn wald(estimates: &[f64], covariance: &Mat<f64>, freedom: Option<usize>) -> Option<JointTest> {
+pub fn wald(estimates: &[f64], covariance: &Matrix, freedom: Option<usize>) -> Option<JointTest> {
     let df = estimates.len();
     // On the scale of their errors, so that the rank does not depend on units.
     let errors: Vec<f64> = (0..df).map(|i| covariance[(i, i)].sqrt()).collect();
     let estimates: Vec<f64> = estimates.iter().zip(&errors).map(|(estimate, error)| estimate / error).collect();
-    let correlation = Some(Mat::from_fn(df, df, |i, j| covariance[(i, j)] / (errors[i] * errors[j])))
-        .filter(|matrix| matrix.is_all_finite())?;
-    let (inverse, _) = pseudo_inverse(&correlation).ok().filter(|(_, rank)| *rank == df && df > 0)?;
-    let wald: f64 = (0..df)
-        .flat_map(|i| (0..df).map(move |j| (i, j)))
-        .map(|(i, j)| estimates[i] * inverse[(i, j)] * estimates[j])
-        .sum();
+    let correlation =
+        Some(Matrix::from_fn(df, df, |i, j| covariance[(i, j)] / (errors[i] * errors[j]))).filter(Matrix::is_finite)?;
+    let factor = Some(Cholesky::new(&correlation, 1e-11)).filter(|factor| factor.rank() == df && df > 0)?;
+    let wald = dot(&estimates, &factor.solve(&estimates));
     let (statistic, p_value) = match freedom {
         Some(freedom) => (wald / df as f64, FisherSnedecor::new(df as f64, freedom as f64).ok()?.sf(wald / df as f64)),
         None => (wald, ChiSquared::new(df as f64).ok()?.sf(wald)),
     };
     Some(JointTest { statistic, df, p_value })
-}
-
-/// The pseudo-inverse and the rank of a symmetric matrix with no negative eigenvalue.
-pub fn pseudo_inverse(matrix: &Mat<f64>) -> Result<(Mat<f64>, usize), Refusal> {
-    let size = matrix.nrows();
-    if size == 0 {
-        return Ok((Mat::new(), 0));
-    }
-    let eigen = matrix.self_adjoint_eigen(Side::Lower).map_err(|_| overflow())?;
-    let (values, vectors) = (eigen.S().column_vector(), eigen.U());
-    let largest = values.iter().copied().fold(0.0, f64::max);
-    let kept: Vec<usize> = (0..size).filter(|&k| values[k] > 1e-11 * largest).collect();
-    let half = Mat::from_fn(size, kept.len(), |i, k| vectors[(i, kept[k])] / values[kept[k]].sqrt());
-    Ok((&half * half.transpose(), kept.len()))
 }
 
 /// The two-sided p-value of a standard normal statistic.

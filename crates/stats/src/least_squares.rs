@@ -1,8 +1,8 @@
 //! Linear regression by QR. The normal equations would lose every digit on ill-conditioned data.
 
-use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
+use crate::algebra::{Matrix, add_multiple, back_substitute, less, norm, triangle};
 use crate::describe::dot;
 use crate::effects::Absorber;
 use crate::inference::{Estimate, JointTest, overflow, wald};
@@ -70,7 +70,7 @@ pub struct Regression {
     /// Regressors that earlier ones determine.
     pub collinear: Vec<usize>,
     pub coefficients: Vec<f64>,
-    pub covariance: Mat<f64>,
+    pub covariance: Matrix,
     pub residuals: Vec<f64>,
     /// The degrees of freedom of its t tests. With none, they are normal.
     pub freedom: Option<usize>,
@@ -86,8 +86,7 @@ impl Regression {
 
     /// The F test that these kept regressors all have no effect.
     pub fn test(&self, kept: std::ops::Range<usize>) -> Option<JointTest> {
-        let covariance = self.covariance.submatrix(kept.start, kept.start, kept.len(), kept.len()).to_owned();
-        wald(&self.coefficients[kept], &covariance, self.freedom)
+        wald(&self.coefficients[kept.clone()], &self.covariance.square(kept), self.freedom)
     }
 }
 
@@ -140,21 +139,21 @@ impl Design<'_> {
         };
         let mut residuals = y;
         for (&j, coefficient) in kept.iter().zip(&coefficients) {
-            residuals.iter_mut().zip(&own[j]).for_each(|(residual, value)| *residual -= coefficient * value);
+            add_multiple(&mut residuals, -coefficient, &own[j]);
         }
         let unexplained = dot(&residuals, &residuals);
         let is_exact = unexplained <= 1e-26 * total;
         let (covariance, freedom) =
             self.covariance(&kept.iter().map(|&j| x[j]).collect::<Vec<_>>(), &residuals, &bread);
-        let covariance = covariance * faer::Scale(f64::from(!is_exact));
-        if !coefficients.iter().all(|value| value.is_finite()) || !covariance.is_all_finite() {
+        let covariance = covariance.scaled(f64::from(!is_exact));
+        if !coefficients.iter().all(|value| value.is_finite()) || !covariance.is_finite() {
             return Err(overflow());
         }
         let (freedom, r_squared) = (Some(freedom), 1.0 - unexplained / total);
         Ok(Regression { kept, absorbed, collinear, coefficients, covariance, residuals, freedom, r_squared, is_exact })
     }
 
-    fn covariance(&self, x: &[&[f64]], residuals: &[f64], bread: &Mat<f64>) -> (Mat<f64>, usize) {
+    fn covariance(&self, x: &[&[f64]], residuals: &[f64], bread: &Matrix) -> (Matrix, usize) {
         let (n, k) = (residuals.len(), x.len());
         let freedom = n - k - self.absorber.map_or(0, |absorber| absorber.absorbed);
         let sandwich = |of_row: &[usize], count: usize| {
@@ -169,8 +168,7 @@ impl Design<'_> {
                 sums
             };
             let scores: Vec<Vec<f64>> = x.par_iter().map(scores).collect();
-            let influence = Mat::from_fn(count, k, |group, j| scores[j][group]) * bread;
-            influence.transpose() * &influence
+            Matrix::from_columns(count, &scores).product(bread).cross_products()
         };
         let (shape, factor, freedom) = match self.errors {
             Errors::Classical => (bread.clone(), dot(residuals, residuals) / freedom as f64, freedom),
@@ -184,67 +182,65 @@ impl Design<'_> {
                 )
             }
         };
-        (shape * faer::Scale(factor), freedom)
+        (shape.scaled(factor), freedom)
     }
 }
 
 /// The coefficients and the inverse of X'X, or else the first column that earlier ones determine.
-pub fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Mat<f64>), usize> {
+pub fn solve(x: &[&[f64]], y: &[f64]) -> Result<(Vec<f64>, Matrix), usize> {
     let k = x.len();
     if k > y.len() {
         return Err(y.len());
     }
     // With y as a last column, R also holds Q'y.
-    let r = triangle(&[x, &[y]].concat());
+    let r = tall_triangle(&[x, &[y]].concat());
     // Its columns are as long as those of x.
-    let scales: Vec<f64> = (0..k).map(|j| r.col(j).norm_l2().max(f64::MIN_POSITIVE)).collect();
-    let r = Mat::from_fn(k, k + 1, |i, j| r[(i, j)] / scales.get(j).unwrap_or(&1.0));
+    let scales: Vec<f64> = (0..k).map(|j| norm(r.column(j)).max(f64::MIN_POSITIVE)).collect();
+    let r = Matrix::from_fn(k, k + 1, |i, j| r[(i, j)] / scales.get(j).unwrap_or(&1.0));
     if let Some(dependent) = (0..k).find(|&j| r[(j, j)].abs() < PIVOT) {
         return Err(dependent);
     }
-    let mut solved = Mat::from_fn(k, k + 1, |i, j| if j == k { r[(i, k)] } else { f64::from(i == j) });
-    r.submatrix(0, 0, k, k).solve_upper_triangular_in_place(solved.as_mut());
-    let inverse = Mat::from_fn(k, k, |i, j| solved[(i, j)] / scales[i]);
-    Ok(((0..k).map(|j| solved[(j, k)] / scales[j]).collect(), &inverse * inverse.transpose()))
+    let unscaled = |right: &[f64]| back_substitute(&r, right).iter().zip(&scales).map(|(x, scale)| x / scale).collect();
+    let inverse: Vec<Vec<f64>> = Matrix::identity(k).columns().map(unscaled).collect();
+    Ok((unscaled(r.column(k)), Matrix::from_columns(k, &inverse).transposed().cross_products()))
 }
 
 /// The R of a QR decomposition. That of a tall matrix is the R of its blocks' stacked Rs, and a block fits the cache.
-fn triangle(matrix: &[&[f64]]) -> Mat<f64> {
+fn tall_triangle(matrix: &[&[f64]]) -> Matrix {
     let (rows, columns) = (matrix[0].len(), matrix.len());
     let height = (8 * columns).max(1024);
     let of_block = |first: usize, end: usize| {
-        let block = matrix.iter().map(|column| &column[first..end]).collect::<Vec<_>>().concat();
-        MatRef::from_column_major_slice(&block, end - first, columns).qr().thin_R().to_owned()
+        let block: Vec<&[f64]> = matrix.iter().map(|column| &column[first..end]).collect();
+        triangle(Matrix::from_columns(end - first, &block))
     };
     let (count, end) =
         (rows / height, |block: usize| if block + 1 == rows / height { rows } else { (block + 1) * height });
     if count < 2 {
         return of_block(0, rows);
     }
-    let blocks: Vec<Mat<f64>> = (0..count).into_par_iter().map(|block| of_block(block * height, end(block))).collect();
-    Mat::from_fn(count * columns, columns, |row, j| blocks[row / columns][(row % columns, j)]).qr().thin_R().to_owned()
+    let blocks: Vec<Matrix> = (0..count).into_par_iter().map(|block| of_block(block * height, end(block))).collect();
+    triangle(Matrix::from_fn(count * columns, columns, |row, j| blocks[row / columns][(row % columns, j)]))
 }
 
 /// An orthonormal basis of the columns, and those that it does without because earlier ones determine them.
-pub fn independent(columns: &[Vec<f64>]) -> (Mat<f64>, Vec<usize>) {
+pub fn independent(columns: &[Vec<f64>]) -> (Matrix, Vec<usize>) {
     let (mut basis, mut dependent): (Vec<Vec<f64>>, _) = (Vec::new(), Vec::new());
     for (index, column) in columns.iter().enumerate() {
         let mut left = column.clone();
         // Gram-Schmidt is as exact as QR when it is done twice.
         for earlier in basis.iter().chain(&basis) {
             let share = dot(&left, earlier);
-            left.iter_mut().zip(earlier).for_each(|(value, along)| *value -= share * along);
+            add_multiple(&mut left, -share, earlier);
         }
         match length(&left) {
             rest if rest > PIVOT * length(column) => basis.push(left.iter().map(|value| value / rest).collect()),
             _ => dependent.push(index),
         }
     }
-    (Mat::from_fn(columns.first().map_or(0, Vec::len), basis.len(), |row, j| basis[j][row]), dependent)
+    (Matrix::from_columns(columns.first().map_or(0, Vec::len), &basis), dependent)
 }
 
 /// What is left of `y` when it is regressed on an orthonormal basis.
-pub fn unexplained(basis: &Mat<f64>, y: &[f64]) -> Vec<f64> {
-    let y = faer::ColRef::from_slice(y);
-    (y - basis * (basis.transpose() * y)).iter().copied().collect()
+pub fn unexplained(basis: &Matrix, y: &[f64]) -> Vec<f64> {
+    less(y, 1.0, &basis.times(&basis.against(y)))
 }

@@ -3,6 +3,7 @@
 //! A method runs in two steps, so that a gate can stand between them: [`Method::select`] says which rows it will
 //! really use, and [`Method::fit`] uses exactly those. Nothing depends on the clock, on threads or on the order of rows.
 
+mod algebra;
 mod anomaly;
 mod causal;
 mod clustering;

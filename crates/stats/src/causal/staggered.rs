@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use faer::Mat;
-
 use super::design::{Starts, series};
 use super::{
     report_effect, report_event_times, report_groups, report_placebo, report_pre_trend, supports_joint_test,
     treated_clusters,
 };
+use crate::algebra::Matrix;
 use crate::describe::dot;
 use crate::inference::{Estimate, estimates_table, wald};
 use crate::least_squares::Errors;
@@ -144,7 +143,7 @@ pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
     let times: std::collections::BTreeSet<i64> = cells.iter().map(time_of).collect();
     let before: Vec<&Effect> = cells.iter().filter(|cell| time_of(cell) < 0).map(|cell| &cell.effect).collect();
     let sums: Vec<Vec<f64>> = before.iter().map(|effect| panel.by_cluster(effect)).collect();
-    let sums = Mat::from_fn(clusters, before.len(), |cluster, cell| sums[cell][cluster]);
+    let covariance = Matrix::from_columns(clusters, &sums).cross_products();
 
     let (mut fit, treated) = (Fit::default(), treated_clusters(sample, &starts, &errors));
     report_effect(panel.estimate(&overall), request.target_scale, &mut fit);
@@ -152,7 +151,7 @@ pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
         &times.iter().map(|&time| (time, panel.estimate(&pool(&|cell| time_of(cell) == time)))).collect::<Vec<_>>(),
         &mut fit,
     );
-    let test = wald(&before.iter().map(|effect| effect.value).collect::<Vec<_>>(), &(sums.transpose() * &sums), None);
+    let test = wald(&before.iter().map(|effect| effect.value).collect::<Vec<_>>(), &covariance, None);
     let reliable = cohorts.iter().all(|(&start, &size)| supports_joint_test(size.min(treated), start - 1));
     report_pre_trend(test, reliable, &mut fit);
     report_placebo(

@@ -27,7 +27,7 @@ struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     fn new(sample: &'a Sample, request: &'a Request, starts: &'a Starts) -> Result<Comparison<'a>, Refusal> {
         let (absorber, errors) =
-            (Absorber::new(sample, Effects::TwoWay)?, Errors::of(sample, request, StdErrors::Cluster)?);
+            (Absorber::new(sample, Effects::TwoWay), Errors::of(sample, request, StdErrors::Cluster)?);
         let treated =
             by_entity(sample).filter(|(entity, _)| starts.of(*entity).is_some()).flat_map(|(_, rows)| rows).collect();
         Ok(Comparison { sample, request, starts, start: starts.distinct()[0], treated, absorber, errors })
@@ -148,7 +148,7 @@ pub fn event_study(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
         ));
     }
     let count = lags.len() as f64;
-    let variance = model.covariance.submatrix(lags.start, lags.start, lags.len(), lags.len()).sum() / (count * count);
+    let variance = model.covariance.square(lags.clone()).quadratic(&vec![1.0; lags.len()]) / (count * count);
     report_effect(
         Estimate::new(model.coefficients[lags].iter().sum::<f64>() / count, variance, model.freedom),
         request.target_scale,

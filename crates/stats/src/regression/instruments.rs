@@ -10,7 +10,7 @@ use crate::{Cell, Figure, Fit, Refusal, Request, Sample, StdErrors, message};
 
 pub fn iv(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
     let (ones, errors) = (vec![1.0; sample.len()], Errors::of(sample, request, StdErrors::Classical)?);
-    let absorber = request.effects.map(|effects| Absorber::new(sample, effects)).transpose()?;
+    let absorber = request.effects.map(|effects| Absorber::new(sample, effects));
     if let Some(name) = request.instruments.iter().find(|name| request.endogenous.contains(name)) {
         return Err(message!(
             "own_instrument",

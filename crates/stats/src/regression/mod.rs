@@ -93,7 +93,7 @@ fn warn_of_repeats(sample: &Sample, errors: &Errors, fit: &mut Fit) {
 
 pub fn fixed_effects(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
     let (absorber, errors) =
-        (Absorber::new(sample, effects(request))?, Errors::of(sample, request, StdErrors::Cluster)?);
+        (Absorber::new(sample, effects(request)), Errors::of(sample, request, StdErrors::Cluster)?);
     let Terms { names, columns } = Terms::new(sample, None, &request.feature_metrics)?;
     report(
         &Design { outcome: sample.target(request)?, regressors: columns, absorber: Some(&absorber), errors: &errors }

@@ -1,9 +1,9 @@
 //! Random effects by Swamy and Arora's variances, with Hausman's test against fixed effects.
 
-use faer::{Mat, Side};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::{Terms, report};
+use crate::algebra::{Matrix, eigen};
 use crate::describe::dot;
 use crate::effects::Absorber;
 use crate::least_squares::{Design, Errors, Regression, independent, unexplained};
@@ -15,7 +15,7 @@ pub fn random_effects(sample: &Sample, request: &Request) -> Result<Fit, Refusal
         (vec![1.0; sample.len()], sample.target(request)?, Errors::of(sample, request, StdErrors::Classical)?);
     let (Terms { names, columns }, (entity_of, entities)) =
         (Terms::new(sample, Some(&ones), &request.feature_metrics)?, groups(&sample.entity));
-    let slopes = independent(&columns.iter().map(|column| column.to_vec()).collect::<Vec<_>>()).0.ncols() - 1;
+    let slopes = independent(&columns.iter().map(|column| column.to_vec()).collect::<Vec<_>>()).0.width - 1;
     if entities < slopes + 3 || sample.len() <= entities + slopes {
         return Err(message!(
             "too_few_entities",
@@ -32,7 +32,7 @@ pub fn random_effects(sample: &Sample, request: &Request) -> Result<Fit, Refusal
     let means =
         |column: &[f64]| sums(column).iter().zip(&lengths).map(|(sum, length)| sum / length).collect::<Vec<_>>();
 
-    let absorber = Absorber::new(sample, Effects::Entity)?;
+    let absorber = Absorber::new(sample, Effects::Entity);
     let within =
         Design { outcome, regressors: columns.clone(), absorber: Some(&absorber), errors: &Errors::Classical }.fit()?;
     if within.is_exact {
@@ -104,11 +104,11 @@ fn hausman(fixed: &Regression, random: &Regression, factor: f64) -> Option<(f64,
         (fixed.covariance[(shared[i].0, shared[j].0)] - factor * random.covariance[(shared[i].1, shared[j].1)])
             / (scales[i] * scales[j])
     };
-    let eigen = (!shared.is_empty())
-        .then(|| Mat::from_fn(shared.len(), shared.len(), difference).self_adjoint_eigen(Side::Lower).ok())??;
-    let parts = eigen.S().column_vector().iter().zip(eigen.U().col_iter()).filter(|(value, _)| value.abs() > 1e-11);
+    let parts = eigen(&Matrix::from_fn(shared.len(), shared.len(), difference))?;
     let terms: Vec<f64> = parts
-        .map(|(value, vector)| vector.iter().zip(&gaps).map(|(a, b)| a * b).sum::<f64>().powi(2) / value)
+        .iter()
+        .filter(|(value, _)| value.abs() > 1e-11)
+        .map(|(value, vector)| dot(vector, &gaps).powi(2) / value)
         .collect();
     Some(terms.iter().sum()).filter(|statistic: &f64| *statistic >= 0.0).zip(ChiSquared::new(terms.len() as f64).ok())
 }

@@ -1,14 +1,10 @@
 //! A sparse determinant's logarithm, with its first two derivatives in a parameter.
 //!
-//! Those derivatives are the traces that a spatial likelihood needs, so no inverse is ever formed. faer orders the
-//! elimination; its own factorisations cannot carry derivatives. The matrices here are diagonally dominant or positive
-//! definite, and need no pivoting.
+//! Those derivatives are the traces that a spatial likelihood needs, so no inverse is ever formed. A library's
+//! factorisation cannot carry derivatives. The matrices here are diagonally dominant or positive definite, and need no
+//! pivoting.
 
 use std::ops::{Add, Mul, SubAssign};
-
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::sparse::SymbolicSparseColMatRef;
-use faer::sparse::linalg::amd;
 
 use crate::inference::overflow;
 use crate::{Refusal, message};
@@ -76,15 +72,13 @@ pub struct Factors<'a> {
 impl Pattern {
     pub fn new(size: usize, places: impl Iterator<Item = (usize, usize)>) -> Result<Pattern, Refusal> {
         let mut places: Vec<(usize, usize)> = places.flat_map(|(row, column)| [(row, column), (column, row)]).collect();
+        // The ordering assumes at least as many entries as rows.
+        places.extend((0..size).map(|row| (row, row)));
         places.sort_unstable();
         places.dedup();
         let starts: Vec<usize> = (0..=size).map(|column| places.partition_point(|place| place.0 < column)).collect();
         let rows: Vec<usize> = places.iter().map(|place| place.1).collect();
-        let (mut order, mut turns, mut space) =
-            (vec![0; size], vec![0; size], MemBuffer::new(amd::order_scratch::<usize>(size, rows.len())));
-        let matrix = SymbolicSparseColMatRef::new_checked(size, size, &starts, None, &rows);
-        amd::order(&mut order, &mut turns, matrix, amd::Control::default(), MemStack::new(&mut space))
-            .map_err(|_| overflow())?;
+        let (_, turns, _) = amd::order(size, &starts, &rows, &amd::Control::default()).map_err(|_| overflow())?;
 
         let (mut later, mut products) = (vec![Vec::new(); size], 0);
         places.iter().filter(|(a, b)| turns[*a] < turns[*b]).for_each(|&(a, b)| later[turns[a]].push(turns[b]));

@@ -1,10 +1,10 @@
 //! Spatial lag, error and Durbin models, by maximum likelihood.
 
-use faer::{Col, Mat};
 use serde_json::json;
 
 use super::Weights;
 use super::determinant::{Factors, Jet, Pattern};
+use crate::algebra::{Matrix, less};
 use crate::describe::{dot, varies};
 use crate::inference::{Estimate, estimates_table, overflow};
 use crate::least_squares::{independent, solve, unexplained};
@@ -22,10 +22,6 @@ struct Model<'a> {
     weights: Weights,
     pattern: Pattern,
     fit: Fit,
-}
-
-fn less(values: &[f64], share: f64, lagged: &[f64]) -> Vec<f64> {
-    values.iter().zip(lagged).map(|(value, lagged)| value - share * lagged).collect()
 }
 
 fn lag_name(name: &str) -> String {
@@ -119,7 +115,7 @@ impl<'a> Model<'a> {
     fn report(
         mut self,
         coefficients: &[f64],
-        covariance: &Mat<f64>,
+        covariance: &Matrix,
         (name, parameter): (&str, Estimate),
         likelihood: f64,
     ) -> Fit {
@@ -144,7 +140,7 @@ impl<'a> Model<'a> {
 }
 
 /// The coefficients, inv(X'X) and the residuals.
-type Regressed = (Vec<f64>, Mat<f64>, Vec<f64>);
+type Regressed = (Vec<f64>, Matrix, Vec<f64>);
 
 fn regress(x: &[Vec<f64>], y: &[f64]) -> Result<Regressed, Refusal> {
     let (coefficients, bread) = solve(&x.iter().map(Vec::as_slice).collect::<Vec<_>>(), y).map_err(|_| overflow())?;
@@ -178,7 +174,7 @@ fn with_lagged_outcome(model: Model, features: &[String]) -> Result<Fit, Refusal
         regress(&model.x, &model.weights.lag(&model.factors(rho).solve(&less(&filtered, 1.0, &residuals))))?;
     let of_rho = 1.0 / (of_square + of_product - 2.0 * trace * trace / n + dot(&across, &across) / variance);
     let shift = |j: usize| along.get(j).map_or(1.0, |along| -along);
-    let covariance = Mat::from_fn(k + 1, k + 1, |i, j| {
+    let covariance = Matrix::from_fn(k + 1, k + 1, |i, j| {
         of_rho * shift(i) * shift(j) + if i < k && j < k { variance * bread[(i, j)] } else { 0.0 }
     });
 
@@ -194,7 +190,7 @@ fn with_lagged_outcome(model: Model, features: &[String]) -> Result<Fit, Refusal
         let direct = [1.0 + rho * trace / n, trace / n, (b * (trace + rho * of_square) + c * of_square) / n];
         let total = [1.0 / (1.0 - rho), 1.0 / (1.0 - rho), (b + c) / (1.0 - rho).powi(2)];
         let estimate = |[of_b, of_c, slope]: [f64; 3]| {
-            let gradient = Col::from_fn(k + 1, |j| {
+            let gradient = (0..=k).map(|j| {
                 if j == own {
                     of_b
                 } else if Some(j) == lag {
@@ -203,7 +199,7 @@ fn with_lagged_outcome(model: Model, features: &[String]) -> Result<Fit, Refusal
                     slope * f64::from(j == k)
                 }
             });
-            Estimate::new(b * of_b + c * of_c, gradient.transpose() * &covariance * &gradient, None)
+            Estimate::new(b * of_b + c * of_c, covariance.quadratic(&gradient.collect::<Vec<_>>()), None)
         };
         impacts.push((name, [direct, [0, 1, 2].map(|at| total[at] - direct[at]), total].map(estimate)));
     }
@@ -264,19 +260,10 @@ pub fn spatial_error(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
             .zip(&coefficients)
             .fold(lagged.clone(), |rest, (lag, &coefficient)| less(&rest, coefficient, lag));
         let x = filtered(lambda);
-        let pull = Col::from_fn(x.len(), |j| dot(&x[j], &moved) + dot(&lags[j], &left));
-        Ok(Jet(
-            dot(&left, &left),
-            -2.0 * dot(&left, &moved),
-            2.0 * (dot(&moved, &moved) - pull.transpose() * bread * &pull),
-        ))
+        let pull: Vec<f64> = x.iter().zip(&lags).map(|(x, lag)| dot(x, &moved) + dot(lag, &left)).collect();
+        Ok(Jet(dot(&left, &left), -2.0 * dot(&left, &moved), 2.0 * (dot(&moved, &moved) - bread.quadratic(&pull))))
     })?;
     let ((coefficients, bread, residuals), [trace, of_square, of_product]) = (at(lambda)?, model.traces(lambda)?);
     let parameter = Estimate::new(lambda, 1.0 / (of_square + of_product - 2.0 * trace * trace / n), None);
-    Ok(model.report(
-        &coefficients,
-        &(bread * faer::Scale(dot(&residuals, &residuals) / n)),
-        ("lambda", parameter),
-        likelihood,
-    ))
+    Ok(model.report(&coefficients, &bread.scaled(dot(&residuals, &residuals) / n), ("lambda", parameter), likelihood))
 }
