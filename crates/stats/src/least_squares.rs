@@ -145,7 +145,13 @@ impl Design<'_> {
         let is_exact = unexplained <= 1e-26 * total;
         let (covariance, freedom) =
             self.covariance(&kept.iter().map(|&j| x[j]).collect::<Vec<_>>(), &residuals, &bread);
-        let covariance = covariance.scaled(f64::from(!is_exact));
+        // Where robust errors cancel, what is left of them is rounding, and would make any estimate look certain.
+        let has_error: Vec<bool> = (0..kept.len())
+            .map(|j| !is_exact && covariance[(j, j)] / bread[(j, j)] > 1e-20 * unexplained / n as f64)
+            .collect();
+        let covariance = Matrix::from_fn(kept.len(), kept.len(), |i, j| {
+            covariance[(i, j)] * f64::from(has_error[i] && has_error[j])
+        });
         if !coefficients.iter().all(|value| value.is_finite()) || !covariance.is_finite() {
             return Err(overflow());
         }

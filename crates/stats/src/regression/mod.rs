@@ -153,6 +153,12 @@ pub fn warn_of_lost_terms(model: &Regression, names: &[String], fit: &mut Fit) {
             "模型完全拟合数据，标准误为 0，p 值没有定义。",
             "The model fits exactly, so its errors are 0 and its p-values undefined."
         ));
+    } else if (0..model.kept.len()).any(|n| model.covariance[(n, n)] == 0.0) {
+        fit.warnings.push(message!(
+            "errors_cancel",
+            "有的估计值只取决于极少几个聚类或观测，其残差恰好抵消：标准误为 0 并不表示精确，p 值没有定义。请增加主体，或改用 std_errors=classical。",
+            "An estimate rests on so few clusters or rows that their residuals cancel. Its error of 0 does not mean that it is precise, and its p-value is undefined. Add entities, or use std_errors=classical."
+        ));
     }
 }
 

@@ -73,9 +73,12 @@ impl<'a> Model<'a> {
                 range.1 = rho
             }
             let step = -likelihood.1 / likelihood.2;
-            if likelihood.2 < 0.0 && step.abs() < 1e-10 {
+            // Rounding in the slope can keep the step long, though the slope changes sign right here.
+            let is_closed = range.1 - range.0 < 1e-9;
+            let is_enclosed = is_closed && -BOUND < range.0 && range.1 < BOUND;
+            if likelihood.2 < 0.0 && (step.abs() < 1e-10 || is_enclosed) {
                 return Ok((rho, likelihood.0));
-            } else if range.1 - range.0 < 1e-9 {
+            } else if is_closed {
                 break;
             }
             rho = if likelihood.2 < 0.0 && range.0 < rho + step && rho + step < range.1 {

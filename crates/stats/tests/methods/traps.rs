@@ -194,3 +194,36 @@ fn the_durbin_model_counts_each_feature_twice() {
     let left = ["spatial_lag", "spatial_durbin"].map(|method| crate::select(method, &ring, &request).counts[0]);
     assert_eq!(left, [("residual_df", 17), ("residual_df", 15)]);
 }
+
+/// With one entity in each group, the two clusters' scores are equal and sum to 0.
+#[test]
+fn errors_that_cancel_give_no_p_value() {
+    for seed in 0..10 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let rows = (0..2).flat_map(|entity| (2001..=2006).map(move |period| (entity, period)));
+        let pair = sample(["y", "treat"], rows.map(|(entity, period)| (entity, period, [rng.f64(), entity as f64])));
+        let request = json!({"target_metric": "y", "treatment_field": "treat", "policy_time": 2004});
+        let found = fit("did", &pair, &request).unwrap();
+        assert_eq!((at(&found, "/effect/std_error"), &found.fields["effect"]["p_value"]), (0.0, &Json::Null));
+        assert!(codes(&found).contains(&"errors_cancel"));
+    }
+}
+
+/// `a` with `near` spans what `a` with `b` does, so the dependence is the same.
+#[test]
+fn a_spatial_maximum_is_found_among_nearly_repeated_metrics() {
+    for seed in 0..40 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let row = |entity: usize| {
+            let (a, b) = (rng.f64(), rng.f64());
+            (entity, 0, [a + rng.f64(), a, b, a + 1e-8 * b])
+        };
+        let mut ring = sample(["y", "a", "b", "near"], (0..30).map(row));
+        ring.links = Some((0..30).flat_map(|n| [(n, (n + 1) % 30), ((n + 1) % 30, n)]).collect());
+        let [plain, near] = ["b", "near"].map(|second| {
+            let request = json!({"target_metric": "y", "feature_metrics": ["a", second]});
+            at(&fit("spatial_error", &ring, &request).unwrap(), "/lambda")
+        });
+        assert!((plain - near).abs() < 1e-6, "{plain} is not {near}");
+    }
+}
