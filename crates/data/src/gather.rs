@@ -58,6 +58,8 @@ pub struct Series {
     pub origins: Origins,
     /// Second values for a record that differ from its first.
     pub clashes: Vec<(usize, f64, Origin)>,
+    /// Texts of a record that a different one has replaced, each by its place in `words`.
+    pub replaced: Vec<(usize, u32, Origin)>,
     pub flagged: usize,
 }
 
@@ -142,8 +144,11 @@ impl Gather {
         }
         let word =
             series.words.get_index_of(text).unwrap_or_else(|| series.words.insert_full(text.to_owned()).0) as u32 + 1;
-        if std::mem::replace(&mut series.texts[record], word) == word {
+        let held = std::mem::replace(&mut series.texts[record], word);
+        if held == word {
             return Ok(Put::Again);
+        } else if held > 0 && self.prefer.is_none() && series.replaced.len() < MOST_PROBLEMS {
+            series.replaced.push((record, held - 1, series.origins.get(record, self.records[record])));
         }
         series.values.get_mut(record).into_iter().for_each(|value| *value = f64::NAN);
         series.origins.set(record, self.records[record], origin);

@@ -11,7 +11,7 @@ use crate::origin::Origin;
 use crate::problem::{flag, quote};
 use crate::units::Unit;
 use crate::words::key;
-use crate::{Column, Panel, Problem, TextColumn};
+use crate::{Column, Panel, Problem};
 
 /// Codes for "missing" that some programs write as numbers, the highest first.
 const SENTINELS: [f64; 4] = [-999.0, -9999.0, -99_999.0, -999_999.0];
@@ -54,7 +54,11 @@ pub fn build(mut all: Vec<Series>, targets: &[Target], lexicon: &Lexicon, panel:
             group.retain(|series| !is_empty(series));
         }
         group.iter_mut().for_each(read_yes_and_no);
-        if holds_numbers(&group) { joiner.numbers(&id, group) } else { joiner.words(id, group) }
+        if holds_numbers(&group) {
+            joiner.numbers(&id, group)
+        } else {
+            super::texts::build(id, &group, targets, lexicon.data.hints.prefer, joiner.panel)
+        }
     }
 }
 
@@ -82,6 +86,8 @@ fn read_yes_and_no(series: &mut Series) {
             .drain(..)
             .map(|word| word.checked_sub(1).map_or(f64::NAN, |word| values[word as usize]))
             .collect();
+        let replaced = series.replaced.drain(..);
+        series.clashes.extend(replaced.map(|(record, word, origin)| (record, values[word as usize], origin)));
     }
 }
 
@@ -121,25 +127,6 @@ fn digits(value: f64) -> usize {
 }
 
 impl Joiner<'_> {
-    fn words(&mut self, header: String, group: Vec<Series>) {
-        let (mut cells, mut words) = (vec![0; self.panel.rows.len()], IndexSet::new());
-        for series in &group {
-            for (record, target) in self.targets.iter().enumerate() {
-                let number = series.values.get(record).filter(|value| !value.is_nan()).map(f64::to_string);
-                let word = series
-                    .texts
-                    .get(record)
-                    .and_then(|word| word.checked_sub(1))
-                    .map(|word| &series.words[word as usize]);
-                if let Some(word) = word.or(number.as_ref()) {
-                    let word = words.get_index_of(word).unwrap_or_else(|| words.insert_full(word.clone()).0);
-                    cells[target.rows.start as usize..target.rows.end as usize].fill(word as u32 + 1);
-                }
-            }
-        }
-        self.panel.text_columns.push(TextColumn { header, cells, words: words.into_iter().collect() });
-    }
-
     fn numbers(&mut self, id: &str, group: Vec<Series>) {
         let own_kind = group[0].label.own_kind(self.lexicon).map(|unit| unit.base);
         let flagged: usize = group.iter().map(|series| series.flagged).sum();

@@ -3,6 +3,7 @@
 mod columns;
 mod entities;
 mod periods;
+mod texts;
 mod totals;
 
 use std::collections::BTreeSet;

@@ -48,3 +48,28 @@ fn the_preferred_row_gives_its_words_as_well_as_its_numbers() {
         assert_eq!((panel.text_columns[0].get(0).unwrap(), panel.columns[0].values().unwrap()[0]), wanted);
     }
 }
+
+#[test]
+fn texts_that_disagree_are_told_and_follow_prefer() {
+    let (hill, lake) = ("code,year,sales,kind\n7,2020,5,hill\n", "name,code,year,kind\nMill,7,2020,lake\n");
+    let both = format!("{hill}7,2020,5,lake\n");
+    for (files, later) in [(vec![hill.as_bytes(), lake.as_bytes()], "b!D2"), (vec![both.as_bytes()], "a!D3")] {
+        for (hints, wanted) in
+            [(json!({}), "lake"), (json!({"prefer": "first"}), "hill"), (json!({"prefer": "last"}), "lake")]
+        {
+            let panel = read_all(&files, hints.clone());
+            assert_eq!(panel.text_columns[0].get(0), Some(wanted));
+            let note = format!("kind: a!D2 (hill) and {later} (lake) disagree");
+            let is_told = panel.notes.iter().any(|one| one.en().starts_with(&note));
+            assert_eq!(is_told, hints == json!({}), "{:?}", panel.notes);
+        }
+    }
+}
+
+#[test]
+fn yes_beside_no_is_a_conflict() {
+    let table = "code,year,pilot\n7,2020,yes\n8,2020,no\n7,2020,no\n".as_bytes();
+    let said = rows(&read_all(&[table], json!({})));
+    assert!(said.starts_with("a!C2 and a!C4: both give `pilot` of 7 (2020), as 1 and as 0"), "{said}");
+    assert_eq!(rows(&read_all(&[table], json!({"prefer": "first"}))), "pilot|7,,2020,1|8,,2020,0");
+}

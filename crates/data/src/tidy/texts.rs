@@ -1,0 +1,50 @@
+//! One column of text, from every series of that name.
+
+use std::borrow::Cow;
+
+use indexmap::IndexSet;
+use lockgate_core::{Prefer, text};
+
+use super::Target;
+use crate::gather::Series;
+use crate::origin::Origin;
+use crate::problem::quote;
+use crate::{Panel, TextColumn};
+
+/// Remarks often differ between files, so a conflict here is told and not refused.
+pub fn build(header: String, group: &[Series], targets: &[Target], prefer: Option<Prefer>, panel: &mut Panel) {
+    let (mut held, mut words) = (vec![None::<(u32, Origin)>; panel.rows.len()], IndexSet::<String>::new());
+    let mut conflict = None;
+    for (record, word, origin) in group.iter().flat_map(|series| cells(series, targets)) {
+        let word = words.get_index_of(&*word).unwrap_or_else(|| words.insert_full(word.into_owned()).0) as u32;
+        for row in targets[record].rows.clone() {
+            let cell = held[row as usize].get_or_insert((word, origin));
+            let [first, last] = if cell.1 <= origin { [*cell, (word, origin)] } else { [(word, origin), *cell] };
+            conflict = conflict.or((first.0 != last.0).then_some([first, last]));
+            *cell = if prefer == Some(Prefer::First) { first } else { last };
+        }
+    }
+    if let Some(pair) = conflict.filter(|_| prefer.is_none()) {
+        let [(a, at_a), (b, at_b)] =
+            pair.map(|(word, origin)| (quote(&words[word as usize]), panel.places.name(origin)));
+        panel.notes.push(text!(
+            "{header}：{at_a}（{a}）与 {at_b}（{b}）说法不一。此类冲突一律取后者；`--prefer first` 则取前者。",
+            "{header}: {at_a} ({a}) and {at_b} ({b}) disagree. The later of such cells is used; `--prefer first` takes the earlier."
+        ));
+    }
+    let cells = held.into_iter().map(|cell| cell.map_or(0, |(word, _)| word + 1)).collect();
+    panel.text_columns.push(TextColumn { header, cells, words: words.into_iter().collect() });
+}
+
+/// Each text with its record and its cell. A number among texts counts as one.
+fn cells<'a>(series: &'a Series, targets: &'a [Target]) -> impl Iterator<Item = (usize, Cow<'a, str>, Origin)> {
+    let text = |word: u32| Cow::from(&series.words[word as usize]);
+    let kept = targets.iter().enumerate().filter_map(move |(record, target)| {
+        let number = || series.values.get(record).filter(|value| !value.is_nan()).map(|value| value.to_string().into());
+        let word = series.texts.get(record).and_then(|word| word.checked_sub(1)).map(text).or_else(number)?;
+        Some((record, word, series.origins.get(record, target.anchor)))
+    });
+    let replaced = series.replaced.iter().map(move |&(record, word, origin)| (record, text(word), origin));
+    let numbers = series.clashes.iter().map(|&(record, value, origin)| (record, value.to_string().into(), origin));
+    kept.chain(replaced).chain(numbers)
+}
