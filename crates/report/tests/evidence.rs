@@ -22,6 +22,8 @@ const SUPPORTED: &str = "枫渚县2023年地区生产总值286.41亿元，比上
 枫渚县2023年地区生产总值和常住人口分别为286.41亿元、36.27万人。
 （1）推进5G基站和G318改造，见表3；（2）2024年3月15日前落实第7条，未来3年见效。
 | 县 | 地区生产总值（亿元） | 增速（%） |¶| --- | --- | --- |¶| 枫渚县 | 286.41 | 6.0 |¶| 暄岫县 | 95 | 8.0 |
+| 枫渚县地区生产总值 | 286.41亿元 |¶| --- | --- |¶| 枫渚县常住人口 | 36.27万人 |
+| 1 | 2023 | 60岁以上 | GDP (10,000 yuan) | 10,000 yuan | 2000万元以上企业 |¶| --- | --- | --- | --- | --- | --- |
 ## 枫渚县¶- 地区生产总值：**286.41亿元**¶- 常住人口：36.27万人
 # 1. 2023年概况¶## 一、枫渚县2023年地区生产总值增长6.0%¶### 2.1 Outlook
 枫渚县2023年地区生产总值实现6.0%的较快增长，低于暄岫县的8%。
@@ -40,6 +42,8 @@ Alder's GDP ranked 3rd (Figure 4; see Section 2.1), after COVID-19.";
 
 const UNSUPPORTED: &str = "鹭汀县2023年地区生产总值286.41亿元。
 暄岫县2023年地区生产总值286.41亿元。
+| 枫渚县地区生产总值 | 999亿元 |¶| --- | --- |
+| Alder GDP growth | **9.9%** |¶| --- | --- |
 枫渚县2022年地区生产总值286.41亿元。
 枫渚县2023年财政收入286.41亿元。
 枫渚县2023年人均地区生产总值286.41亿元。
@@ -110,4 +114,26 @@ fn units_convert_in_whatever_order_they_are_declared() {
     let facts = [fact];
     let figures = Evidence::new(&facts, catalog.vocabulary(), &[]).figures("Output was 36 dozen.");
     assert!(figures[0].fact.is_some());
+}
+
+#[test]
+fn a_vocabulary_says_how_unknown_names_end() {
+    let wording = "vocabulary: {wording: {name_endings: [分店, branch], ordinary_words: [旗舰分店]}}";
+    let files = [("lockgate.yaml", wording), ("workflows/w.yaml", "workflow_id: w\nsteps: []")];
+    let catalog = lockgate_core::Catalog::parse(files.into_iter().collect()).unwrap();
+    let facts = [("枫渚分店", "销量"), ("Alder Branch", "orders")].map(|(entity, metric)| {
+        let mut fact = Fact::new(metric, "level", 36.0);
+        fact.entity = Some(entity.into());
+        fact
+    });
+    let evidence = Evidence::new(&facts, catalog.vocabulary(), &[]);
+    for (text, holds) in [
+        ("枫渚分店销量为36。", true),
+        ("旗舰分店销量为36。", true),
+        ("鹭汀分店销量为36。", false),
+        ("At Alder Branch, orders were 36.", true),
+        ("At Birch Branch, orders were 36.", false),
+    ] {
+        assert_eq!(evidence.figures(text)[0].fact.is_some(), holds, "{text}");
+    }
 }

@@ -57,6 +57,10 @@ fn add(list: &mut Vec<String>, ids: &str) {
     list.extend(new);
 }
 
+fn name_endings(vocabulary: &Vocabulary) -> Vec<String> {
+    vocabulary.wording.name_endings.iter().chain(each(words::NAME_ENDINGS)).map(fold).collect()
+}
+
 pub fn first(list: &str) -> &str {
     each(list).next().unwrap_or(list)
 }
@@ -65,11 +69,9 @@ impl Lexicon {
     fn of_vocabulary(vocabulary: &Vocabulary) -> Lexicon {
         let mut lexicon = Lexicon::default();
         lexicon.learn_fixed_words();
-        for word in vocabulary
-            .wording
-            .ordinary_words
-            .iter()
-            .filter(|word| each(words::NAME_ENDINGS).any(|ending| word.contains(ending)))
+        let endings = name_endings(vocabulary);
+        for word in
+            vocabulary.wording.ordinary_words.iter().filter(|word| endings.iter().any(|ending| word.contains(ending)))
         {
             lexicon.entry(word);
         }
@@ -124,10 +126,9 @@ impl Lexicon {
             }
         }
         let named: HashSet<&String> = facts.iter().filter_map(|fact| fact.entity.as_ref()).collect();
-        let endings: Vec<String> =
-            vocabulary.wording.name_endings.iter().chain(each(words::NAME_ENDINGS)).map(fold).collect();
-        let used = each(words::NAME_ENDINGS).filter(|ending| named.iter().any(|name| fold(name).ends_with(ending)));
-        lexicon.endings = used.collect::<Vec<_>>().join("|");
+        let endings = name_endings(vocabulary);
+        let used = endings.iter().filter(|ending| named.iter().any(|name| fold(name).ends_with(*ending)));
+        lexicon.endings = used.map(String::as_str).collect::<Vec<_>>().join("|");
         named.iter().for_each(|name| lexicon.learn_entity(name, name, &endings));
         for names in entities {
             let id = names.iter().find(|name| named.contains(name)).map_or("", String::as_str);

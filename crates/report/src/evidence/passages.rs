@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claims::{Claim, Context, claims};
 use super::letters::Letters;
 use super::lexicon::Lexicon;
-use super::scan::{Token, scan};
+use super::scan::{Kind, Token, scan};
 use super::units::Units;
 
 /// In bytes. A longer line is read in pieces, so that the work stays in proportion.
@@ -29,16 +29,24 @@ pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
             continue;
         } else if cells.len() > 1 && line.starts_with('|') {
             let cells: Vec<(Vec<Token>, Letters)> = cells.into_iter().map(read).collect();
-            if header.is_empty() {
-                header = cells.iter().map(|(tokens, _)| Context::of(tokens)).collect();
-                continue;
-            }
             // "10,000 yuan" in a column of units is no figure, and "100 元" anywhere is one.
             let unit = |letters: &Letters| {
                 let text = letters.text(0..letters.len());
                 let is_scale = ["10,000 ", "100 million "].iter().any(|scale| text.trim().starts_with(scale));
                 units.whole(&text).filter(|_| is_scale || !text.contains(|c: char| c.is_ascii_digit()))
             };
+            if header.is_empty() {
+                // Markdown makes a header of any first row, even one that states an amount.
+                let is_data =
+                    cells.iter().any(|(tokens, letters)| is_an_amount(tokens, letters) && unit(letters).is_none());
+                header = cells
+                    .iter()
+                    .map(|(tokens, _)| if is_data { Context::default() } else { Context::of(tokens) })
+                    .collect();
+                if !is_data {
+                    continue;
+                }
+            }
             let labels = || {
                 cells.iter().filter(|(tokens, letters)| !tokens.iter().any(Token::is_figure) || unit(letters).is_some())
             };
@@ -105,6 +113,13 @@ pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
         above.entities.extend(outer.entities.iter().filter(|_| !is_caption).take(1).cloned());
     }
     found
+}
+
+/// A cell that is one figure and nothing else. A bare whole number may only count the columns.
+fn is_an_amount(tokens: &[Token], letters: &Letters) -> bool {
+    let [Token { kind: Kind::Figure(number), range }] = tokens else { return false };
+    (number.unit.is_some() || number.step < 1.0)
+        && letters.text(range.clone()).trim() == letters.text(0..letters.len()).trim()
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {

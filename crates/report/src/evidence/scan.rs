@@ -83,13 +83,13 @@ pub fn scan<'a>(letters: &Letters, lexicon: &'a Lexicon, units: &Units) -> Vec<T
 /// A name that no fact has. A Chinese one is found at its ending, and starts no earlier than `free`.
 fn unknown_name(letters: &Letters, at: usize, free: usize, lexicon: &Lexicon) -> Option<Range<usize>> {
     if is_han(letters.at(at)) {
-        each(&lexicon.endings).find_map(|ending| letters.word(at, ending))?;
+        let end = each(&lexicon.endings).filter_map(|ending| letters.word(at, ending)).max()?;
         let is_part = |at: &usize| is_han(letters.at(*at)) && !words::NEVER_IN_A_NAME.contains(letters.at(*at));
         let start = (free..at).rev().take_while(is_part).last()?;
         let is_name = (2..=4).contains(&(at - start))
             && !words::NEVER_ENDS_A_NAME.contains(letters.before(at))
-            && !words::NEVER_AFTER_A_NAME.contains(letters.at(at + 1));
-        return is_name.then_some(start..at + 1);
+            && !words::NEVER_AFTER_A_NAME.contains(letters.at(end));
+        return is_name.then_some(start..end);
     }
     let end = letters.skip(at, is_joining);
     let is_capitalised =
@@ -99,6 +99,7 @@ fn unknown_name(letters: &Letters, at: usize, free: usize, lexicon: &Lexicon) ->
         && (letters.word(end, "'s").is_some()
             || letters
                 .followed_by(end, words::NAME_ENDINGS)
+                .or(letters.followed_by(end, &lexicon.endings))
                 .is_some_and(|_| letters.0[letters.after_spaces(end)].written.is_uppercase())
             || letters.followed_by(end, words::AFTER_A_SUBJECT).is_some()
             || letters.preceded_by(at, words::BEFORE_A_PLACE).is_some());

@@ -174,7 +174,7 @@ pub const CONVENTIONS: &[(&str, &str)] = &[
     ("1|5|10", "水平|的水平|显著|的显著|level|significance|significant at|significant at the"),
 ];
 
-/// How a name that no fact has is told from other words.
+/// How a name that no fact has is told from other words. A vocabulary adds its own endings.
 pub const NAME_ENDINGS: &str = "县|市|旗|区|省|county|city|district|province";
 pub const NEVER_IN_A_NAME: &str = "的了在于是为对从与和及等全本该我各个每些所有这那此其邻多两几年向把被将使让";
 pub const NEVER_ENDS_A_NAME: &str = "大强弱标点范理照困贫地城园社山辖片上都批业个位似类";
