@@ -110,18 +110,9 @@ impl Units {
         known.insert(key("‰"), percent("‰", 0.1));
         let mut declared = Vec::new();
         for (id, spec) in &vocabulary.units {
-            let (mut base, mut factor) = (id, 1.0);
-            // A bound, in case two units name each other.
-            for _ in 0..8 {
-                let Some((next, times)) =
-                    vocabulary.units.get(base).and_then(|unit| unit.base.as_ref().zip(unit.factor))
-                else {
-                    break;
-                };
-                (base, factor) = (next, factor * times);
-            }
-            let unit = Unit { name: id.clone(), base: base.clone(), factor };
-            let names = crate::problem::both(&spec.label).into_iter().chain(spec.aliases.iter()).chain([id.as_str()]);
+            let (base, factor) = vocabulary.bases(id).last().unwrap_or((id, 1.0));
+            let unit = Unit { name: id.clone(), base: base.to_owned(), factor };
+            let names = spec.names().chain([id.as_str()]);
             known.extend(names.filter(|name| !name.is_empty()).map(|name| (key(name), unit.clone())));
             declared.push(unit);
         }

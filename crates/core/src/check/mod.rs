@@ -21,6 +21,7 @@ mod steps;
 mod sub_workflow_inputs;
 mod tools;
 mod ungated;
+mod units;
 mod unreachable;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -96,8 +97,8 @@ pub static RULES: &[&Rule] = &[
 ];
 
 /// Checks that need no table of nodes.
-const OF_CATALOG: [fn(&Catalog, &mut Diagnostics); 5] =
-    [references::in_catalog, language_models::check, tools::check, contracts::fields, phrases::check];
+const OF_CATALOG: [fn(&Catalog, &mut Diagnostics); 6] =
+    [references::in_catalog, language_models::check, tools::check, contracts::fields, phrases::check, units::check];
 
 const OF_WORKFLOW: [fn(&Subject, &mut Diagnostics); 15] = [
     chains::check,

@@ -99,7 +99,7 @@ pub struct Unit {
     pub label: Text,
     /// Other ways to write it.
     pub aliases: Names,
-    /// Another unit that it can be converted to, such as `g` for `kg`.
+    /// The id of another unit that it can be converted to, such as `g` for `kg`.
     pub base: Option<String>,
     /// How many of `base` it is.
     pub factor: Option<f64>,
@@ -185,8 +185,25 @@ impl Vocabulary {
         }
     }
 
+    /// The unit's base, that one's base and so on, each with how many of it the unit is.
+    pub fn bases(&self, unit: &str) -> impl Iterator<Item = (&str, f64)> {
+        let base = |id: &str, size: f64| {
+            let unit = self.units.get(id)?;
+            Some((unit.base.as_deref()?, size * unit.factor?))
+        };
+        // The bound ends a circle, which `check` reports.
+        std::iter::successors(base(unit, 1.0), move |&(id, size)| base(id, size)).take(self.units.len())
+    }
+
     pub fn unit_label<'a>(&'a self, unit: &'a str, language: Language) -> &'a str {
         self.units.get(unit).map_or(unit, |known| known.label.or(language, unit))
+    }
+}
+
+impl Unit {
+    /// Its labels and aliases.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        names(&self.label, &self.aliases)
     }
 }
 

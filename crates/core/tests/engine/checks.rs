@@ -172,3 +172,25 @@ steps:
 fn a_missing_key_is_reported_at_the_key_that_should_hold_it() {
     check("steps:\n  - id: again\n    repeat:  #! missing-key `max`\n      until: true\n      steps: []");
 }
+
+#[test]
+fn a_unit_converts_by_a_positive_factor_to_one_that_is_declared() {
+    check(
+        "
+steps: []
+# lockgate.yaml
+vocabulary:
+  units:
+    kg: {aliases: 千克}
+    t: {base: kg, factor: 1000}
+    kt: {base: t, factor: 1000}
+    斤: {base: 千克, factor: 0.5}  #! unknown-name Did you mean `kg`?
+    mg: {base: gram, factor: 0.001}  #! unknown-name add `gram: {}`
+    担: {base: kg, factor: 0}  #! wrong-value above 0
+    两: {base: kg}  #! missing-key both `base` and `factor`
+    钱: {factor: 5}  #! missing-key both `base` and `factor`
+    a: {base: b, factor: 2}  #! wrong-value leads back
+    b: {base: a, factor: 2}  #! wrong-value leads back
+    c: {base: a, factor: 2}",
+    );
+}

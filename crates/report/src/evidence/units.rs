@@ -21,18 +21,12 @@ impl Units {
             each(names).map(move |name| (name.to_owned(), kind.to_owned(), size))
         };
         let mut units = Units(words::UNITS.iter().flat_map(named).collect());
-        // Each after its base, in whatever order they are declared. The bound ends a circle.
-        let mut declared: Vec<_> = vocabulary.units.iter().collect();
-        declared.sort_by_cached_key(|(_, unit)| {
-            std::iter::successors(unit.base.as_ref(), |base| vocabulary.units.get(*base)?.base.as_ref()).take(8).count()
-        });
-        for (id, unit) in declared {
-            let base = unit.base.as_ref().unwrap_or(id);
+        for (id, unit) in &vocabulary.units {
+            let (base, factor) = vocabulary.bases(id).last().unwrap_or((id, 1.0));
             let Unit { kind, size } = units.whole(base).unwrap_or(Unit { kind: Some(fold(base)), size: 1.0 });
-            let names = [id, unit.label.zh(), unit.label.en()].into_iter().chain(unit.aliases.iter());
-            names.for_each(|name| {
-                units.learn(name, kind.clone().unwrap_or_default(), size * unit.factor.unwrap_or(1.0))
-            });
+            for name in [id.as_str()].into_iter().chain(unit.names()) {
+                units.learn(name, kind.clone().unwrap_or_default(), size * factor);
+            }
         }
         for name in of_facts {
             let letters = Letters::of(name, 0..name.len());
