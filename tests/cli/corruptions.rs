@@ -166,3 +166,13 @@ fn corruptions_are_caught_and_true_figures_are_not() {
     println!("false alarms: {alarms} of {figures}; caught: {caught} of {all}; by kind: {kinds:?}");
     assert!(figures > 900 && 50 * alarms < figures && all > 900 && 100 * caught >= 99 * all);
 }
+
+#[test]
+fn a_kind_of_town_is_not_taken_for_the_name_of_one() {
+    let (catalog, mut fact) = (Catalog::load(in_repository("")).unwrap(), Fact::new("常住人口", "level", 36.0));
+    fact.entity = Some("枫渚镇".into());
+    let facts = [fact];
+    let evidence = Evidence::new(&facts, catalog.vocabulary(), &[]);
+    let holds = |text| evidence.figures(text)[0].fact.is_some();
+    assert_eq!(["枫渚镇作为中心镇，常住人口为36。", "鹭汀镇作为中心镇，常住人口为36。"].map(holds), [true, false]);
+}

@@ -37,13 +37,14 @@ pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
             };
             if header.is_empty() {
                 // Markdown makes a header of any first row, even one that states an amount.
-                let is_data =
-                    cells.iter().any(|(tokens, letters)| is_an_amount(tokens, letters) && unit(letters).is_none());
+                let is_data = |(tokens, letters): &(Vec<Token>, Letters)| {
+                    is_an_amount(tokens, letters) && unit(letters).is_none()
+                };
                 header = cells
                     .iter()
-                    .map(|(tokens, _)| if is_data { Context::default() } else { Context::of(tokens) })
+                    .map(|cell| if is_data(cell) { Context::default() } else { Context::of(&cell.0) })
                     .collect();
-                if !is_data {
+                if !cells.iter().any(is_data) {
                     continue;
                 }
             }
@@ -115,11 +116,23 @@ pub fn all_claims(text: &str, lexicon: &Lexicon, units: &Units) -> Vec<Claim> {
     found
 }
 
-/// A cell that is one figure and nothing else. A bare whole number may only count the columns.
+/// A cell that is one figure and nothing else, and not of the kinds that name a column.
 fn is_an_amount(tokens: &[Token], letters: &Letters) -> bool {
     let [Token { kind: Kind::Figure(number), range }] = tokens else { return false };
-    (number.unit.is_some() || number.step < 1.0)
-        && letters.text(range.clone()).trim() == letters.text(0..letters.len()).trim()
+    let written = letters.text(range.clone());
+    let names_a_column = match &number.unit {
+        // As "5 years" and "1,000 people" do.
+        Some(unit) => unit.kind.as_deref() == Some("years") || written.trim().starts_with("1,000 "),
+        // A whole number may only count the columns.
+        None => number.step >= 1.0 || is_a_month(written.trim()),
+    };
+    !names_a_column && written.trim() == letters.text(0..letters.len()).trim()
+}
+
+/// As yearbooks write it: 2023.12.
+fn is_a_month(written: &str) -> bool {
+    let is_in = |digits: &str, range: Range<u32>| digits.parse().is_ok_and(|number| range.contains(&number));
+    written.split_once('.').is_some_and(|(year, month)| is_in(year, 1900..2100) && is_in(month, 1..13))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
