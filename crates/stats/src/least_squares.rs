@@ -13,6 +13,8 @@ use crate::{Refusal, Request, Sample, StdErrors, message};
 const PIVOT: f64 = 1e-10;
 /// What is left of a column, relative to its length, when fixed effects have absorbed it.
 const VANISHED: f64 = 1e-12;
+/// An error under this share of the outcome's size is what rounding leaves of none.
+pub const ROUNDING: f64 = 1e-13;
 
 /// How standard errors are computed.
 pub enum Errors {
@@ -90,10 +92,6 @@ impl Regression {
     }
 }
 
-fn length(column: &[f64]) -> f64 {
-    dot(column, column).sqrt()
-}
-
 impl Design<'_> {
     pub fn within(&self, column: &[f64]) -> Vec<f64> {
         self.absorber.map_or_else(|| column.to_vec(), |absorber| absorber.residual(column))
@@ -113,7 +111,8 @@ impl Design<'_> {
         let x: Vec<&[f64]> = own.iter().zip(&fitted).map(|(own, fitted)| &fitted.as_ref().unwrap_or(own)[..]).collect();
         let mean = if self.absorber.is_some() { 0.0 } else { crate::describe::mean(&y) };
         let total: f64 = y.iter().map(|value| (value - mean).powi(2)).sum();
-        if total.sqrt() <= VANISHED * length(self.outcome) {
+        let size = norm(self.outcome);
+        if total.sqrt() <= VANISHED * size {
             return Err(message!(
                 "constant_outcome",
                 "结果变量（扣除固定效应后）没有任何变化，没有可解释的内容。请换一个结果变量。",
@@ -121,7 +120,7 @@ impl Design<'_> {
             ));
         }
         let (mut kept, absorbed): (Vec<usize>, Vec<usize>) =
-            (0..x.len()).into_par_iter().partition(|&j| length(x[j]) > VANISHED * length(self.regressors[j]));
+            (0..x.len()).into_par_iter().partition(|&j| norm(x[j]) > VANISHED * norm(self.regressors[j]));
         let (n, parameters, mut collinear) =
             (y.len(), self.absorber.map_or(0, |absorber| absorber.absorbed), Vec::new());
         if n <= kept.len() + parameters {
@@ -142,12 +141,13 @@ impl Design<'_> {
             add_multiple(&mut residuals, -coefficient, &own[j]);
         }
         let unexplained = dot(&residuals, &residuals);
-        let is_exact = unexplained <= 1e-26 * total;
+        let rounding = (ROUNDING * size).powi(2);
+        let is_exact = unexplained <= rounding;
         let (covariance, freedom) =
             self.covariance(&kept.iter().map(|&j| x[j]).collect::<Vec<_>>(), &residuals, &bread);
         // Where robust errors cancel, what is left of them is rounding, and would make any estimate look certain.
         let has_error: Vec<bool> = (0..kept.len())
-            .map(|j| !is_exact && covariance[(j, j)] / bread[(j, j)] > 1e-20 * unexplained / n as f64)
+            .map(|j| !is_exact && covariance[(j, j)] / bread[(j, j)] > rounding.max(1e-20 * unexplained) / n as f64)
             .collect();
         let covariance = Matrix::from_fn(kept.len(), kept.len(), |i, j| {
             covariance[(i, j)] * f64::from(has_error[i] && has_error[j])
@@ -238,8 +238,8 @@ pub fn independent(columns: &[Vec<f64>]) -> (Matrix, Vec<usize>) {
             let share = dot(&left, earlier);
             add_multiple(&mut left, -share, earlier);
         }
-        match length(&left) {
-            rest if rest > PIVOT * length(column) => basis.push(left.iter().map(|value| value / rest).collect()),
+        match norm(&left) {
+            rest if rest > PIVOT * norm(column) => basis.push(left.iter().map(|value| value / rest).collect()),
             _ => dependent.push(index),
         }
     }

@@ -7,11 +7,11 @@ use super::{
     report_effect, report_event_times, report_groups, report_placebo, report_pre_trend, supports_joint_test,
     treated_clusters,
 };
-use crate::algebra::Matrix;
+use crate::algebra::{Matrix, norm};
 use crate::describe::dot;
 use crate::inference::{Estimate, estimates_table, wald};
-use crate::least_squares::Errors;
-use crate::regression::report_clusters;
+use crate::least_squares::{Errors, ROUNDING};
+use crate::regression::{report_clusters, warn_of_no_error};
 use crate::result::words;
 use crate::sample::sizes;
 use crate::{Aggregation, Cell, Fit, Refusal, Request, Sample, StdErrors, message};
@@ -35,6 +35,8 @@ struct Cohorts {
     start: Vec<Option<usize>>,
     cluster: Vec<usize>,
     clusters: usize,
+    /// The largest outcome, without its sign.
+    scale: f64,
 }
 
 impl Cohorts {
@@ -80,6 +82,10 @@ impl Cohorts {
             .iter()
             .zip(&effect.influence)
             .for_each(|(&cluster, value)| sums[cluster] += value / self.start.len() as f64);
+        // What is left where they cancel would make any estimate look certain.
+        if norm(&sums) <= ROUNDING * self.scale {
+            sums.fill(0.0);
+        }
         sums
     }
 
@@ -108,7 +114,8 @@ pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
             ));
         }
     };
-    let panel = Cohorts { outcomes, start: entities.iter().map(position).collect(), cluster, clusters };
+    let scale = crate::describe::bounds(&outcome.iter().map(|value| value.abs()).collect::<Vec<_>>()).1;
+    let panel = Cohorts { outcomes, start: entities.iter().map(position).collect(), cluster, clusters, scale };
     let cohorts: BTreeMap<usize, usize> =
         sizes(&panel.start.iter().flatten().copied().collect::<Vec<_>>()).into_iter().collect();
     if cohorts.keys().any(|&start| start == 0 || start == periods.len()) {
@@ -121,7 +128,6 @@ pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
     let pairs = cohorts.keys().flat_map(|&cohort| (1..periods.len()).map(move |period| (cohort, period)));
     let cells: Vec<CohortPeriod> =
         pairs.map(|(cohort, period)| CohortPeriod { cohort, period, effect: panel.effect(cohort, period) }).collect();
-    let scale = crate::describe::bounds(&outcome.iter().map(|value| value.abs()).collect::<Vec<_>>()).1;
     if cells.iter().all(|cell| panel.estimate(&cell.effect).std_error + cell.effect.value.abs() <= 1e-14 * scale) {
         return Err(message!(
             "constant_outcome",
@@ -146,7 +152,11 @@ pub fn staggered_did(sample: &Sample, request: &Request) -> Result<Fit, Refusal>
     let covariance = Matrix::from_columns(clusters, &sums).cross_products();
 
     let (mut fit, treated) = (Fit::default(), treated_clusters(sample, &starts, &errors));
-    report_effect(panel.estimate(&overall), request.target_scale, &mut fit);
+    let effect = panel.estimate(&overall);
+    report_effect(effect, request.target_scale, &mut fit);
+    if effect.std_error == 0.0 {
+        warn_of_no_error(norm(&overall.influence) / entities.len() as f64 <= ROUNDING * scale, &mut fit);
+    }
     report_event_times(
         &times.iter().map(|&time| (time, panel.estimate(&pool(&|cell| time_of(cell) == time)))).collect::<Vec<_>>(),
         &mut fit,

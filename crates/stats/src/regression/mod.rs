@@ -147,19 +147,26 @@ pub fn warn_of_lost_terms(model: &Regression, names: &[String], fit: &mut Fit) {
         ));
     }
     fit.warnings.extend(model.collinear.iter().filter_map(|&j| names.get(j)).map(|name| collinear(name)));
-    if model.is_exact {
-        fit.warnings.push(message!(
+    if model.is_exact || (0..model.kept.len()).any(|n| model.covariance[(n, n)] == 0.0) {
+        warn_of_no_error(model.is_exact, fit);
+    }
+}
+
+/// Says why an error is 0.
+pub fn warn_of_no_error(is_exact: bool, fit: &mut Fit) {
+    fit.warnings.push(if is_exact {
+        message!(
             "exact_fit",
             "模型完全拟合数据，标准误为 0，p 值没有定义。",
             "The model fits exactly, so its errors are 0 and its p-values undefined."
-        ));
-    } else if (0..model.kept.len()).any(|n| model.covariance[(n, n)] == 0.0) {
-        fit.warnings.push(message!(
+        )
+    } else {
+        message!(
             "errors_cancel",
-            "有的估计值只取决于极少几个聚类或观测，其残差恰好抵消：标准误为 0 并不表示精确，p 值没有定义。请增加主体，或改用 std_errors=classical。",
-            "An estimate rests on so few clusters or rows that their residuals cancel. Its error of 0 does not mean that it is precise, and its p-value is undefined. Add entities, or use std_errors=classical."
-        ));
-    }
+            "有的估计值只取决于极少几个聚类或观测，其残差恰好抵消：标准误为 0 并不表示精确，p 值没有定义。请使用更多的聚类或观测。",
+            "An estimate rests on so few clusters or rows that their residuals cancel. Its error of 0 does not mean that it is precise, and its p-value is undefined. Use more clusters or rows."
+        )
+    });
 }
 
 pub fn report_coefficients(estimates: Vec<(&str, Estimate)>, fit: &mut Fit) {

@@ -209,6 +209,29 @@ fn errors_that_cancel_give_no_p_value() {
     }
 }
 
+/// The treated are one cluster and the controls another. Rounding grows with the outcome, and the residuals do not.
+#[test]
+fn a_cluster_for_each_group_gives_no_p_value_at_any_size_of_outcome() {
+    for (method, level) in [("did", 1e7), ("staggered_did", 0.0), ("staggered_did", 1e7)] {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let rows = (0..40).flat_map(|entity| (2010..2020).map(move |period| (entity, period)));
+        let row = |(entity, period): (usize, i64)| {
+            let y = level * 1.03_f64.powi(period as i32 - 2010) + rng.f64();
+            (entity, period, [y, (entity % 2) as f64, (entity % 2) as f64])
+        };
+        let panel = sample(["y", "treat", "province"], rows.map(row));
+        let request =
+            json!({"target_metric": "y", "treatment_field": "treat", "policy_time": 2015, "cluster_field": "province"});
+        let found = fit(method, &panel, &request).unwrap();
+        assert_eq!(
+            (at(&found, "/effect/std_error"), &found.fields["effect"]["p_value"]),
+            (0.0, &Json::Null),
+            "{method}"
+        );
+        assert!(codes(&found).contains(&"errors_cancel"), "{method}");
+    }
+}
+
 /// `a` with `near` spans what `a` with `b` does, so the dependence is the same.
 #[test]
 fn a_spatial_maximum_is_found_among_nearly_repeated_metrics() {
