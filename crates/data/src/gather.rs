@@ -1,6 +1,6 @@
 //! Values as the tables give them, before entities, periods and units are reconciled.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use indexmap::{IndexMap, IndexSet};
 use lockgate_core::{Prefer, Text};
@@ -60,6 +60,8 @@ pub struct Series {
     pub clashes: Vec<(usize, f64, Origin)>,
     /// Texts of a record that a different one has replaced, each by its place in `words`.
     pub replaced: Vec<(usize, u32, Origin)>,
+    /// By record, a number that a text has taken the place of.
+    pub displaced: BTreeMap<usize, (f64, Origin)>,
     pub flagged: usize,
 }
 
@@ -123,12 +125,14 @@ impl Gather {
         let held = series.values[record];
         if held == value {
             return Ok(Put::Again);
-        } else if held.is_nan() && series.texts.get(record).is_none_or(|text| *text == 0)
-            || !held.is_nan() && self.prefer == Some(Prefer::Last)
-        {
+        } else if series.texts.get(record).is_some_and(|text| *text > 0) {
+            if self.prefer != Some(Prefer::First) {
+                series.displaced.insert(record, (value, origin));
+            }
+        } else if held.is_nan() || self.prefer == Some(Prefer::Last) {
             series.values[record] = value;
             series.origins.set(record, self.records[record], origin);
-        } else if self.prefer.is_none() && !held.is_nan() && series.clashes.len() < MOST_PROBLEMS {
+        } else if self.prefer.is_none() && series.clashes.len() < MOST_PROBLEMS {
             series.clashes.push((record, value, origin));
         }
         Ok(Put::New)
@@ -145,13 +149,20 @@ impl Gather {
         let word =
             series.words.get_index_of(text).unwrap_or_else(|| series.words.insert_full(text.to_owned()).0) as u32 + 1;
         let held = std::mem::replace(&mut series.texts[record], word);
+        let anchor = self.records[record];
         if held == word {
+            // It now comes after that number.
+            if self.prefer != Some(Prefer::First) && series.displaced.contains_key(&record) {
+                series.origins.set(record, anchor, origin);
+            }
             return Ok(Put::Again);
         } else if held > 0 && self.prefer.is_none() && series.replaced.len() < MOST_PROBLEMS {
-            series.replaced.push((record, held - 1, series.origins.get(record, self.records[record])));
+            series.replaced.push((record, held - 1, series.origins.get(record, anchor)));
         }
-        series.values.get_mut(record).into_iter().for_each(|value| *value = f64::NAN);
-        series.origins.set(record, self.records[record], origin);
+        if let Some(value) = series.values.get_mut(record).filter(|value| !value.is_nan()) {
+            series.displaced.insert(record, (std::mem::replace(value, f64::NAN), series.origins.get(record, anchor)));
+        }
+        series.origins.set(record, anchor, origin);
         Ok(Put::New)
     }
 

@@ -45,6 +45,12 @@ fn cells<'a>(series: &'a Series, targets: &'a [Target]) -> impl Iterator<Item = 
         Some((record, word, series.origins.get(record, target.anchor)))
     });
     let replaced = series.replaced.iter().map(move |&(record, word, origin)| (record, text(word), origin));
-    let numbers = series.clashes.iter().map(|&(record, value, origin)| (record, value.to_string().into(), origin));
+    let displaced = series.displaced.iter().map(|(&record, &(value, origin))| (record, value, origin));
+    let numbers = series
+        .clashes
+        .iter()
+        .copied()
+        .chain(displaced)
+        .map(|(record, value, origin)| (record, value.to_string().into(), origin));
     kept.chain(replaced).chain(numbers)
 }

@@ -73,3 +73,19 @@ fn yes_beside_no_is_a_conflict() {
     assert!(said.starts_with("a!C2 and a!C4: both give `pilot` of 7 (2020), as 1 and as 0"), "{said}");
     assert_eq!(rows(&read_all(&[table], json!({"prefer": "first"}))), "pilot|7,,2020,1|8,,2020,0");
 }
+
+#[test]
+fn a_number_among_texts_disagrees_as_a_text_does() {
+    for [first, last] in [["hill", "3"], ["3", "hill"], ["yes", "0"]] {
+        let table = format!("code,year,sales,kind\n8,2020,4,lake\n9,2020,6,moor\n7,2020,5,{first}\n7,2020,5,{last}\n");
+        for (hints, wanted) in
+            [(json!({}), last), (json!({"prefer": "first"}), first), (json!({"prefer": "last"}), last)]
+        {
+            let panel = read_all(&[table.as_bytes()], hints.clone());
+            let row = (0..3).find(|&row| !["lake", "moor"].contains(&panel.text_columns[0].get(row).unwrap())).unwrap();
+            assert_eq!(panel.text_columns[0].get(row), Some(wanted));
+            let note = format!("kind: a!D4 ({first}) and a!D5 ({last}) disagree");
+            assert_eq!(panel.notes.iter().any(|one| one.en().starts_with(&note)), hints == json!({}));
+        }
+    }
+}
