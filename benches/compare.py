@@ -10,6 +10,7 @@ import json
 import random
 import shutil
 import sqlite3
+import subprocess
 import sys
 import tempfile
 import time
@@ -45,6 +46,15 @@ def ours(folder: Path, units: int, is_right: Callable[[Any], bool], *words: obje
     return seconds / units, peak
 
 
+def cold_start(folder: Path) -> Measured:
+    """Timed as the peer is, without GNU time, whose own start would add a tenth. A second run gives the peak."""
+    words = ["run", "请做A县的产业评估", "--no-store", "--catalog", "ten"]
+    began = time.perf_counter()
+    subprocess.check_output([str(BINARY), *words, "--json"], cwd=folder)
+    seconds = time.perf_counter() - began
+    return seconds, ours(folder, 1, lambda run: run["outputs"]["text"] == "job1: 60", *words)[1]
+
+
 def engine(peer: str, workload: str, units: int, *flags: str) -> Measured:
     found = json.loads(timed(HERE, sys.executable, "peers/engines.py", peer, workload, "--n", units, *flags)[2])
     return found["seconds"] / units, found["peak_rss_mb"]
@@ -67,9 +77,12 @@ def analysis(folder: Path) -> Measured:
 
 def write_inputs(folder: Path) -> None:
     shutil.copytree(HERE / "catalogue", folder / "own")
+    (folder / "ten/workflows").mkdir(parents=True)
+    (folder / "ten/lockgate.yaml").write_text("default_workflow: job0")
     for number, topic in enumerate(TOPICS):
         head = f"workflow_id: job{number}\ntrigger_phrases: [{topic}分析, {topic}评估]\noutputs: [text]"
-        (folder / f"own/workflows/job{number}.yaml").write_text(head + JOB)
+        for catalogue in ("own", "ten"):
+            (folder / f"{catalogue}/workflows/job{number}.yaml").write_text(head + JOB)
     questions = (json.dumps({"question": f"请做A县的{TOPICS[n % 10]}评估"}) for n in range(20_000))
     (folder / "jobs.jsonl").write_text("\n".join(questions))
 
@@ -113,7 +126,7 @@ def workloads(folder: Path) -> dict[str, tuple[Callable[[], Measured], str, Call
         return "Burr", lambda: engine("burr", workload, units, *flags)
 
     n, loop, fan = 100_000, "run --input n=100000", "run --workflow fanout --inputs many.json --no-store"
-    cold, calls = "run 请做A县的产业评估 --no-store", "run --workflow effects --inputs few.json"
+    calls = "run --workflow effects --inputs few.json"
     fit = ["run", "--workflow", "model_analysis", "--data", "panel.csv", "--inputs", "fit.json"]
     return {
         "loop": (own(n, "count", n, f"{loop} --no-store"), *burr("loop", 1000)),
@@ -121,7 +134,7 @@ def workloads(folder: Path) -> dict[str, tuple[Callable[[], Measured], str, Call
         "fanout": (own(n, "count", n * (n - 1), fan), *burr("fanout", 1000)),
         "job": (own(20_000, "text", ": 60", "batch jobs.jsonl --no-store"), *burr("jobs", 200)),
         "job-stored": (own(20_000, "text", ": 60", "batch jobs.jsonl"), *burr("jobs", 200, "--durable")),
-        "cold": (own(1, "text", "job1: 60", cold), "pydantic-graph", lambda: engine("pydantic-graph", "cold", 1)),
+        "cold": (lambda: cold_start(folder), "pydantic-graph", lambda: engine("pydantic-graph", "cold", 1)),
         "analysis": (lambda: ours(folder, 1, has_slope, *fit), "pyfixest", lambda: analysis(folder)),
         # This store is kept, so it has the table from the second time on.
         "analysis-again": (
