@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import tempfile
 import threading
 import time
 import uuid
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -25,25 +27,30 @@ def until(holds, seconds=120):
     return found
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+def free_ports():
+    """Below those that the kernel hands out, which any socket could take before a server starts or restarts."""
+    for port in random.sample(range(20_000, 32_000), 100):
+        with suppress(OSError):
+            socket.create_server(("127.0.0.1", port)).close()
+            yield port
 
 
 class Servers:
     def __enter__(self):
-        self.folder, self.ports = Path(tempfile.mkdtemp()), {"postgres": free_port(), "temporal": free_port()}
+        self.folder, self.ports = Path(tempfile.mkdtemp()), dict(zip(["postgres", "temporal"], free_ports()))
         self.folder.chmod(0o755)
         self.postgres = f"postgres://postgres@127.0.0.1:{self.ports['postgres']}/postgres"
         self.temporal = f"127.0.0.1:{self.ports['temporal']}"
-        for server in self.ports:
-            self.do("start", server)
+        with ExitStack() as started:
+            started.callback(shutil.rmtree, self.folder, ignore_errors=True)
+            for server in self.ports:
+                self.do("start", server)
+                started.callback(self.do, "stop", server)
+            self.started = started.pop_all()
         return self
 
     def __exit__(self, *_):
-        for server in self.ports:
-            self.do("stop", server)
-        shutil.rmtree(self.folder, ignore_errors=True)
+        self.started.close()
 
     def do(self, action, server):
         subprocess.run([HERE / "server.sh", action, server, self.folder, str(self.ports[server])], check=True)
