@@ -75,7 +75,7 @@ fn decimals(claim: &Claim, value: f64) -> usize {
 }
 
 pub fn as_precise_as(claim: &Claim, value: f64) -> f64 {
-    format!("{value:.places$}", places = decimals(claim, value)).parse().unwrap_or(value)
+    lockgate_core::expr::rounded(value, decimals(claim, value))
 }
 
 pub fn mistake(mistake: &Mistake, vocabulary: &Vocabulary) -> Text {

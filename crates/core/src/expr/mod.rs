@@ -27,7 +27,7 @@ use minijinja::{AutoEscape, ErrorKind};
 pub(crate) use argument::{Argument, Site, compile_expression, compile_template};
 pub(crate) use library::Library;
 pub use markdown::harmless_markdown;
-pub use number::{amount, amount_like, number, with_unit};
+pub use number::{amount, amount_like, number, rounded, with_unit};
 pub(crate) use rewrite::Read;
 use rewrite::Rewriter;
 pub(crate) use say::{OTHERWISE, Said};

@@ -17,7 +17,7 @@ pub fn number(value: f64, decimals: Option<usize>) -> String {
         1000.0.. => 1,
         _ => (3.0 - size.log10().floor()).max(2.0) as usize,
     });
-    let digits = format!("{size:.places$}");
+    let digits = format!("{:.places$}", rounded(size, places));
     let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
     let mut text = String::from(if value < 0.0 && digits.contains(|c| ('1'..='9').contains(&c)) { "-" } else { "" });
     for (index, digit) in whole.chars().enumerate() {
@@ -27,6 +27,18 @@ pub fn number(value: f64, decimals: Option<usize>) -> String {
         text.push(digit);
     }
     text + fraction
+}
+
+/// `value` to so many places. A half goes away from zero, as on paper, though a float holds 2.675 as a little less.
+pub fn rounded(value: f64, places: usize) -> f64 {
+    let scale = 10_f64.powi(places.min(22) as i32);
+    let shifted = value.abs() * scale;
+    if shifted >= 1e15 || places > 22 {
+        return value;
+    }
+    // What holding it in binary, or computing it, may have lost: about the 16th digit.
+    let noise = (shifted * 2e-15).clamp(1e-11, 0.04);
+    ((shifted + noise).round() / scale).copysign(value)
 }
 
 /// A figure with its unit. With `rescale` it is rounded as prose has it: 2,145,375 万元 is 214.54 亿元.
@@ -111,6 +123,8 @@ mod tests {
             (52_345.6, "元", "52,346 元"),
             (-5.849, "%", "-5.8%"),
             (0.0398849, "", "0.03988"),
+            (26_750.0, "万元", "2.68 亿元"),
+            ((102.25 / 100.0 - 1.0) * 100.0, "%", "2.3%"),
         ] {
             assert_eq!(super::amount(value, unit, true), shown);
         }
@@ -127,6 +141,13 @@ mod tests {
             (2500.0, None, "2,500"),
             (-0.04, Some(1), "0.0"),
             (4.0e-9, None, "4.000e-9"),
+            (2.675, Some(2), "2.68"),
+            (-1.005, Some(2), "-1.01"),
+            (2.674999, Some(2), "2.67"),
+            (0.125, Some(2), "0.13"),
+            (2.5, Some(0), "3"),
+            (999.995, Some(2), "1,000.00"),
+            (9_999_999_999_999.99, Some(2), "9,999,999,999,999.99"),
         ] {
             assert_eq!(super::number(value, decimals), shown);
         }
