@@ -135,6 +135,14 @@ fn a_rule_needs_only_its_measure_and_a_slip_in_its_metric_is_noticed() {
     has(text(&run(&desk, "policy_decision")["outputs"]["finding"]), "Plan it down.");
     let checked = desk.write("rules/own.yaml", rule.replace("debt_ratio", "debt_raito")).call("check --lang en");
     has(&(checked.out + &checked.err), "Did you mean `debt_ratio`?");
+    for (right, slip) in [("measure", "mesure"), ("measure", "measures"), ("topics", "topic")] {
+        let checked = desk.write("rules/own.yaml", rule.replace(right, slip)).call("check --lang en");
+        assert_eq!(checked.code, 2, "{slip}");
+        has(&(checked.out + &checked.err), &format!("Did you mean `{right}`?"));
+    }
+    // Keys of the author's own are no slips.
+    desk.write("rules/own.yaml", rule.replace("topics: debt", "note: ours, source: a circular, owner: us"));
+    assert_eq!(desk.call("check --lang en").out, "No problems found.\n");
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod recursion;
 mod references;
 mod reflection;
 mod reserved_keys;
+mod rule_keys;
 mod sentences;
 mod settings;
 mod steps;
@@ -103,6 +104,7 @@ pub static RULES: &[&Rule] = &[
     &formulas::FORMULA,
     &settings::SETTING,
     &near_misses::NEAR_MISS,
+    &rule_keys::RULE_KEY,
     &sentences::SENTENCE,
     &phrases::SHARED_PHRASE,
     &phrases::SHADOWED_PHRASE,

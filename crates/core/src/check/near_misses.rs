@@ -25,9 +25,14 @@ pub fn check(catalog: &Catalog, found: &mut Diagnostics) {
     }
     let of_rules =
         catalog.tools().filter(|tool| tool.builtin == Some(BuiltIn::MatchRules) && !catalog.files().is_pinned());
-    let files = catalog.files().read_all(of_rules.flat_map(|tool| tool.files.iter())).unwrap_or_default();
+    let of_rules: Vec<_> = of_rules.collect();
+    let files = catalog.files().read_all(of_rules.iter().flat_map(|tool| tool.files.iter())).unwrap_or_default();
     for (path, bytes) in files.iter().filter(|(path, _)| CatalogFiles::is_yaml(path)) {
         let Some((file, at)) = ExpertRules::read(path, bytes, found) else { continue };
+        let holds_it = |folder: &str| std::path::Path::new(path).starts_with(CatalogFiles::normal(folder));
+        for tool in of_rules.iter().filter(|tool| tool.files.iter().any(holds_it)) {
+            super::rule_keys::check(tool, &file.rules, &at.field("rules"), catalog, found);
+        }
         for (index, rule) in file.rules.iter().enumerate() {
             check_name(&rule.metric, &at.field("rules").item(index).field("metric"), catalog, found);
         }

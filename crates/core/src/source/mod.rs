@@ -81,6 +81,10 @@ impl At {
         At::span_of(&SourceFile::new(path, String::new()), Span::default())
     }
 
+    pub(crate) fn text_of_file(&self) -> &str {
+        self.file.text()
+    }
+
     fn to(&self, outline: Option<&Arc<Outline>>) -> At {
         At { file: self.file.clone(), outline: outline.unwrap_or(&self.outline).clone() }
     }
