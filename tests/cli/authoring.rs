@@ -196,4 +196,5 @@ fn two_workflows_type_one_input_in_their_own_ways() {
     let got = |words: &str| desk.json(&format!("run --workflow {words}"))["outputs"]["got"].clone();
     assert_eq!(["a --input order=7", "b --input order=7", "b"].map(got), [json!("7"), json!(7), json!(3)]);
     has(&desk.call("run --workflow b --input order=x").err, "must be a number");
+    has(&desk.call("run --workflow b --input order=20240517000123456789017").err, "as `type: text`");
 }

@@ -143,6 +143,18 @@ impl Field {
             Text | Entity | Metric | Column | Grouping => {
                 (word(value).map(Value::from), ("一个名称或一段文字", "one name or piece of text"))
             }
+            // As a number it would lose its last digits.
+            Number
+                if value.as_str().is_some() && digits().is_some_and(|typed| crate::exact::is_long_integer(&typed)) =>
+            {
+                (
+                    None,
+                    (
+                        "不超过 18 位的数字（编号请声明为 `type: text`）",
+                        "a number of up to 18 digits (declare an identifier as `type: text`)",
+                    ),
+                )
+            }
             Number => (whole().map(Value::from).or_else(|| number().map(Value::from)), ("数字", "a number")),
             Integer => (whole().map(Value::from), ("整数", "a whole number")),
             Period => (
