@@ -53,7 +53,6 @@ pub struct Series {
     /// The table that it was first seen in.
     pub table: usize,
     pub is_words: bool,
-    pub hides_percents: bool,
     /// NaN where there is none.
     pub values: Vec<f64>,
     /// For a cell that is no number, 1 more than its place in `words`.

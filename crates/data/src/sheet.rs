@@ -30,8 +30,6 @@ pub struct Sheet {
     pub packed: usize,
     /// In a file of records, each field's name and label. The names are also its first row, numbered 0.
     pub fields: Vec<(String, String)>,
-    /// The format does not tell whether 0.05 is shown as 5%.
-    pub hides_percents: bool,
 }
 
 /// A row that is not blank.

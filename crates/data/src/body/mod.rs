@@ -30,7 +30,6 @@ pub struct Body<'a> {
     stub: Stub<'a>,
     /// In a text file, how many columns have a header and how many cells a row should have.
     bounds: Option<(usize, usize)>,
-    hides_percents: bool,
     /// By measure, the entity that its header names.
     entities: Vec<Option<u32>>,
     /// By a row's metric and unit, the series of each measure. One that a flag leaves out has none.
@@ -73,7 +72,6 @@ impl<'a> Body<'a> {
             lexicon,
             stub,
             bounds,
-            hides_percents: sheet.hides_percents,
             entities,
             series,
             by_unit,

@@ -81,7 +81,6 @@ impl Body<'_> {
             let series = (!is_skipped)
                 .then(|| gather.series(label.with_one_of(&self.layout.units, lexicon), *is_words))
                 .transpose()?;
-            series.inspect(|&series| gather.series[series].hides_percents |= self.hides_percents);
             all.push(series);
         }
         if all.iter().all(Option::is_none) && !all.is_empty() {

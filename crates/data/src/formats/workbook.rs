@@ -8,6 +8,7 @@ mod rows;
 #[cfg(test)]
 mod tests;
 mod xls;
+mod xlsb;
 mod xlsx;
 mod xml;
 
@@ -37,7 +38,8 @@ pub fn zipped(bytes: &[u8], hints: &Hints, sink: Sink) -> Result<(), Text> {
         held("ods", book, |_, name| Ok(details.remove(name).unwrap_or_default()), hints, sink)
     } else if is_held_whole {
         let book = Xlsb::new(Cursor::new(bytes)).map_err(|error| damaged("xlsb", error))?;
-        held("xlsb", book, |_, _| Ok(Details::default()), hints, sink)
+        let mut package = xlsb::Package::open(archive)?;
+        held("xlsb", book, |_, name| package.details(name), hints, sink)
     } else if has("word/document.xml") {
         Err(other_format("Word"))
     } else if has("[Content_Types].xml") {
@@ -68,12 +70,7 @@ pub fn compound(bytes: &[u8], hints: &Hints, sink: Sink) -> Result<(), Text> {
 
 /// Tells `sink` of the sheet, and says whether its rows are wanted.
 fn begin(about: &calamine::Sheet, format: &str, hints: &Hints, sink: Sink) -> Result<bool, Text> {
-    let sheet = Sheet {
-        name: Some(about.name.clone()),
-        format: format.into(),
-        hides_percents: format == "xlsb",
-        ..Sheet::default()
-    };
+    let sheet = Sheet { name: Some(about.name.clone()), format: format.into(), ..Sheet::default() };
     let passed = match hints.sheets.iter().any(|name| name.trim() == about.name.trim()) {
         _ if about.typ != SheetType::WorkSheet => Some(Reason::NoTable),
         false if !hints.sheets.is_empty() => Some(Reason::Skipped),

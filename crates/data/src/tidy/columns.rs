@@ -195,8 +195,6 @@ impl Joiner<'_> {
             *is_converted = true;
         }
         let origin = |record: usize| series.origins.get(record, self.destinations[record].anchor);
-        let may_be_shares =
-            series.hides_percents && series.values.iter().all(|value| value.is_nan() || value.abs() <= 1.0);
         if self.is_in_order && factor == 1.0 && column.values.is_empty() {
             column.values = std::mem::take(&mut series.values);
             column.origins.clone_from(&series.origins);
@@ -251,12 +249,6 @@ impl Joiner<'_> {
                 "{name} has no period, and is taken to hold in all of them."
             )),
             None => {}
-        }
-        if may_be_shares && column.unit.as_ref().is_some_and(Unit::is_percent) {
-            self.panel.notes.push(text!(
-                "{name}：所有数值都不超过 1%。若工作簿把 0.05 显示为 5%，请另存为 xlsx 再读。",
-                "{name}: no value is above 1%. If the workbook shows 0.05 as 5%, save it as xlsx, which says so."
-            ));
         }
     }
 

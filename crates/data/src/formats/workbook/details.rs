@@ -8,6 +8,9 @@ use lockgate_core::{Text, text};
 /// A row and a column, counted from 0.
 pub type Place = (u32, u32);
 
+/// `0%` and `0.00%`, and the same in Thai digits.
+pub const BUILT_IN_PERCENTS: [u16; 4] = [9, 10, 67, 68];
+
 const MOST_FORMULAS: usize = 1_000_000;
 /// More of a formula than a message quotes.
 const BYTES_OF_FORMULA: usize = 120;

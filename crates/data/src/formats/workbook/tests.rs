@@ -49,6 +49,7 @@ const ROWS: &str = "header|filtered|shown|folded|[hidden]";
 fn a_percentage_is_read_as_it_is_shown() {
     assert_eq!(shown(&file("shown.xls"), "percents").unwrap(), "5%,200%,7|12.3456%,8|25%|12.5%");
     assert_eq!(shown(&file("shown.ods"), "percents").unwrap(), "5%,5%,7|5%,5%,7|25%");
+    assert_eq!(shown(&file("shown.xlsb"), "percents").unwrap(), "5%,200%,7|12.3456%,0.5");
 }
 
 #[test]
@@ -58,7 +59,7 @@ fn a_row_is_hidden_unless_it_is_filtered_out_or_folded_away() {
     sheet.write_column(0, 0, ["header", "filtered", "shown", "folded", "hidden"]).unwrap();
     sheet.autofilter(0, 0, 2, 0).unwrap().filter_column(0, &FilterCondition::new().add_list_filter("shown")).unwrap();
     sheet.group_rows_collapsed(3, 3).unwrap().set_row_hidden(4).unwrap();
-    for bytes in [book.save_to_buffer().unwrap(), file("shown.xls"), file("shown.ods")] {
+    for bytes in [book.save_to_buffer().unwrap(), file("shown.xls"), file("shown.ods"), file("shown.xlsb")] {
         assert_eq!(shown(&bytes, "rows").unwrap(), ROWS);
     }
 }
@@ -106,6 +107,22 @@ fn zeros_are_no_values_when_the_writer_computed_nothing() {
     };
     assert_eq!(with_second("0"), "=A2,=B2");
     assert_eq!(with_second("5"), "0,5");
+}
+
+#[test]
+fn in_xls_too_zeros_are_no_values_when_the_writer_computed_nothing() {
+    // After a formula's place and style come its result and its flags.
+    let with_results = |result: f64, flags: u8| {
+        let mut bytes = file("shown.xls");
+        let empty = [3, 0, 0, 0, 0, 0, 0xFF, 0xFF];
+        while let Some(at) = bytes.windows(8).position(|own| own == empty) {
+            bytes[at..at + 8].copy_from_slice(&result.to_le_bytes());
+            bytes[at + 8] = flags;
+        }
+        shown(&bytes, "unsaved").unwrap()
+    };
+    assert!(with_results(0.0, 2).ends_with(",=C3+D3"));
+    assert_eq!([with_results(0.0, 0), with_results(5.0, 2)], ["0,0", "5,5"]);
 }
 
 #[test]

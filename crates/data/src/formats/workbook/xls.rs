@@ -8,7 +8,7 @@ use calamine::{Reader, Xls};
 use lockgate_core::Text;
 
 use super::biff::{self, Record, u16_at, u32_at};
-use super::details::{Areas, Details, Formulas, Place, shows_percent};
+use super::details::{Areas, BUILT_IN_PERCENTS, Details, Formulas, Place, shows_percent};
 use crate::formats::damaged;
 
 const FORMULA: u16 = 0x0006;
@@ -22,8 +22,6 @@ const RK_NUMBER: u16 = 0x027E;
 const FORMAT: u16 = 0x041E;
 
 const EXCEL_97: u16 = 0x0600;
-/// `0%` and `0.00%`, and the same in Thai digits.
-const BUILT_IN_PERCENTS: [u16; 4] = [9, 10, 67, 68];
 /// Of a formula's functions, the common ones that never give text.
 const NUMERIC_FUNCTIONS: [&str; 12] =
     ["ABS", "AVERAGE", "COUNT", "COUNTA", "COUNTIF", "MAX", "MIN", "PRODUCT", "ROUND", "SUM", "SUMIF", "SUMPRODUCT"];
@@ -79,9 +77,12 @@ impl<'a> Globals<'a> {
         }
         details.percents.sort();
         details.hidden_rows.sort();
-        if !empty_formulas.is_empty() {
+        let formulas = records().filter(|record| record.kind == FORMULA);
+        let zeros: Vec<Place> =
+            formulas.map(|record| placeholder(record.body)).collect::<Option<_>>().unwrap_or_default();
+        if !empty_formulas.is_empty() || !zeros.is_empty() {
             let texts = book.worksheet_formula(name).map_err(|error| damaged("xls", error))?;
-            details.formulas = never_computed(&empty_formulas, &texts)?;
+            details.formulas = never_computed(&empty_formulas, &zeros, &texts)?;
         }
         Ok(details)
     }
@@ -140,11 +141,17 @@ fn empty_formula(formula: &[u8]) -> Option<Place> {
     place(formula).filter(|_| matches!(formula.get(6..14), Some([3, .., 0xFF, 0xFF])))
 }
 
-/// A formula in xls must have some result, so writers that compute nothing give each the empty text. They are known by
-/// a formula that cannot have that result.
-fn never_computed(empty: &[Place], texts: &calamine::Range<String>) -> Result<Formulas, Text> {
+/// Its place, if its result is 0 and its writer asks for it to be computed when the file is opened.
+fn placeholder(formula: &[u8]) -> Option<Place> {
+    place(formula).filter(|_| matches!(formula.get(6..15), Some([0, 0, 0, 0, 0, 0, 0, 0, flags]) if flags & 0x02 != 0))
+}
+
+/// A formula in xls must have some result, so writers that compute nothing give each the empty text, or 0. The first
+/// are known by a formula that cannot have that result, and the second by a sheet whose formulas are all `zeros`.
+fn never_computed(empty: &[Place], zeros: &[Place], texts: &calamine::Range<String>) -> Result<Formulas, Text> {
     let text = |place: Place| texts.get_value(place).map_or("", String::as_str);
     let mut formulas = Formulas::default();
+    zeros.iter().try_for_each(|&place| formulas.add(place, text(place)))?;
     if empty.iter().any(|&place| never_gives_text(text(place))) {
         empty.iter().try_for_each(|&place| formulas.add(place, text(place)))?;
     }

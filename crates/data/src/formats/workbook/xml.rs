@@ -1,6 +1,7 @@
 //! The XML parts of a zipped workbook. Names are compared without their prefixes, which writers choose freely.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::io::{BufReader, Cursor, Read};
 
 use lockgate_core::Text;
@@ -60,4 +61,34 @@ pub fn number(tag: &BytesStart, name: &str) -> Option<u32> {
 
 pub fn is_set(tag: &BytesStart, name: &str) -> bool {
     matches!(attribute(tag, name).as_deref(), Some("1" | "true"))
+}
+
+/// By their ids, the paths of the parts of one kind that the part at `path` refers to.
+pub fn related(archive: &mut Archive, path: &str, kind: &str) -> Result<HashMap<String, String>, Text> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let mut paths = HashMap::new();
+    walk(archive, &resolved(folder, &format!("_rels/{name}.rels")), |piece| {
+        if let Piece::Open("Relationship", tag) = piece
+            && attribute(tag, "Type").is_some_and(|own| own.rsplit('/').next() == Some(kind))
+            && let Some(id) = attribute(tag, "Id")
+            && let Some(target) = attribute(tag, "Target")
+        {
+            paths.insert(id.into(), resolved(folder, &target));
+        }
+        Ok(())
+    })?;
+    Ok(paths)
+}
+
+fn resolved(folder: &str, target: &str) -> String {
+    let base = if target.starts_with('/') { "" } else { folder };
+    let mut steps = Vec::new();
+    for step in base.split('/').chain(target.split('/')) {
+        match step {
+            "" | "." => {}
+            ".." => _ = steps.pop(),
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
 }

@@ -11,7 +11,7 @@ use calamine::Xlsx;
 use lockgate_core::Text;
 
 use super::details::Details;
-use super::xml::{self, Archive, Piece, attribute};
+use super::xml::{self, Archive, Piece, attribute, related};
 use crate::formats::damaged;
 
 pub struct Package<'a> {
@@ -56,34 +56,4 @@ impl<'a> Package<'a> {
         }
         Ok(details)
     }
-}
-
-/// By their ids, the paths of the parts of one kind that the part at `path` refers to.
-fn related(archive: &mut Archive, path: &str, kind: &str) -> Result<HashMap<String, String>, Text> {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let mut paths = HashMap::new();
-    xml::walk(archive, &resolved(folder, &format!("_rels/{name}.rels")), |piece| {
-        if let Piece::Open("Relationship", tag) = piece
-            && attribute(tag, "Type").is_some_and(|own| own.rsplit('/').next() == Some(kind))
-            && let Some(id) = attribute(tag, "Id")
-            && let Some(target) = attribute(tag, "Target")
-        {
-            paths.insert(id.into(), resolved(folder, &target));
-        }
-        Ok(())
-    })?;
-    Ok(paths)
-}
-
-fn resolved(folder: &str, target: &str) -> String {
-    let base = if target.starts_with('/') { "" } else { folder };
-    let mut steps = Vec::new();
-    for step in base.split('/').chain(target.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." => _ = steps.pop(),
-            _ => steps.push(step),
-        }
-    }
-    steps.join("/")
 }
