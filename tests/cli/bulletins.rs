@@ -170,3 +170,23 @@ fn every_chain_reports_on_the_sample_bulletin_or_says_why_not() {
         assert!(status == "needs_data" || run["notices"].to_string().contains("synthetic"), "{workflow}");
     }
 }
+
+#[test]
+fn totals_from_january_that_no_label_marks_are_read_as_such() {
+    let row = |(county, year, month): (u32, u32, u32)| {
+        format!(
+            "{}县,{year}-{month:02},{}\n",
+            ["甲", "乙", "丙"][county as usize],
+            (100 + county + year % 10) * month + month * month
+        )
+    };
+    let rows = (0..3).flat_map(|county| [2023, 2024].map(|year| (2..=9).map(move |month| (county, year, month))));
+    let desk = Desk::new();
+    desk.write("t.csv", format!("县,月份,一般公共预算收入(万元)\n{}", rows.flatten().map(row).collect::<String>()));
+    let september = |flag: &str| {
+        let run = desk.json(&format!("run 甲县2024年9月当月财政收入是多少 --data t.csv {flag}"));
+        run["outputs"]["answer"]["rows"][0]["value"].as_f64()
+    };
+    assert_eq!([september(""), september("--frequency month")], [Some(121.0), Some(1017.0)]);
+    has(&desk.call("data t.csv").out, "read as totals from January");
+}

@@ -86,7 +86,7 @@ fn a_workflow_can_list_what_another_would_refuse() {
 #[test]
 fn a_quarter_is_compared_with_the_same_one_a_year_earlier() {
     let desk = Desk::new();
-    desk.write("t.csv", "地区,时间,地区生产总值\n青岚县,2022年第二季度,50\n青岚县,2023年第一季度,28\n青岚县,2023年第二季度,55\n青岚县,2023年第三季度,90\n");
+    desk.write("t.csv", "地区,时间,地区生产总值\n青岚县,2022年第二季度,50\n青岚县,2023年第一季度,52\n青岚县,2023年第二季度,55\n青岚县,2023年第三季度,57\n");
     has(
         text(&desk.json("run 青岚县2023年二季度的经济运行情况 --data t.csv")["outputs"]["finding"]),
         "地区生产总值 55，同比名义增长 10.0%",

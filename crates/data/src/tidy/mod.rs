@@ -5,6 +5,7 @@ mod entities;
 mod parents;
 mod periods;
 mod rows;
+mod running;
 mod sums;
 mod texts;
 mod totals;
@@ -43,6 +44,7 @@ pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
         columns::build(series, &destinations, lexicon, &mut panel);
     }
     published::mark(&mut panel, lexicon);
+    running::settle_unmarked(&mut panel, lexicon);
 
     let sums = settle_parents(&mut panel, &headers, lexicon);
     finish(&mut panel, &sums, lexicon);

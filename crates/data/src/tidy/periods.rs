@@ -18,6 +18,8 @@ pub struct Times {
     periods: HashMap<When, Period>,
     /// That of the panel's periods. A cross-section has none.
     pub kind: Option<Frequency>,
+    /// A flag says that its months or quarters, of which no label says so, are running totals.
+    pub are_all_running: bool,
 }
 
 impl Times {
@@ -71,7 +73,10 @@ pub fn resolve(records: &Anchors, decides: impl Fn(usize, u32) -> bool, lexicon:
         }
     }
     let kind = written.first().map(|&(first, _)| wanted.or_else(|| kind_of_spans(&written)).unwrap_or(first.frequency));
-    let times = Times { periods, kind };
+    let are_all = |kind: Frequency| written.iter().all(|(period, _)| period.frequency == kind);
+    let are_all_running =
+        wanted == Some(Frequency::YearToDate) && (are_all(Frequency::Month) || are_all(Frequency::Quarter));
+    let times = Times { periods, kind, are_all_running };
     let is_chosen = wanted.or_else(|| kind_of_spans(&written)).is_some();
     let fits = |period: Period| times.in_panel(period).is_some() && (is_chosen || Some(period.frequency) == kind);
     let stray = written.iter().find(|(period, _)| !fits(*period));

@@ -67,6 +67,7 @@ pub fn lay_out(
             anchor,
             is_undated: times.kind.is_some() && matches!(subject, Some(Subject::Undated(_))) && !is_total(entity),
             is_end_only: times.kind == Some(Frequency::YearToDate)
+                && !times.are_all_running
                 && matches!(subject, Some(Subject::Dated(_, period)) if period.first_month() > 1),
             is_total: is_total(entity),
         }

@@ -43,7 +43,21 @@ pub fn find(sums: &Sums, headers: &[String], lexicon: &Lexicon) -> (Vec<Whole>, 
         let problem = Problem::new("possible_total", sums.panel.places.name(entity.origin), cause);
         Problem { entity: Some(code.clone()), ..problem.settled_by(flag("skip", code)) }
     };
-    (search.found, doubted.into_iter().map(problem).collect())
+    let problems = doubted.iter().copied().map(problem);
+    let by_size = search.perhaps_of_all_the_rest().filter(|whole| !doubted.contains(whole));
+    let problems = problems.chain(by_size.map(|whole| equals_the_rest(&entities[whole], sums))).collect();
+    (search.found, problems)
+}
+
+fn equals_the_rest(entity: &Entity, sums: &Sums) -> Problem {
+    let name = entity.label(Language::Zh);
+    let keep = flag("keep", name);
+    let cause = text!(
+        "{name} 的数值正好是其他各行之和，它可能是合计。若不是，请加上 `{keep}`。",
+        "{name} is just the sum of the other rows, so it may be their total. If it is not, add `{keep}`."
+    );
+    let problem = Problem::new("possible_total", sums.panel.places.name(entity.origin), cause);
+    Problem { entity: Some(entity.code.clone()), ..problem.settled_by(flag("skip", name)) }
 }
 
 fn is_listed(names: &Names, name: &str) -> bool {
@@ -187,6 +201,16 @@ impl Search<'_> {
             is_sum.then_some(Whole { entity, parts: Vec::new() })
         };
         self.take(self.open.iter().enumerate().filter_map(subtotal).collect());
+    }
+
+    /// The first or last row, if it is the sum of the rest in too few values to be sure.
+    fn perhaps_of_all_the_rest(&self) -> Option<usize> {
+        let is_sum = |&entity: &usize| {
+            let parts = self.all_but(entity);
+            parts.len() > 2 && self.sums.agreeing(entity, &parts, EXACT).is_some_and(|count| count > 0)
+        };
+        let ends = [self.open.first(), self.open.last()].into_iter().flatten().copied();
+        ends.filter(|&entity| !self.is_kept(entity)).find(is_sum)
     }
 
     fn of_all_the_rest(&mut self) {

@@ -65,6 +65,18 @@ fn an_ambiguous_file_is_refused_with_its_cell_and_the_flag_settles_it() {
             json!({"skip": ["1100"]}),
             "sales,staff|1101,,,9,1|1102,,,8,2|1103,,,7,3",
         ),
+        (
+            "name,sales|Dale,24|A,9|B,8|C,7",
+            "a!B2: Dale is just the sum|--keep Dale",
+            json!({"skip": ["Dale"]}),
+            "sales|,A,,9|,B,,8|,C,,7",
+        ),
+        (
+            "name,tea|A,9|B,8|C,7|Dale,24",
+            "a!B5: Dale is just the sum|--skip Dale",
+            json!({"keep": ["Dale"]}),
+            "tea|,A,,9|,B,,8|,C,,7|,Dale,,24",
+        ),
     ] {
         let table = table.replace('|', "\n");
         let message = rows(&read(&table));
@@ -119,4 +131,35 @@ fn a_bad_cell_stops_only_those_who_use_its_column_and_every_problem_is_data() {
             json!(["not_a_number", ["a!D5"], "sales", "10345", 2021])
         ]
     );
+}
+
+#[test]
+fn totals_from_january_are_never_taken_for_single_months() {
+    let table = |values: &[(&str, u32)]| {
+        values
+            .iter()
+            .fold("code,period,sales\n".to_owned(), |all, (period, value)| format!("{all}7,{period},{value}\n"))
+    };
+    let months = table(&[("2024-02", 210), ("2024-03", 330), ("2024-04", 420), ("2025-02", 230)]);
+    let quarters = table(&[("2024Q1", 100), ("2024Q2", 230), ("2024Q3", 340)]);
+    for (table, kind, as_totals, as_single) in [
+        (months, "month", "7,,2024M1-4,420", "7,,2024-04,420"),
+        (quarters, "quarter", "7,,2024M1-9,340", "7,,2024Q3,340"),
+    ] {
+        let panel = read(&table);
+        assert_eq!((panel.problems[0].code, panel.problems[0].metric.as_deref()), ("unmarked_totals", Some("sales")));
+        assert!(rows(&panel).starts_with("a!C4: `sales` grows in step"), "{}", rows(&panel));
+        for (frequency, row) in [("year_to_date", as_totals), (kind, as_single)] {
+            let settled = rows(&read_all(&[table.as_bytes()], json!({"frequency": frequency})));
+            assert!(settled.contains(row), "{settled}");
+        }
+    }
+    for single in [
+        [("2024-07", 100), ("2024-08", 103), ("2024-09", 107)],
+        [("2024-01", 100), ("2024-02", 60), ("2024-03", 290)],
+        [("2024Q1", 100), ("2024Q2", 115), ("2024Q3", 130)],
+        [("2023-09", 100), ("2024-08", 100), ("2024-09", 112)],
+    ] {
+        assert!(read(table(&single)).problems.is_empty(), "{single:?}");
+    }
 }
