@@ -168,3 +168,47 @@ fn every_bundled_report_passes_the_check_against_its_own_data() {
     }
     assert!(supported > 1000, "{supported}");
 }
+
+#[test]
+fn text_boxes_and_notes_are_checked_and_do_not_change_the_subject_of_the_text() {
+    let paragraph = |words: &str| format!("<w:p><w:r><w:t>{words}</w:t></w:r></w:p>");
+    let content = format!("<w:txbxContent>{}</w:txbxContent>", paragraph("In 2023 Elm's revenue was 410 yuan."));
+    let compatible = r#"xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006""#;
+    let boxed = format!(
+        "<w:r><mc:AlternateContent {compatible}><mc:Choice>{content}</mc:Choice><mc:Fallback>{content}</mc:Fallback></mc:AlternateContent></w:r>"
+    );
+    let noted = r#"<w:r><w:footnoteReference w:id="2"/></w:r>"#;
+    let body = format!(
+        "{}<w:p><w:r><w:t>Revenue was 1,000 yuan.</w:t></w:r>{noted}{boxed}</w:p>{}",
+        paragraph("Ash in 2023"),
+        paragraph("Revenue rose 25%.")
+    );
+    let notes = format!(
+        r#"<w:footnotes xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:footnote w:id="2">{}</w:footnote></w:footnotes>"#,
+        paragraph("In 2022 revenue was 850 yuan.")
+    );
+    let links = crate::word::links(&[("footnotes", "footnotes.xml")]);
+    let desk = Desk::new();
+    let run = check(
+        &desk,
+        "d.docx",
+        docx(&body, &[("word/footnotes.xml", &notes), ("word/_rels/document.xml.rels", &links)]),
+    );
+    assert_eq!(
+        claims(&run),
+        [
+            json!(["1,000 yuan", "supported", null]),
+            json!(["850 yuan", "contradicted", 800.0]),
+            json!(["410 yuan", "contradicted", 400.0]),
+            json!(["25%", "supported", null]),
+        ]
+    );
+    let path = Path::new(text(&run["outputs"]["checked_document_path"]));
+    let marked = fs::read(path).unwrap();
+    for run in [noted, &boxed] {
+        has(&part(&marked, "word/document.xml"), &format!("/>{run}<w:commentRangeEnd"));
+    }
+    has(&part(&marked, "word/comments.xml"), "“850 yuan” by the data it is 800 ");
+    has(&fs::read_to_string(path.with_extension("html")).unwrap(), ">410 yuan</a>");
+    assert_eq!(claims(&check(&desk, "again.docx", marked)), claims(&run));
+}

@@ -110,6 +110,7 @@ mod tests {
         let one = |block: Block| match block {
             Block::Heading { depth, bytes } => format!("{depth}:{}", &text[bytes]),
             Block::Paragraph(bytes) => text[bytes].to_owned(),
+            Block::Aside(_) => unreachable!("only Word files have them"),
             Block::Table(rows) => {
                 let row = |row: Vec<_>| row.into_iter().map(|cell| &text[cell]).collect::<Vec<&str>>().join("¦");
                 rows.into_iter().map(row).collect::<Vec<_>>().join("/")

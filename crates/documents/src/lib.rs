@@ -50,6 +50,8 @@ pub enum Block {
     Paragraph(Range<usize>),
     /// By row, its cells. A merged cell stands in every place that it covers.
     Table(Vec<Vec<Range<usize>>>),
+    /// A text box or a note of the block before it. The text goes on after it as if it were not there.
+    Aside(Vec<Block>),
 }
 
 /// The content decides the format, since files are often renamed.

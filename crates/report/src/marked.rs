@@ -35,11 +35,26 @@ pub fn page(title: &str, document: &Document, marks: &[Mark], language: Language
     }
     body +=
         language.pick("点击带颜色的文字，可查看依据和单元格。</p>\n", "Click a coloured claim for its cells.</p>\n");
+    body += &blocks(&document.blocks, document, marks, language);
+    let close = language.pick("关闭", "Close");
+    let aside = |(at, mark): (usize, &Mark)| {
+        let ([_, sign, name], words) = (look(mark.verdict, language), escape(&document.text[mark.bytes.clone()]));
+        let lines: String = mark.lines.iter().map(|line| format!("<br>{}", escape(line))).collect();
+        format!(
+            "<aside class=\"fact\" id=\"claim-{at}\"><a href=\"#closed\">{close}</a><strong>{sign} {name}: {words}</strong>{lines}</aside>\n"
+        )
+    };
+    html::frame(&escape(title), &body, &marks.iter().enumerate().map(aside).collect::<String>(), false, language)
+}
+
+fn blocks(all: &[Block], document: &Document, marks: &[Mark], language: Language) -> String {
+    let mut body = String::new();
     let marked = |bytes: &Range<usize>| marked(document, bytes.clone(), marks, language);
-    for block in &document.blocks {
+    for block in all {
         let _ = match block {
             Block::Heading { depth, bytes } => writeln!(body, "<h{0}>{1}</h{0}>", depth.min(&6), marked(bytes)),
             Block::Paragraph(bytes) => writeln!(body, "<p>{}</p>", marked(bytes)),
+            Block::Aside(own) => writeln!(body, "<blockquote>{}</blockquote>", blocks(own, document, marks, language)),
             Block::Table(rows) => {
                 let row = |cells: &Vec<Range<usize>>| {
                     let cell =
@@ -50,15 +65,7 @@ pub fn page(title: &str, document: &Document, marks: &[Mark], language: Language
             }
         };
     }
-    let close = language.pick("关闭", "Close");
-    let aside = |(at, mark): (usize, &Mark)| {
-        let ([_, sign, name], words) = (look(mark.verdict, language), escape(&document.text[mark.bytes.clone()]));
-        let lines: String = mark.lines.iter().map(|line| format!("<br>{}", escape(line))).collect();
-        format!(
-            "<aside class=\"fact\" id=\"claim-{at}\"><a href=\"#closed\">{close}</a><strong>{sign} {name}: {words}</strong>{lines}</aside>\n"
-        )
-    };
-    html::frame(&escape(title), &body, &marks.iter().enumerate().map(aside).collect::<String>(), false, language)
+    body
 }
 
 fn marked(document: &Document, bytes: Range<usize>, marks: &[Mark], language: Language) -> String {

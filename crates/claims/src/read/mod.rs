@@ -57,17 +57,28 @@ impl Reader<'_> {
     pub fn claims(mut self, blocks: &[Block]) -> Vec<Claim> {
         self.find_setting(blocks);
         let whole = Topic { places: self.setting.home.clone(), ..Topic::default() };
+        let mut claims = self.of_blocks(blocks, &whole, whole.clone());
+        claims.sort_by_key(|claim| claim.bytes.start);
+        claims
+    }
+
+    /// `whole` is what they are about under no heading of their own, and `last` what the text before them was.
+    fn of_blocks(&self, blocks: &[Block], whole: &Topic, mut last: Topic) -> Vec<Claim> {
         let mut headings: Vec<(usize, Topic)> = Vec::new();
-        let (mut last, mut caption): (Topic, Option<Slots>) = (whole.clone(), None);
+        let mut caption: Option<Slots> = None;
         let mut claims = Vec::new();
         for block in blocks {
             if let Block::Heading { depth, .. } = block {
                 headings.retain(|(other, _)| other < depth);
             }
-            let around = headings.last().map_or(&whole, |(_, topic)| topic);
+            let around = headings.last().map_or(whole, |(_, topic)| topic);
             let start = last.next_paragraph(around, caption.is_some());
             let above = caption.take();
             match block {
+                Block::Aside(own) => {
+                    claims.extend(self.of_blocks(own, around, last.clone()));
+                    caption = above;
+                }
                 Block::Table(rows) => {
                     let unit = above.as_ref().and_then(|slots| slots.unit.clone());
                     let own = self.table(rows, &start, &above.unwrap_or_default());
@@ -101,15 +112,15 @@ impl Reader<'_> {
                 }
             }
         }
-        claims.sort_by_key(|claim| claim.bytes.start);
         claims
     }
 
     /// The first place and period that the document names as its subject.
     fn find_setting(&mut self, blocks: &[Block]) {
-        let prose = blocks.iter().take(OPENING).filter_map(|block| match block {
+        let main = blocks.iter().filter(|block| !matches!(block, Block::Aside(_)));
+        let prose = main.take(OPENING).filter_map(|block| match block {
             Block::Heading { bytes, .. } | Block::Paragraph(bytes) => Some(self.passage(bytes.clone()).slots()),
-            Block::Table(_) => None,
+            Block::Table(_) | Block::Aside(_) => None,
         });
         let opening: Vec<Slots> = prose.collect();
         let named = opening

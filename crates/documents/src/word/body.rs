@@ -1,13 +1,13 @@
 //! The text of a Word file as it reads with its tracked changes accepted, and where in the XML each piece stands.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use lockgate_core::{Text, text};
 use roxmltree::{Document, Node};
 
 use super::numbering::Numbering;
-use super::package::{child, value};
+use super::package::{child, parse, value};
 use crate::Block;
 use crate::layout::heading_or_paragraph;
 
@@ -21,11 +21,13 @@ pub struct Body {
     pub unread: Vec<Text>,
     /// Those that the author set, and those that Word noted when it last laid the file out.
     pub page_breaks: Vec<usize>,
-    /// In the order of the text.
+    /// Those of the main text, in its order.
     pub pieces: Vec<Piece>,
+    pub asides: Vec<Aside>,
     /// By style, the depth of the headings that have it.
     depths: HashMap<String, usize>,
     numbering: Numbering,
+    is_in_aside: bool,
 }
 
 /// One `w:t`.
@@ -36,13 +38,42 @@ pub struct Piece {
     pub look: Range<usize>,
 }
 
-pub fn read(main: &Document, styles: Option<&Document>, numbering: Numbering) -> Body {
+/// A text box or a note.
+pub struct Aside {
+    pub text: Range<usize>,
+    /// The run of the main text that it hangs on.
+    pub run: Range<usize>,
+}
+
+/// By kind and id, the footnotes and endnotes that have not been read yet.
+type Notes<'a, 'i> = HashMap<(&'a str, &'a str), Node<'a, 'i>>;
+
+pub fn read(main: &Document, notes: &[String], styles: Option<&Document>, numbering: Numbering) -> Result<Body, Text> {
+    let parts = notes.iter().map(|part| parse(part)).collect::<Result<Vec<_>, _>>()?;
+    let notes = parts.iter().flat_map(|part| part.root_element().children());
+    let mut notes: Notes =
+        notes.filter_map(|note| Some(((note.tag_name().name(), value(note, "id")?), note))).collect();
     let depths = styles.iter().flat_map(|styles| styles.root_element().children()).filter_map(heading_style);
     let mut body = Body { depths: depths.collect(), unread: unread(main), numbering, ..Body::default() };
     for node in child(main.root_element(), "body").into_iter().flat_map(|all| within(all, &["p", "tbl"])) {
         body.block(node);
+        for run in within(node, &["r"]) {
+            let mut open = asides_in(run, &mut notes);
+            while let Some(aside) = open.pop_front() {
+                body.aside(aside, run);
+                open.extend(asides_in(aside, &mut notes));
+            }
+        }
     }
-    body
+    Ok(body)
+}
+
+fn asides_in<'a, 'i>(node: Node<'a, 'i>, notes: &mut Notes<'a, 'i>) -> VecDeque<Node<'a, 'i>> {
+    let content = |found: Node<'a, 'i>| match found.tag_name().name().strip_suffix("Reference") {
+        Some(kind) => notes.remove(&(kind, value(found, "id")?)),
+        None => Some(found),
+    };
+    within(node, &["txbxContent", "footnoteReference", "endnoteReference"]).into_iter().filter_map(content).collect()
 }
 
 fn heading_style(style: Node) -> Option<(String, usize)> {
@@ -57,9 +88,6 @@ fn outline_depth(node: Node) -> Option<usize> {
 
 fn unread(main: &Document) -> Vec<Text> {
     let kinds = [
-        ("txbxContent", text!("文本框", "text boxes")),
-        ("footnoteReference", text!("脚注", "footnotes")),
-        ("endnoteReference", text!("尾注", "endnotes")),
         ("pic", text!("图片", "pictures")),
         ("chart", text!("图表", "charts")),
         ("object", text!("嵌入的对象", "embedded objects")),
@@ -102,9 +130,26 @@ impl Body {
         self.blocks.push(
             match depth.filter(|_| !self.text[bytes.clone()].trim_end().trim_end_matches('。').contains('。')) {
                 Some(depth) => Block::Heading { depth, bytes },
-                None => heading_or_paragraph(&self.text, bytes, self.blocks.is_empty()),
+                None => {
+                    let is_first =
+                        !self.is_in_aside && self.blocks.iter().all(|block| matches!(block, Block::Aside(_)));
+                    heading_or_paragraph(&self.text, bytes, is_first)
+                }
             },
         );
+    }
+
+    fn aside(&mut self, content: Node, run: Node) {
+        let (start, blocks, pieces, pages) =
+            (self.text.len(), self.blocks.len(), self.pieces.len(), self.page_breaks.len());
+        self.is_in_aside = true;
+        within(content, &["p", "tbl"]).into_iter().for_each(|node| self.block(node));
+        self.is_in_aside = false;
+        self.pieces.truncate(pieces);
+        self.page_breaks.truncate(pages);
+        let own = self.blocks.split_off(blocks);
+        self.blocks.extend((!own.is_empty()).then_some(Block::Aside(own)));
+        self.asides.push(Aside { text: start..self.text.len(), run: run.range() });
     }
 
     fn paragraph(&mut self, paragraph: Node) -> Range<usize> {

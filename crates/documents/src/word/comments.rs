@@ -6,7 +6,7 @@ use std::ops::Range;
 use lockgate_core::Text;
 use quick_xml::escape::{escape, partial_escape};
 
-use super::body::{self, Piece};
+use super::body::{self, Aside, Piece};
 use super::package::{Package, appended, parse, value};
 
 const CONTENT_TYPE: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml";
@@ -20,6 +20,9 @@ pub struct Comment {
 /// By the place of a piece, what goes into it at which byte of the text.
 type Anchors = BTreeMap<usize, Vec<(usize, String)>>;
 
+/// Bytes of the XML, and what takes their place.
+type Edit = (Range<usize>, String);
+
 /// Comments that the file already has are kept.
 pub fn with_comments(file: &[u8], comments: &[Comment], author: &str) -> Result<Vec<u8>, Text> {
     if comments.is_empty() {
@@ -29,7 +32,7 @@ pub fn with_comments(file: &[u8], comments: &[Comment], author: &str) -> Result<
     let main = package.main_part()?;
     let parsed = parse(&main)?;
     let namespace = parsed.root_element().tag_name().namespace().unwrap_or_default();
-    let body = body::read(&parsed, None, Default::default());
+    let body = body::read(&parsed, &super::notes(&mut package)?, None, Default::default())?;
     let own_part = package.related("comments")?;
     let earlier = match &own_part {
         Some(name) => package.part(name)?,
@@ -40,10 +43,21 @@ pub fn with_comments(file: &[u8], comments: &[Comment], author: &str) -> Result<
     let last_id =
         parse(&earlier)?.root_element().children().filter_map(|one| value(one, "id")?.parse::<u32>().ok()).max();
 
-    let (mut anchors, mut added) = (Anchors::new(), String::new());
+    let (mut anchors, mut edits, mut added) = (Anchors::new(), Vec::new(), String::new());
     for (id, comment) in (last_id.map_or(0, |id| u64::from(id) + 1)..).zip(comments) {
-        anchor(id, &comment.bytes, &body.pieces, &mut anchors);
-        let (author, words) = (escape(author), escape(comment.words.replace(char::is_control, " ")));
+        let words = match body.asides.iter().find(|aside| aside.text.contains(&comment.bytes.start)) {
+            // Word allows no comment in a text box. It stands where the box or the note hangs, and quotes its words.
+            Some(Aside { run, .. }) => {
+                let [start, end] = marks(id).map(|mark| declared(&mark, namespace));
+                edits.extend([(run.start..run.start, start), (run.end..run.end, end)]);
+                format!("“{}” {}", body.text.get(comment.bytes.clone()).unwrap_or_default(), comment.words)
+            }
+            None => {
+                anchor(id, &comment.bytes, &body.pieces, &mut anchors);
+                comment.words.clone()
+            }
+        };
+        let (author, words) = (escape(author), escape(words.replace(char::is_control, " ")));
         added += &format!(
             r#"<w:comment xmlns:w="{namespace}" w:id="{id}" w:author="{author}"><w:p><w:r><w:t xml:space="preserve">{words}</w:t></w:r></w:p></w:comment>"#
         );
@@ -53,7 +67,8 @@ pub fn with_comments(file: &[u8], comments: &[Comment], author: &str) -> Result<
     if own_part.is_none() {
         package.link("lockgateComments", "comments", &name)?;
     }
-    package.put_main(with_anchors(&main, &body, anchors, namespace));
+    edits.extend(anchors.into_iter().map(|(at, marks)| cut(&main, &body, &body.pieces[at], marks, namespace)));
+    package.put_main(edited(&main, edits));
     package.finish()
 }
 
@@ -62,37 +77,50 @@ fn anchor(id: u64, bytes: &Range<usize>, pieces: &[Piece], anchors: &mut Anchors
     let last = pieces.partition_point(|piece| piece.text.start < bytes.end).saturating_sub(1).max(first);
     let Some((opening, closing)) = pieces.get(first).zip(pieces.get(last)) else { return };
     let inside = |at: usize, piece: &Piece| at.clamp(piece.text.start, piece.text.end);
-    anchors
-        .entry(first)
-        .or_default()
-        .push((inside(bytes.start, opening), format!(r#"<w:commentRangeStart w:id="{id}"/>"#)));
-    let end = format!(r#"<w:commentRangeEnd w:id="{id}"/><w:r><w:commentReference w:id="{id}"/></w:r>"#);
+    let [start, end] = marks(id);
+    anchors.entry(first).or_default().push((inside(bytes.start, opening), start));
     anchors.entry(last).or_default().push((inside(bytes.end, closing), end));
 }
 
+/// What stands before the words of a comment, and after them.
+fn marks(id: u64) -> [String; 2] {
+    [
+        format!(r#"<w:commentRangeStart w:id="{id}"/>"#),
+        format!(r#"<w:commentRangeEnd w:id="{id}"/><w:r><w:commentReference w:id="{id}"/></w:r>"#),
+    ]
+}
+
+/// For a place where `w:` may mean nothing.
+fn declared(mark: &str, namespace: &str) -> String {
+    let declaration = format!(r#" xmlns:w="{namespace}""#);
+    mark.replace(" w:id", &format!("{declaration} w:id")).replace("<w:r>", &format!("<w:r{declaration}>"))
+}
+
 /// An anchor stands between runs, so a run is cut into several of the same look.
-fn with_anchors(main: &str, body: &body::Body, anchors: Anchors, namespace: &str) -> String {
+fn cut(main: &str, body: &body::Body, piece: &Piece, mut marks: Vec<(usize, String)>, namespace: &str) -> Edit {
+    // The run must close under the prefix that it opened with, which need not be `w:`.
+    let tag = main[piece.xml.start + 1..].split([' ', '>', '/']).next().unwrap_or_default();
+    let prefix = tag.strip_suffix('t').unwrap_or_default();
+    let words = |bytes: Range<usize>| match partial_escape(&body.text[bytes]) {
+        words if words.is_empty() => String::new(),
+        words => format!(r#"<{tag} xml:space="preserve">{words}</{tag}>"#),
+    };
+    marks.sort_by_key(|(at, _)| *at);
+    let (mut xml, mut from) = (String::new(), piece.text.start);
+    for (cut, mark) in marks {
+        let mark = if prefix == "w:" { mark } else { declared(&mark, namespace) };
+        xml += &format!("{}</{prefix}r>{mark}<{prefix}r>{}", words(from..cut), &main[piece.look.clone()]);
+        from = cut;
+    }
+    (piece.xml.clone(), xml + &words(from..piece.text.end))
+}
+
+fn edited(main: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|(bytes, _)| bytes.start);
     let (mut xml, mut copied) = (String::with_capacity(main.len()), 0);
-    for (at, mut marks) in anchors {
-        let piece = &body.pieces[at];
-        // The run must close under the prefix that it opened with, which need not be `w:`.
-        let tag = main[piece.xml.start + 1..].split([' ', '>', '/']).next().unwrap_or_default();
-        let prefix = tag.strip_suffix('t').unwrap_or_default();
-        let declared = if prefix == "w:" { String::new() } else { format!(r#" xmlns:w="{namespace}""#) };
-        let words = |bytes: Range<usize>| match partial_escape(&body.text[bytes]) {
-            words if words.is_empty() => String::new(),
-            words => format!(r#"<{tag} xml:space="preserve">{words}</{tag}>"#),
-        };
-        marks.sort_by_key(|(at, _)| *at);
-        xml += &main[copied..piece.xml.start];
-        let mut from = piece.text.start;
-        for (cut, mark) in marks {
-            let mark = mark.replace(" w:id", &format!("{declared} w:id")).replace("<w:r>", &format!("<w:r{declared}>"));
-            xml += &format!("{}</{prefix}r>{mark}<{prefix}r>{}", words(from..cut), &main[piece.look.clone()]);
-            from = cut;
-        }
-        xml += &words(from..piece.text.end);
-        copied = piece.xml.end;
+    for (bytes, new) in edits {
+        xml.extend([&main[copied..bytes.start], &new]);
+        copied = bytes.end;
     }
     xml + &main[copied..]
 }

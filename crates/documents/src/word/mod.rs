@@ -14,13 +14,18 @@ pub use roxmltree::Node;
 use self::numbering::Numbering;
 use crate::{Document, Format};
 
+/// The parts that hold the footnotes and the endnotes.
+fn notes(package: &mut Package) -> Result<Vec<String>, Text> {
+    ["footnotes", "endnotes"].into_iter().filter_map(|kind| package.related_part(kind).transpose()).collect()
+}
+
 pub(crate) fn read(bytes: &[u8], is_numbered: bool) -> Result<Document, Text> {
     let mut package = Package::open(bytes)?;
     let (main, styles) = (package.main_part()?, package.related_part("styles")?);
     let styles = styles.as_deref().map(parse).transpose()?;
     let rules = if is_numbered { package.related_part("numbering")? } else { None };
     let numbering = rules.as_deref().map(parse).transpose()?.map(|rules| Numbering::new(&rules, styles.as_ref()));
-    let body = body::read(&parse(&main)?, styles.as_ref(), numbering.unwrap_or_default());
+    let body = body::read(&parse(&main)?, &notes(&mut package)?, styles.as_ref(), numbering.unwrap_or_default())?;
     Ok(Document {
         format: Format::Word,
         text: body.text,
