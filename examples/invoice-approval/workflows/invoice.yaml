@@ -95,6 +95,7 @@ steps:
     with:
       tool: pay
       arguments:
+        invoice: "{{ [invoice.vendor, invoice.number] | map('trim') | join('/') | lower | urlencode }}"
         vendor: "{{ invoice.vendor }}"
         number: "{{ invoice.number }}"
         amount: "{{ invoice.total }}"

@@ -8,6 +8,7 @@ mod client;
 mod cuts;
 mod evals;
 mod http;
+mod invoices;
 mod lessons;
 mod mcp;
 mod memory;
