@@ -47,6 +47,9 @@ inputs:
   word_styles:
     type: file
     label: {zh: 提供样式的 Word 文件, en: a Word file that supplies the styles}
+  signer:
+    type: text
+    label: {zh: 签发人, en: who signs the report}
   peer_codes:
     type: entities
     label: {zh: 指定的对标县, en: the peers that are named}

@@ -105,7 +105,9 @@ general_monitoring:
     the question looks {count} year(s) ahead, and this workflow reports only what has been observed; ask for a
     forecast
   per_head: Per head
+  to_sign: "The report names {name} as its signer. Read it, and approve it to release it."
   steps:
+    signed: Wait for the signer
     observed_only: Check that the question is about the past
     progress: Hold values against their annual targets
     history: Take the history
@@ -174,6 +176,7 @@ general_monitoring:
   report:
     title: "Economic monitoring: {county}"
     dated_title: "Economic monitoring: {county}, {period}"
+    signer: "Signed by: {name}"
     indicators: Indicators
     method: Data and method
     growth_gap: Growth above {region} (points)

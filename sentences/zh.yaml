@@ -111,7 +111,9 @@ general_monitoring:
   prompt: 请根据证据，用提问所用的语言回答：{question}
   looks_ahead: 问题问的是未来 {count} 年，而本工作流只报告已发生的情况；要预测，请在问题里写明“预测”
   per_head: 人均
+  to_sign: 报告的签发人是{name}。请审阅，批准后即发布。
   steps:
+    signed: 等待签发
     observed_only: 确认问的是已发生的情况
     progress: 对照年度目标
     history: 取历年数值
@@ -176,6 +178,7 @@ general_monitoring:
   report:
     title: "{county}经济运行分析"
     dated_title: "{county} {period}经济运行分析"
+    signer: 签发人：{name}
     indicators: 主要指标
     method: 数据与口径
     growth_gap: 增速比{region}高（百分点）

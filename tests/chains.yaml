@@ -103,6 +103,14 @@ cases:
   - name: a bulletin gives the published growth, beside the prefecture's
     run: {question: "青岚县前三季度经济运行情况", data: [data/bulletin.xlsx]}
     expect: {status: succeeded, values.figures.period: 2024M1-9, values.progress.row_count: 1}
+  - name: a report with a signer is released by that person
+    run:
+      question: 青岚县前三季度经济运行情况
+      data: [data/bulletin.xlsx]
+      inputs: {signer: 李明}
+      reviews: [{verdict: approve, by: 李明}]
+    expect: {status: succeeded, steps.signed: ok}
+    contains: {outputs.monitoring_report_path: 签发人：李明}
   - name: a bulletin is too short for a plan
     run: {workflow: county_planning, data: [data/bulletin.xlsx], inputs: {county_code: 青岚县}}
     expect: {status: needs_data, steps.yearly: blocked}

@@ -9,7 +9,7 @@ trigger_phrases: [
 priority: -1
 direct_questions: data_question
 understands: [今年以来, 这两年, 近几年, recent years, 增速, 增长率, 增幅, growth]
-optional_inputs: [county_code, period, base_period, against, metrics, horizon, word_styles]
+optional_inputs: [county_code, period, base_period, against, metrics, horizon, word_styles, signer]
 roles: [data_analyst]
 outputs: [finding, monitoring_report_path, monitoring_result_path]
 exports: [figures]
@@ -102,3 +102,9 @@ steps:
 
   - {id: report, node: render, with: {artifact: monitoring_report_path, styles: "{{ input.word_styles }}"}}
   - {id: result_file, node: render, with: {artifact: monitoring_result_path}}
+
+  # The report names its signer, so nobody else may release it.
+  - id: signed
+    when: input.signer is not none
+    node: human_review
+    with: {message: "{{ say('general_monitoring.to_sign', name=input.signer) }}", approvers: ["{{ input.signer }}"]}
