@@ -1,20 +1,22 @@
 //! Driving one run, or many, in front of the user.
 
+use lockgate_core::trace::Entry;
 use lockgate_core::{Request, Result, text};
 use lockgate_runner::{Batch, Drive, Reported, Run};
 
 use crate::cluster::{self, Cluster};
 use crate::options::Options;
-use crate::print::{self, Origin, Progress, Tally};
+use crate::print::{self, Cautions, Origin, Progress, Tally};
 
-/// Shows each step as it finishes and then the run, and gives its exit code.
+/// Shows how the run gets on and then its result, and gives its exit code.
 pub async fn one(drive: Drive, cluster: Option<Cluster>, origin: Origin, options: &Options) -> Result<u8> {
     tell_of_moved(drive.set_aside(), options);
+    let cautions = Cautions::default();
     let run = match cluster {
-        None => here(drive, origin, options).await?,
-        Some(cluster) => on_workers(drive, &cluster, options).await?,
+        None => here(drive, origin, &cautions, options).await?,
+        Some(cluster) => on_workers(drive, &cluster, &cautions, options).await?,
     };
-    Ok(print::run(&run, origin, options))
+    Ok(print::run_with_cautions(&run, cautions, origin, options))
 }
 
 pub fn tell_of_moved(paths: &[std::path::PathBuf], options: &Options) {
@@ -25,10 +27,9 @@ pub fn tell_of_moved(paths: &[std::path::PathBuf], options: &Options) {
     }
 }
 
-async fn on_workers(drive: Drive, cluster: &Cluster, options: &Options) -> Result<Run> {
+async fn on_workers(drive: Drive, cluster: &Cluster, cautions: &Cautions, options: &Options) -> Result<Run> {
     let runs = cluster.runs();
     let id = drive.run_id().to_owned();
-    let progress = Progress::new(options);
     let seen = runs.trace(&id)?.len();
     if drive.leave()?.is_under_way() {
         let queued = text!(
@@ -38,19 +39,28 @@ async fn on_workers(drive: Drive, cluster: &Cluster, options: &Options) -> Resul
         print::to_stderr(queued.get(options.language()));
     }
     cluster::wake(cluster, vec![id.clone()], options).await;
-    runs.follow(&id, Some((seen, &|entry| progress.step(entry)))).await
+    let progress = Progress::new(options, options.language());
+    runs.follow(&id, Some((seen, &|entry| observe(entry, &progress, cautions, options)))).await
 }
 
-async fn here(drive: Drive, origin: Origin, options: &Options) -> Result<Run> {
+async fn here(drive: Drive, origin: Origin, cautions: &Cautions, options: &Options) -> Result<Run> {
     let language = options.language();
     let resume = options.command(&format!("resume {}", drive.run_id()));
     let advice = text!("已完成的步骤都已保存。继续运行：{resume}", "The finished steps are kept. Go on with: {resume}");
     let mut if_cut_off = IfCutOff((origin != Origin::Started { stored: false }).then(|| advice.get(language).into()));
-    let progress = Progress::new(options);
-    let drive = drive.observing_roles(print::Live::new(options.json, !options.json, language).observer());
-    let run = drive.finish(&|entry| progress.step(entry)).await?;
+    let progress = Progress::new(options, language);
+    let live = print::Live::new(options.json, options.is_verbose() && !options.json, language).beside(&progress);
+    let drive = drive.observing_roles(live.observer());
+    let run = drive.finish(&|entry| observe(entry, &progress, cautions, options)).await?;
     if_cut_off.0 = None;
     Ok(run)
+}
+
+fn observe(entry: &Entry, progress: &Progress, cautions: &Cautions, options: &Options) {
+    if !options.json {
+        progress.step(entry);
+        cautions.step(entry);
+    }
 }
 
 #[derive(clap::Args)]

@@ -25,7 +25,7 @@ pub struct Options {
     /// The language to answer in [default: the question's]
     #[arg(long, global = true, env = "LOCKGATE_LANG")]
     lang: Option<Lang>,
-    /// Log to stderr; repeat for more. RUST_LOG works too
+    /// Show every step and file, and log to stderr; repeat for more logs. RUST_LOG works too
     #[arg(short, long, global = true, action = ArgAction::Count)]
     pub verbose: u8,
     #[arg(skip)]
@@ -93,6 +93,11 @@ impl Options {
     /// That of `--lang`, or else of the command's question, or else of the user's locale.
     pub fn language(&self) -> Language {
         self.asked_language().or(self.language_of_question).unwrap_or_else(language_of_locale)
+    }
+
+    /// Whether a run is shown with all its steps and files.
+    pub fn is_verbose(&self) -> bool {
+        self.verbose > 0
     }
 
     pub fn shown_store(&self) -> String {

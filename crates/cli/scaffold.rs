@@ -9,6 +9,9 @@ use serde_json::json;
 use crate::options::Options;
 use crate::print;
 
+/// So many files are counted, and listed only with `-v`.
+const MANY: usize = 30;
+
 /// A path inside the catalogue, and its bytes.
 pub type File = (String, Vec<u8>);
 
@@ -38,6 +41,13 @@ pub fn write(folder: &Path, files: &[File], next: Option<&str>, options: &Option
         return Ok(());
     }
     let language = options.language();
+    if let count @ MANY.. = written.len()
+        && !options.is_verbose()
+    {
+        written = vec![
+            text!("{count} 个文件到 {}", "{count} files to {}", folder.display().to_string()).into_language(language),
+        ];
+    }
     written.iter().for_each(|path| print::line(&print::plain(&format!("{} {path}", language.pick("已写入", "Wrote")))));
     next.inspect(|next| print::line(&format!("{}{next}", language.pick("下一步：", "Next: "))));
     Ok(())

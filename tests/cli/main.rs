@@ -29,6 +29,7 @@ mod sandbox;
 mod secrets;
 mod semantics;
 mod sql;
+mod terminal;
 mod tools;
 mod triggers;
 mod word;

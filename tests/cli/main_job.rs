@@ -21,8 +21,8 @@ fn each_causal_method_recovers_the_samples_true_effect() {
 }
 
 #[test]
-fn the_terminal_shows_steps_finding_status_files_and_what_to_type() {
-    let said = Desk::new().call("run 'Did the subsidy work? Use difference-in-differences.' --store kept");
+fn with_v_the_terminal_shows_steps_finding_status_files_and_what_to_type() {
+    let said = Desk::new().call("run 'Did the subsidy work? Use difference-in-differences.' --store kept -v");
     let mut rest = said.out.as_str();
     for part in [
         "Workflow model_analysis: the question matches",
@@ -35,7 +35,7 @@ fn the_terminal_shows_steps_finding_status_files_and_what_to_type() {
     ] {
         rest = rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in order in:\n{}", said.out)).1;
     }
-    assert_eq!((said.code, said.err.as_str()), (4, ""));
+    assert_eq!(said.code, 4);
 }
 
 #[test]

@@ -1,13 +1,17 @@
 //! What was understood of some tables.
 
+use std::collections::HashMap;
+
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Language, Text, text};
 use lockgate_runner::{Description, FoundMetric, FoundTable};
 
-use super::{BOLD, RED, aligned, plain, run, to_stderr};
+use super::{BOLD, aligned, error_line, plain, run, to_stderr};
 
 /// Of each list, unless all are asked for.
 const SHOWN: usize = 60;
+/// Of the rows that are set aside for one reason.
+const ALIKE: usize = 3;
 
 fn some(mut lines: Vec<String>, most: usize, language: Language) -> Vec<String> {
     let rest = lines.len().saturating_sub(most);
@@ -68,11 +72,21 @@ pub fn description(found: &Description, vocabulary: &Vocabulary, all: bool, lang
     // Whole sheets first, since a bulletin has a title and a total in every other one.
     let mut set_aside: Vec<_> = found.set_aside.iter().collect();
     set_aside.sort_by_key(|one| !one.cell.ends_with(']'));
-    let set_aside = set_aside.iter().map(|one| vec![one.cell.clone(), one.reason.clone(), one.text.clone()]);
-    section(text!("未计入", "Set aside"), aligned(set_aside.collect()));
+    let mut listed = HashMap::new();
+    let mut is_early =
+        |reason: &str| *listed.entry(reason.to_owned()).and_modify(|count| *count += 1).or_insert(1) <= ALIKE;
+    let (early, late): (Vec<_>, Vec<_>) =
+        set_aside.into_iter().partition(|one| all || one.cell.ends_with(']') || is_early(&one.reason));
+    let mut set_aside =
+        aligned(early.iter().map(|one| vec![one.cell.clone(), one.reason.clone(), one.text.clone()]).collect());
+    set_aside.extend((!late.is_empty()).then(|| {
+        let rest = late.len();
+        text!("……另有 {rest} 处原因相同，用 --all 列出", "… and {rest} more for those reasons; --all lists them")
+            .into_language(language)
+    }));
+    section(text!("未计入", "Set aside"), set_aside);
     section(text!("请注意", "Note"), found.notes.clone());
-    let mut methods: Vec<String> =
-        found.supported_methods.iter().map(|method| run::supported(method, language)).collect();
+    let mut methods = run::supported(found.supported_methods.iter(), all, language);
     methods.extend((methods.is_empty() && found.problems.is_empty()).then(|| language.pick("没有", "none").into()));
     section(text!("这份数据够用的方法", "Methods that this data would support"), methods);
     out.join("\n\n")
@@ -91,13 +105,13 @@ fn shape(found: &Description, vocabulary: &Vocabulary, language: Language) -> Ve
 
 /// On stderr. Of those with one cause in one column, only the first few.
 pub fn problems(found: &Description, all: bool, language: Language) {
-    let mut seen = std::collections::HashMap::new();
+    let mut seen = HashMap::new();
     let is_early = |problem: &&lockgate_runner::FoundProblem| {
         all || *seen.entry((problem.code.clone(), problem.metric.clone())).and_modify(|count| *count += 1).or_insert(1)
             <= 3
     };
     let shown: Vec<_> = found.problems.iter().filter(is_early).take(if all { usize::MAX } else { SHOWN }).collect();
-    shown.iter().for_each(|problem| to_stderr(&format!("{RED}error{RED:#}: {}", plain(&problem.message))));
+    shown.iter().for_each(|problem| to_stderr(&error_line(&problem.message, language)));
     let rest = found.problems.len() - shown.len();
     if rest > 0 {
         to_stderr(text!("……另有 {rest} 个问题，用 --all 列出", "… and {rest} more; --all lists them").get(language));

@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use indicatif::{ProgressBar, ProgressDrawTarget};
 use lockgate_agent::{Cut, CutOf, Event, Observer};
 use lockgate_core::{Language, text};
 
-use super::{DIM, plain};
+use super::{DIM, Progress, plain};
 
 #[derive(Clone)]
 pub struct Live {
@@ -14,13 +15,19 @@ pub struct Live {
     uses_stderr: bool,
     shows_tools: bool,
     language: Language,
+    /// The line of progress that shares the terminal.
+    bar: ProgressBar,
     /// The text of the reply that is arriving, and of the last whole one.
     streamed: Arc<Mutex<(String, String)>>,
 }
 
 impl Live {
     pub fn new(uses_stderr: bool, shows_tools: bool, language: Language) -> Live {
-        Live { uses_stderr, shows_tools, language, streamed: Arc::default() }
+        Live { uses_stderr, shows_tools, language, bar: ProgressBar::hidden(), streamed: Arc::default() }
+    }
+
+    pub fn beside(self, progress: &Progress) -> Live {
+        Live { bar: progress.bar.clone(), ..self }
     }
 
     pub fn observer(&self) -> Observer {
@@ -43,6 +50,9 @@ impl Live {
             };
         };
         if let Event::Text { text, .. } = event {
+            // The line would be drawn over the words, which show progress well enough.
+            self.bar.finish_and_clear();
+            self.bar.set_draw_target(ProgressDrawTarget::hidden());
             arriving.push_str(text);
             return write(&plain(text));
         } else if !arriving.is_empty() {
@@ -59,6 +69,7 @@ impl Live {
             .into_language(self.language),
             _ => return,
         };
-        super::to_stderr(&format!("  {DIM}{}{DIM:#}", plain(&aside.chars().take(200).collect::<String>())));
+        let aside = plain(&aside.chars().take(200).collect::<String>());
+        self.bar.suspend(|| super::to_stderr(&format!("  {DIM}{aside}{DIM:#}")));
     }
 }

@@ -1,7 +1,9 @@
 //! What the terminal shows.
 
+mod cautions;
 mod data;
 pub mod diagnostics;
+mod files;
 mod live;
 mod next;
 mod progress;
@@ -21,12 +23,13 @@ use lockgate_runner::Difference;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+pub use cautions::Cautions;
 pub use data::{description, problems};
 pub use diagnostics::warnings;
 pub use live::Live;
 pub use next::verdict_commands;
 pub use progress::Progress;
-pub use run::{Origin, run};
+pub use run::{Origin, run, run_with_cautions};
 pub use tally::{Tally, bar};
 pub use trace::trace;
 pub use triggers::triggers;

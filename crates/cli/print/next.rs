@@ -2,10 +2,10 @@
 
 use lockgate_core::review::{Ask, Waiting};
 use lockgate_core::shell::quoted;
-use lockgate_core::{Language, Status};
+use lockgate_core::{Language, Status, text};
 use lockgate_runner::Run;
 
-use super::{Origin, program};
+use super::{Origin, files, program};
 use crate::options::Options;
 
 /// The waiting steps that get commands of their own.
@@ -18,9 +18,13 @@ pub fn commands(run: &Run, origin: Origin, options: &Options, language: Language
     let inputs: String =
         run.missing_inputs.iter().map(|name| format!(" --input {}=VALUE", quoted(name))).chain(tables).collect();
     let sent_back = run.revisions.last().and_then(|revision| revision.step.as_deref());
-    let words = match (origin, run.status) {
+    let mut words = match (origin, run.status) {
         (Origin::Exported, _) => return Vec::new(),
-        (Origin::Started { stored: false }, _) => return unstored(run, &inputs, language).into_iter().collect(),
+        (Origin::Started { stored: false }, _) => {
+            let more = (files::hides_some(run) && !options.is_verbose())
+                .then(|| language.pick("加上 -v 会列出全部文件。", "-v lists every file.").to_owned());
+            return unstored(run, &inputs, language).into_iter().chain(more).collect();
+        }
         (_, Status::NeedsHumanReview)
             if run.waiting.iter().flat_map(|waiting| &waiting.terms).any(|terms| terms.is_overdue()) =>
         {
@@ -40,12 +44,31 @@ pub fn commands(run: &Run, origin: Origin, options: &Options, language: Language
         }
         (_, Status::NeedsData) if !inputs.is_empty() => vec![format!("resume {id}{inputs}")],
         (_, Status::NeedsData) if !run.missing.is_empty() => vec![format!("resume {id} --data FILE")],
-        (_, Status::NeedsData) => vec![format!("resume {id} --input NAME=VALUE")],
+        (_, Status::NeedsData) => vec![
+            format!("resume {id} --input NAME=VALUE{}", language.pick("  # 更改一项输入", "  # to change an input")),
+            format!("resume {id} --data FILE{}", language.pick("  # 换用别的表", "  # to use other tables")),
+        ],
         (_, Status::Failed) => vec![format!("resume {id}")],
         _ if run.interrupted => vec![format!("resume {id}")],
         _ => Vec::new(),
     };
-    words.into_iter().chain([format!("trace {id}")]).map(|words| options.command(&words)).collect()
+    // A run that waits has said why, and needs only its answer.
+    if words.is_empty() || options.is_verbose() || run.status == Status::Failed {
+        words.push(format!("trace {id}"));
+    }
+    words.extend(the_rest(run, language).filter(|_| !options.is_verbose()));
+    words.iter().map(|words| options.command(words)).collect()
+}
+
+/// The command that shows what was left out.
+fn the_rest(run: &Run, language: Language) -> Option<String> {
+    let (count, revision) = (run.files.len(), run.revision);
+    let rest = match (files::hides_some(run), !run.changes.is_empty() && !run.status.is_final()) {
+        (_, true) => text!("全部文件，以及第 {revision} 版的改动", "every file, and what revision {revision} changed"),
+        (true, _) => text!("全部 {count} 个文件", "all {count} files"),
+        _ => return None,
+    };
+    Some(format!("show {} -v  # {}", run.run_id, rest.get(language)))
 }
 
 pub fn verdict_commands(run: &Run, options: &Options, language: Language) -> Vec<String> {

@@ -7,7 +7,7 @@ use lockgate_core::review::{Cancellation, Review, Verdict};
 use lockgate_core::{Language, Status, text};
 use lockgate_runner::Run;
 
-use super::{BOLD, GREEN, RED, YELLOW, indented, json, line, next, plain, section, time};
+use super::{BOLD, Cautions, GREEN, RED, YELLOW, files, indented, json, line, next, plain, section, time};
 use crate::options::Options;
 
 /// The output that is printed first, as prose.
@@ -28,27 +28,33 @@ pub enum Origin {
 
 /// Prints the run, and gives the exit code of its status.
 pub fn run(run: &Run, origin: Origin, options: &Options) -> u8 {
+    run_with_cautions(run, Cautions::default(), origin, options)
+}
+
+/// The same for a run whose steps this command has watched.
+pub fn run_with_cautions(run: &Run, cautions: Cautions, origin: Origin, options: &Options) -> u8 {
     if options.json {
         json(run);
-    } else {
-        let language = options.asked_language().unwrap_or(run.language);
-        if !matches!(origin, Origin::Started { .. }) {
-            heading(run, language);
-        }
-        finding(run, language);
-        status(run, language);
-        super::terms::of_waiting_steps(run, language);
-        changes(run, language);
-        let has_report = run.files.iter().any(|file| file.ends_with(".md"));
-        let files = text!(
-            "文件（每份报告旁还有 .html、.docx，有附表的还有 .xlsx）",
-            "Files (each report has .html and .docx beside it, and any annex as .xlsx)"
-        );
-        section(if has_report { files } else { text!("文件", "Files") }, run.files.clone(), language);
-        let altered = text!("写成之后被改动过的文件", "Files that have been altered since they were written");
-        section(altered, run.altered_files.clone(), language);
-        section(text!("下一步", "Next"), next::commands(run, origin, options, language), language);
+        return exit_code(run.status);
     }
+    let language = options.asked_language().unwrap_or(run.language);
+    if !matches!(origin, Origin::Started { .. }) {
+        heading(run, language);
+    }
+    finding(run, language);
+    let notes = run.notices.iter().cloned().chain(cautions.beside(run, language));
+    section(text!("请注意", "Note"), notes.collect(), language);
+    status(run, options.is_verbose(), language);
+    super::terms::of_waiting_steps(run, language);
+    changes(run, options.is_verbose(), language);
+    if options.is_verbose() {
+        files::all(run, language)
+    } else {
+        files::main(run, language)
+    }
+    let altered = text!("写成之后被改动过的文件", "Files that have been altered since they were written");
+    section(altered, run.altered_files.clone(), language);
+    section(text!("下一步", "Next"), next::commands(run, origin, options, language), language);
     exit_code(run.status)
 }
 
@@ -99,10 +105,9 @@ fn finding(run: &Run, language: Language) {
         others.map(|(key, value)| format!("{key}: {}", value.preview(400))).collect(),
         language,
     );
-    section(text!("请注意", "Note"), run.notices.clone(), language);
 }
 
-pub fn status(run: &Run, language: Language) {
+pub fn status(run: &Run, is_verbose: bool, language: Language) {
     let style = style(run.status);
     let meaning = run.status_in_words();
     line(&format!(
@@ -114,19 +119,27 @@ pub fn status(run: &Run, language: Language) {
     for reason in run.why().chain(history(run, language)) {
         line(&format!("  - {}", plain(&reason).trim_end().replace('\n', "\n    ")));
     }
-    let mut methods: Vec<String> = run
-        .supported_methods
-        .iter()
-        .filter(|_| run.wants_another_method())
-        .map(|method| supported(method, language))
-        .collect();
+    let methods = run.supported_methods.iter().filter(|_| run.wants_another_method());
+    let mut methods = supported(methods, is_verbose, language);
     if methods.is_empty() && run.route.model_family.is_some() && !run.missing.is_empty() {
         methods.push(language.pick("没有", "none").into());
     }
     section(text!("这份数据够用的方法", "Methods that this data would support"), methods, language);
 }
 
-pub fn supported(SupportedMethod { model_method, needs, .. }: &SupportedMethod, language: Language) -> String {
+/// Their names on one line, or `in_full` a line for each.
+pub fn supported<'a>(
+    methods: impl Iterator<Item = &'a SupportedMethod>,
+    in_full: bool,
+    language: Language,
+) -> Vec<String> {
+    match in_full {
+        true => methods.map(|method| with_its_needs(method, language)).collect(),
+        false => language.list(methods.map(|method| &method.model_method)).lines().map(str::to_owned).collect(),
+    }
+}
+
+fn with_its_needs(SupportedMethod { model_method, needs, .. }: &SupportedMethod, language: Language) -> String {
     match language.list(needs) {
         needs if needs.is_empty() => model_method.clone(),
         needs => text!("{model_method}（还需输入 {needs}）", "{model_method} (given {needs})").get(language).to_owned(),
@@ -186,15 +199,19 @@ fn given(revision: &Revision, language: Language) -> String {
     text!("{zh}于 {at} 更改了 {what}", "{what} changed{en} at {at}").get(language).to_owned()
 }
 
-fn changes(run: &Run, language: Language) {
+fn changes(run: &Run, is_verbose: bool, language: Language) {
     let number = run.revision;
-    if !run.changes.is_empty() {
+    // Who has sent words back must see what became of them. The reports only repeat that.
+    let is_reworded = !run.status.is_final() && run.revisions.last().is_some_and(|latest| latest.step.is_some());
+    let changes: Vec<_> =
+        run.changes.iter().filter(|change| is_verbose || is_reworded && change.file.is_none()).collect();
+    if !changes.is_empty() {
         line(&format!(
             "\n{BOLD}{}{BOLD:#}",
             text!("第 {number} 版的改动", "Changed in revision {number}").get(language)
         ));
     }
-    for change in &run.changes {
+    for change in changes {
         indented(change.file.as_ref().unwrap_or(&change.step), 2);
         let lines = plain(&change.diff);
         let shown = if change.file.is_some() { SHOWN_OF_A_FILE } else { usize::MAX };

@@ -56,7 +56,7 @@ pub fn trace(run: &Run, trace: &[TraceLine], options: &Options) {
             line(&format!("      {DIM}{} {}{DIM:#}", language.pick("写入：", "Wrote:"), plain(&written(key, value))));
         }
     }
-    run::status(run, language);
+    run::status(run, true, language);
 }
 
 /// `--json` has every message whole.

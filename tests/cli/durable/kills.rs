@@ -36,7 +36,7 @@ fn tangled() -> Desk {
 
 /// Kills the command once it has shown `lines` lines and `delay` has passed. False, if it had ended by then.
 fn kill(desk: &Desk, words: &str, lines: usize, delay: Duration) -> bool {
-    let mut child = desk.command(words).spawn().unwrap();
+    let mut child = desk.command(words).arg("-v").spawn().unwrap();
     BufReader::new(child.stdout.as_mut().unwrap()).lines().take(lines).for_each(drop);
     std::thread::sleep(delay);
     child.kill().unwrap();
