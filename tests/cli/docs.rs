@@ -104,7 +104,8 @@ fn the_page_on_evaluations_works_as_written() {
 
 #[test]
 fn the_tutorials_work_as_written() {
-    assert_eq!(["docs/tutorial.md", "docs/tutorial.zh.md"].map(|page| follow(page, &Desk::new())), [12, 12]);
+    let pages = ["tutorial", "tutorial.zh", "first-workflow", "first-workflow.zh"];
+    assert_eq!(pages.map(|page| follow(&format!("docs/{page}.md"), &Desk::new())), [11, 11, 12, 12]);
 }
 
 #[test]
