@@ -11,6 +11,8 @@ use crate::{Column, Panel, Problem, Unit, published};
 
 /// How a value grows with the months that have passed, as a power of them: 1 for a total at a steady pace, 0 for single months.
 const POWERS: RangeInclusive<f64> = 0.6..=1.6;
+/// A value in between, over what that power gives for its month.
+const ON_THE_WAY: RangeInclusive<f64> = 0.77..=1.3;
 /// Two values in a year fit by chance, unless they do so for this many entities or years.
 const FEWEST_PAIRS: usize = 8;
 
@@ -117,8 +119,10 @@ impl Years {
 
 fn adds_up(year: &[Point]) -> bool {
     let [first, .., last] = year else { return false };
-    let months = f64::from(last.period.last_month()) / f64::from(first.period.last_month());
+    let months = |point: &Point| f64::from(point.period.last_month()) / f64::from(first.period.last_month());
+    let power = (last.value / first.value).log(months(last));
+    let is_on_the_way = |point: &Point| ON_THE_WAY.contains(&(point.value / first.value / months(point).powf(power)));
     // A refund may lower a total a little.
     let never_falls = year.windows(2).all(|pair| pair[1].value >= 0.98 * pair[0].value);
-    never_falls && POWERS.contains(&(last.value / first.value).log(months))
+    never_falls && POWERS.contains(&power) && year.iter().all(is_on_the_way)
 }

@@ -32,7 +32,7 @@ vocabulary:
   units: {元: {aliases: yuan}, 万元: {base: 元, factor: 10000}, 人: {}, EUR: {}}
   metrics:
     sales: {label: {zh: 销售额, en: Sales}, aliases: [turnover], additive: true, measured_in: 元}
-    staff: {label: {zh: 员工人数, en: Staff}, additive: true, measured_in: 人}
+    staff: {label: {zh: 员工人数, en: Staff}, additive: true, over_time: stock, measured_in: 人}
   wording: {name_endings: [店, shop]}";
     let files = [("lockgate.yaml", settings), ("workflows/w.yaml", "workflow_id: w\nsteps: []")];
     Catalog::parse(files.into_iter().collect()).unwrap().vocabulary().clone()

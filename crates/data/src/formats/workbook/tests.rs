@@ -121,8 +121,8 @@ fn in_xls_too_zeros_are_no_values_when_the_writer_computed_nothing() {
         }
         shown(&bytes, "unsaved").unwrap()
     };
-    assert!(with_results(0.0, 2).ends_with(",=C3+D3"));
-    assert_eq!([with_results(0.0, 0), with_results(5.0, 2)], ["0,0", "5,5"]);
+    assert_eq!(with_results(0.0, 2), ",=C3+D3");
+    assert_eq!([with_results(0.0, 0), with_results(5.0, 2)], [",0", ",5"]);
 }
 
 #[test]

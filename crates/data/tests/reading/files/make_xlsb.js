@@ -29,4 +29,6 @@ const bytes = Buffer.from(part.content);
 const end = bytes.lastIndexOf(Buffer.from(record(162)));
 part.content = Buffer.concat([bytes.subarray(0, end), Buffer.from(condition), bytes.subarray(end)]);
 part.size = part.content.length;
+// With times, it writes two that disagree for each part.
+file.FileIndex.forEach((entry) => delete entry.mt);
 require("fs").writeFileSync(`${__dirname}/shown.xlsb`, XLSX.CFB.write(file, { fileType: "zip", type: "buffer", compression: true }));
