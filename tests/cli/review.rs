@@ -19,7 +19,7 @@ fn approval_releases_the_same_report_without_its_draft_mark() {
     let done = desk.json(&format!("review {id} approve --by Reviewer --comment checked"));
     assert_eq!(
         artifact(&run, REPORT),
-        format!("> **DRAFT**: not yet approved. Do not circulate.\n\n{}", artifact(&done, REPORT))
+        format!("> **DRAFT**: not approved. Do not circulate.\n\n{}", artifact(&done, REPORT))
     );
     assert!(text(&run["outputs"][REPORT]).contains("draft") && !text(&done["outputs"][REPORT]).contains("draft"));
     assert_eq!((text(&done["status"]), text(&done["reviews"][0]["comment"])), ("succeeded", "checked"));

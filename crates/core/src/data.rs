@@ -172,7 +172,7 @@ impl Data {
     }
 
     /// The same, with all that `changes` gives in place of its own.
-    pub(crate) fn amended(self, changes: Data) -> Data {
+    pub fn amended(self, changes: Data) -> Data {
         // Hints that were not given are left out of their JSON.
         let fields = |hints: &Hints| serde_json::json!(hints).as_object().cloned().unwrap_or_default();
         let hints = match is_default(&changes.hints) {

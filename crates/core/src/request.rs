@@ -18,6 +18,8 @@ pub struct Request {
     pub(crate) attached: IndexMap<String, DataFile>,
     /// As changes to a run, it leaves none of the run's own settings for reading tables.
     pub(crate) replaces_reading: bool,
+    /// As changes to a run, the inputs that are no longer given.
+    pub(crate) withdrawn: Vec<String>,
 }
 
 /// What a request says beside its question and data. A job keeps it, so that it can be prepared again.
@@ -67,6 +69,13 @@ impl Request {
     /// An input as a person typed it. Its declared type decides how the text is read.
     pub fn typed_input(mut self, name: &str, text: &str) -> Request {
         self.asked.inputs.insert(name.to_owned(), Given::Typed(text.to_owned()));
+        self
+    }
+
+    /// Takes back an input that was given, so that the question or a default fills it.
+    pub fn without_input(mut self, name: &str) -> Request {
+        self.asked.inputs.shift_remove(name);
+        self.withdrawn.push(name.to_owned());
         self
     }
 
@@ -133,14 +142,17 @@ impl Request {
         &self.data.files
     }
 
-    /// Whether it gives this input, if only as `none`.
+    /// Whether it gives this input, if only as `none`, or takes it back.
     pub fn gives(&self, name: &str) -> bool {
-        self.asked.inputs.contains_key(name)
+        self.asked.inputs.contains_key(name) || self.withdrawn.iter().any(|own| own == name)
     }
 
     /// Whether it gives any input, table or key column.
     pub fn gives_anything(&self) -> bool {
-        !self.asked.inputs.is_empty() || self.data != Data::default() || self.replaces_reading
+        !self.asked.inputs.is_empty()
+            || !self.withdrawn.is_empty()
+            || self.data != Data::default()
+            || self.replaces_reading
     }
 
     /// Refuses a request that asks for nothing. The default workflow would run on it, effects and all.
@@ -168,6 +180,7 @@ impl Request {
     pub fn amended(mut self, changes: Request) -> Request {
         self.attached.retain(|key, _| !changes.gives(input_of(key)));
         self.attached.extend(changes.attached);
+        self.asked.inputs.retain(|name, _| !changes.withdrawn.contains(name));
         self.asked.inputs.extend(changes.asked.inputs);
         self.asked.is_remote |= changes.asked.is_remote;
         if changes.replaces_reading {

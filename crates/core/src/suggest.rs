@@ -25,7 +25,7 @@ pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
 
 /// A sentence that offers the nearest known name, or else lists the known ones.
 pub fn suggestion<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Text {
-    let known: Vec<&str> = known.into_iter().collect();
+    let known: Vec<&str> = known.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
     match ranked(written, known.iter().copied()) {
         None => text!("这里还没有任何可用的名称。", "There are none to choose from."),
         Some((likeness, name)) if likeness >= 0.5 => text!("是不是想写 `{name}`？", "Did you mean `{name}`?"),

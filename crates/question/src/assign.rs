@@ -10,7 +10,7 @@ use lockgate_core::phrases::{self, Phrases, Spans};
 use lockgate_core::spec::{Field, FieldType};
 use lockgate_core::suggest::nearest;
 use lockgate_core::{Catalog, Result, Text, Value, text};
-use lockgate_data::Panel;
+use lockgate_data::{Entity, Panel};
 
 use super::wording::Wording;
 use super::words::WORDS;
@@ -348,7 +348,7 @@ impl Reading<'_> {
                 let likely = entities.iter().find(|entity| entity.names().any(|name| Some(stem(name)) == likely));
                 let hint = likely
                     .map(|entity| describe(entity, language))
-                    .map_or(Text::default(), |near| text!("；最接近的是 {near}", "; the nearest is {near}"));
+                    .map_or_else(|| some_of(entities), |near| text!("；最接近的是 {near}", "; the nearest is {near}"));
                 let hint = hint.get(language);
                 let reason = text!(
                     "{file} 里没有“{words}”这个{noun}{hint}。若问题并非指某一个{noun}，请把 {name} 设为空",
@@ -422,4 +422,14 @@ impl Reading<'_> {
             self.job.caveats.push(caveat);
         }
     }
+}
+
+/// The start of a list of them, as the end of a sentence.
+fn some_of(entities: &[Entity]) -> Text {
+    const LISTED: usize = 5;
+    let names = Text::each(|language| {
+        let first = entities.iter().take(LISTED).map(|entity| entity.label(language));
+        language.list(first.chain((entities.len() > LISTED).then_some("…")))
+    });
+    if entities.is_empty() { Text::default() } else { text!("；其中有{}", "; it has {}", names) }
 }

@@ -7,9 +7,11 @@ mod handover;
 mod mentions;
 mod model_words;
 mod names;
+mod overruled;
 mod policies;
 mod search;
 mod settings;
+mod suggested;
 mod terms;
 mod times;
 mod unknown;
@@ -27,6 +29,8 @@ use lockgate_data::{Entity, Panel};
 
 pub use handover::{figures_input, hand_over};
 pub use names::Names;
+pub use overruled::{Overruled, overruled};
+pub use suggested::suggestions;
 
 /// A question, cut into tokens.
 struct Question<'a> {

@@ -81,6 +81,16 @@ pub(crate) fn frame(title: &str, main: &str, asides: &str, is_draft: bool, langu
     )
 }
 
+/// A draft's page with other words in place of its mark. Any other page is left as it is.
+pub fn restamped(page: &str, words: &str) -> String {
+    const OPENING: &str = "<body class=\"draft\">\n<main>\n<blockquote>";
+    let around = page.split_once(OPENING).and_then(|(head, rest)| Some((head, rest.split_once("</blockquote>")?.1)));
+    around.map_or_else(
+        || page.to_owned(),
+        |(head, rest)| format!("{head}{OPENING}<p><strong>{}</strong></p></blockquote>{rest}", escape(words)),
+    )
+}
+
 fn with_links(text: &str, report: &Report, cited: &mut BTreeSet<usize>) -> String {
     let mut html = String::new();
     let mut chars = text.chars();

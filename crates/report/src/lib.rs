@@ -8,4 +8,5 @@ mod report;
 mod word;
 pub mod workbook;
 
+pub use html::restamped;
 pub use report::{File, Report};

@@ -98,7 +98,7 @@ pub(crate) fn marked_as_draft(report: &str, language: Language) -> String {
 }
 
 pub(crate) fn draft_mark(language: Language) -> &'static str {
-    language.pick("**草稿（DRAFT）**：尚未批准，请勿对外传阅。", "**DRAFT**: not yet approved. Do not circulate.")
+    language.pick("**草稿（DRAFT）**：未经批准，请勿对外传阅。", "**DRAFT**: not approved. Do not circulate.")
 }
 
 /// Whether a heading holds `name` and has something under it.

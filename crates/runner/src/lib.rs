@@ -35,6 +35,8 @@ pub use drive::triggers::{Sameness, Scheduler, as_upload, webhook_secret};
 pub use drive::{Drive, ListedRun, Runs, STACK_BYTES, runtime, start};
 pub use evals::{CaseScore, Evaluator, Score, Spent, Try};
 #[doc(hidden)]
+pub use intake::prompts::{Loaded, overruled};
+#[doc(hidden)]
 pub use intake::requirements::{TablesRead, columns_read, tables_read};
 #[doc(hidden)]
 pub use intake::sql::read_tables;
@@ -47,7 +49,7 @@ pub use nodes::description::{Description, FoundMetric, FoundProblem, FoundTable,
 pub use nodes::nodes;
 #[doc(hidden)]
 pub use review::Deadlines;
-pub use review::{Decision, Snapshot};
+pub use review::{Decision, Part, Snapshot};
 pub use store::changes::Change;
 #[doc(hidden)]
 pub use store::own_run::own_run;

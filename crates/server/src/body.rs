@@ -15,7 +15,7 @@ use lockgate_core::{Error, text};
 
 use crate::api::Shared;
 use crate::desk::Desk;
-use crate::guard::FOR_ANYBODY;
+use crate::guard::is_for_anybody;
 use crate::refusal::{Answer, Refusal};
 
 /// A body of less than this stays in memory and waits for nothing, so a verdict never queues behind uploads.
@@ -32,7 +32,7 @@ pub async fn receive(State(desk): Shared, request: Request, next: Next) -> Answe
     let first = piece(&mut arriving, 0, &desk).await?;
     if first.len() < PIECE {
         return Ok(next.run(Request::from_parts(head, first.into())).await);
-    } else if FOR_ANYBODY.contains(&head.uri.path()) {
+    } else if is_for_anybody(head.uri.path()) {
         return Err(Refusal::new(
             StatusCode::PAYLOAD_TOO_LARGE,
             text!("这个地址不接受上传。请查看 /openapi.json。", "this address takes no upload. See /openapi.json."),

@@ -1,19 +1,20 @@
 //! What the pages and the API can do with runs, and who may. Everything here blocks.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::http::StatusCode;
+use lockgate_core::data::Data;
 use lockgate_core::log::RunFilter;
 use lockgate_core::review::Verdict;
 use lockgate_core::{Language, Request, Status, Value, Values, text};
-use lockgate_runner::{Decision, ListedRun, Run, Runs, Snapshot, Submitted, own_run};
+use lockgate_runner::{Decision, ListedRun, Part, Run, Runs, Snapshot, Submitted, own_run};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::{Answer, Refusal};
 use crate::room::Room;
-use crate::submission::Changes;
+use crate::submission::{Changes, Submission};
 use crate::{Grant, Holder, LiveCatalog, Settings, Wake};
 
 const LONGEST_PAGE: usize = 1000;
@@ -73,7 +74,7 @@ impl Caller {
     }
 
     /// The token's name, whatever the request claims.
-    fn name(&self, claimed: Option<&str>) -> Option<String> {
+    pub fn name(&self, claimed: Option<&str>) -> Option<String> {
         let name = self.holder.as_ref().map(|holder| &*holder.name).or(claimed);
         name.map(|name| name.trim().to_owned()).filter(|name| !name.is_empty())
     }
@@ -94,6 +95,9 @@ pub struct Judgement {
     pub step: Option<String>,
     /// With `revise`, the words that replace the role's.
     pub text: Option<String>,
+    /// With `revise`, several parts to send back as one revision, in place of `step`, `text` and `comment`.
+    #[serde(default)]
+    pub parts: Vec<Part>,
     /// With `approve`, what an interrupted call turned out to give. Without it the call is made again.
     pub result: Option<Value>,
     /// With `approve` on a `repeated_call`, the earlier call stands and no new one is made.
@@ -104,6 +108,13 @@ pub struct Judgement {
     pub answers: Values,
     /// The revision that the reviewer has read. If the run has changed since, the verdict is refused.
     pub revision: Option<u32>,
+}
+
+impl Judgement {
+    pub fn new(verdict: Verdict) -> Judgement {
+        let (by, comment, ticket, step, text, parts, result, keep, answers, revision) = Default::default();
+        Judgement { verdict, by, comment, ticket, step, text, parts, result, keep, answers, revision }
+    }
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -123,12 +134,29 @@ pub struct Search {
     /// One status, or several with commas.
     pub status: String,
     pub workflow: String,
-    /// Words in the question, or part of the id.
+    /// Words that must each be in the question, the id or the asker's name.
     pub q: String,
     pub offset: usize,
     /// The default is 50.
     #[schemars(range(max = 1000))]
     pub limit: Option<usize>,
+}
+
+impl Search {
+    /// It finds only runs that the caller may read.
+    pub fn filter(&self, caller: &Caller) -> Answer<RunFilter> {
+        let status = |name: &str| {
+            serde_json::from_value::<Status>(name.trim().into())
+                .map_err(|error| Refusal::malformed(&format!("`status`: {error}.")))
+        };
+        let mut filter = RunFilter::default();
+        filter.statuses = self.status.split(',').filter(|name| !name.is_empty()).map(status).collect::<Answer<_>>()?;
+        filter.workflow_id = Some(self.workflow.clone()).filter(|id| !id.is_empty());
+        filter.submitted_by = caller.confined_to().map(str::to_owned);
+        filter.words = self.q.clone();
+        (filter.offset, filter.limit) = (self.offset, Some(self.limit.unwrap_or(50).min(LONGEST_PAGE)));
+        Ok(filter)
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -139,6 +167,11 @@ pub struct Found {
 }
 
 impl Desk {
+    /// Whether anybody may do anything, since there are no tokens.
+    pub fn is_open(&self) -> bool {
+        !self.is_closed.load(Ordering::Relaxed) && !self.settings.tokens.are_in_use()
+    }
+
     /// Runs `work` where it may block.
     pub async fn does<T: Send + 'static>(
         self: &Arc<Desk>,
@@ -156,26 +189,32 @@ impl Desk {
             .ok_or_else(|| Refusal::absent(run_id))
     }
 
+    /// How many records a run has, which grows whenever anything happens to it. Its log is not read.
+    pub fn records(&self, caller: &Caller, run_id: &str) -> Answer<u64> {
+        let is_readable = caller.confined_to().is_none() || caller.confined_to() == self.runs.asker(run_id)?.as_deref();
+        self.runs.head(run_id)?.filter(|_| is_readable).map(|head| head.records).ok_or_else(|| Refusal::absent(run_id))
+    }
+
     pub fn search(&self, caller: &Caller, search: &Search, waiting_first: bool) -> Answer<Found> {
-        let status = |name: &str| {
-            serde_json::from_value::<Status>(name.trim().into())
-                .map_err(|error| Refusal::malformed(&format!("`status`: {error}.")))
-        };
-        let mut filter = RunFilter::default();
-        filter.statuses =
-            search.status.split(',').filter(|name| !name.is_empty()).map(status).collect::<Answer<_>>()?;
-        filter.workflow_id = Some(search.workflow.clone()).filter(|id| !id.is_empty());
-        filter.submitted_by = caller.confined_to().map(str::to_owned);
-        (filter.words, filter.waiting_first) = (search.q.trim().to_owned(), waiting_first);
-        (filter.offset, filter.limit) = (search.offset, Some(search.limit.unwrap_or(50).min(LONGEST_PAGE)));
+        let mut filter = search.filter(caller)?;
+        filter.waiting_first = waiting_first;
         Ok(Found { runs: self.runs.list(&filter)?, total: self.runs.count(&filter)? })
     }
 
+    /// A submission's uploads, with the kept tables that it names.
+    pub fn data_of(&self, caller: &Caller, submission: &Submission) -> Answer<Data> {
+        let Some(name) = said(submission.tables.clone()) else { return Ok(submission.data()) };
+        let kept = self.shelf(caller)?.open(&name)?.data;
+        Ok(kept.clone().amended(submission.data_beside(kept.files)))
+    }
+
     /// Only a run that the caller may read can be followed, since its tables come with it.
-    pub fn request_of(&self, caller: &Caller, mut submission: crate::submission::Submission) -> Answer<Request> {
-        let Some(earlier) = said(submission.follows.take()) else { return Ok(submission.request()) };
+    pub fn request_of(&self, caller: &Caller, mut submission: Submission) -> Answer<Request> {
+        let (data, earlier) = (self.data_of(caller, &submission)?, said(submission.follows.take()));
+        let request = submission.request().data(data);
+        let Some(earlier) = earlier else { return Ok(request) };
         self.snapshot(caller, &earlier)?;
-        Ok(self.runs.follow_up(&earlier, submission.request())?)
+        Ok(self.runs.follow_up(&earlier, request)?)
     }
 
     /// Also says whether the run is new.
@@ -201,7 +240,7 @@ impl Desk {
 
     pub fn review(&self, caller: &Caller, run_id: &str, judgement: Judgement) -> Answer<Run> {
         caller.require(Grant::Review)?;
-        let Judgement { verdict, by, comment, ticket, step, text, result, keep, answers, revision } = judgement;
+        let Judgement { verdict, by, comment, ticket, step, text, parts, result, keep, answers, revision } = judgement;
         let nameless = || {
             Refusal::bad(text!(
                 "复核意见需要署名。请填写你的姓名。",
@@ -216,7 +255,7 @@ impl Desk {
         let mut decision = Decision::new(verdict, &by);
         (decision.comment, decision.step, decision.text) = (said(comment), said(step), text);
         (decision.ticket, decision.result, decision.keep, decision.revision) = (said(ticket), result, keep, revision);
-        (decision.answers, decision.groups) = (answers, caller.groups().to_vec());
+        (decision.parts, decision.answers, decision.groups) = (parts, answers, caller.groups().to_vec());
         if let Some(why) = self.runs.forbids(run_id, &decision) {
             return Err(Refusal::forbidden(why));
         }
@@ -226,7 +265,7 @@ impl Desk {
     pub fn resume(&self, caller: &Caller, run_id: &str, changes: Changes) -> Answer<Run> {
         caller.require(Grant::Submit)?;
         let snapshot = self.snapshot(caller, run_id)?;
-        let changes = changes.to(&snapshot.job().data)?;
+        let changes = changes.to(&snapshot)?;
         let run = snapshot.run;
         let by = caller.name(changes.asker());
         let is_open = !run.status.is_final() && !run.is_under_way();

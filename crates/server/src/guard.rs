@@ -17,8 +17,11 @@ use crate::{Holder, Settings, hooks, pages};
 
 pub const TOKEN_COOKIE: &str = "lockgate_token";
 pub const LANGUAGE_COOKIE: &str = "lockgate_lang";
-pub const FOR_ANYBODY: [&str; 7] =
-    ["/health", "/openapi.json", "/desk.css", "/desk.js", "/sign-in", "/sign-out", "/language"];
+
+pub fn is_for_anybody(path: &str) -> bool {
+    path.starts_with(pages::ASSETS)
+        || ["/health", "/openapi.json", "/sign-in", "/sign-out", "/language"].contains(&path)
+}
 
 /// A report in a frame inherits the policy, and brings its own styles.
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -36,8 +39,9 @@ pub async fn guard(State(desk): State<Arc<Desk>>, mut request: Request, next: Ne
     let address = request.uri().path_and_query().map_or("/", |path| path.as_str()).to_owned();
     let is_for_program =
         ["/api/", hooks::PREFIX, "/health", "/openapi.json"].iter().any(|start| address.starts_with(start));
-    // After signing in, a browser can only GET.
-    let then = if request.method().is_safe() { &address } else { "/" };
+    // A browser can only be sent on to GET. A form is posted to an address under that of its page.
+    let form_page = address.rsplit_once('/').map(|(page, _)| page).filter(|page| page.starts_with("/runs/"));
+    let then = if request.method().is_safe() { &address } else { form_page.unwrap_or("/") };
     let has_token = token(request.headers()).is_some();
     let mut caller = Caller { holder: None, language: language(&request) };
     let mut response = match admit(&desk, &request) {
@@ -89,10 +93,10 @@ fn admit(desk: &Desk, request: &Request) -> Answer<Option<Holder>> {
     {
         return Err(Refusal::too_large(settings.upload_bytes));
     }
-    let is_open = || !desk.is_closed.load(Ordering::Relaxed) && !settings.tokens.are_in_use();
+
     let path = request.uri().path();
     // A webhook verifies its own sender.
-    if FOR_ANYBODY.contains(&path) || path.starts_with(hooks::PREFIX) || is_open() {
+    if is_for_anybody(path) || path.starts_with(hooks::PREFIX) || desk.is_open() {
         return Ok(None);
     }
     desk.is_closed.store(true, Ordering::Relaxed);

@@ -5,6 +5,8 @@ mod body;
 mod connections;
 mod deadlines;
 mod desk;
+mod disk;
+mod download;
 mod guard;
 mod hooks;
 mod live_catalog;
@@ -15,6 +17,7 @@ mod refusal;
 mod room;
 mod schedules;
 mod serve;
+mod shelf;
 mod submission;
 mod tokens;
 

@@ -1,8 +1,7 @@
 //! Who may use a server. The file holds only hashes, and is read at each request, so a revocation counts at once.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::path::PathBuf;
+use std::{fmt, fs, io};
 
 use axum::http::StatusCode;
 use jiff::Timestamp;
@@ -176,20 +175,12 @@ impl Tokens {
     }
 
     fn change<T>(&self, edit: impl FnOnce(&mut Vec<Entry>) -> Result<T>) -> Result<T> {
-        let folder = self.0.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // Two edits at once could otherwise undo a revocation.
-        let lock = fs::create_dir_all(folder).and_then(|()| fs::File::create(self.0.with_extension("lock")));
-        let _lock = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(|error| self.unusable(error))?;
+        let _lock = crate::disk::lock(&self.0.with_extension("lock")).map_err(|error| self.unusable(error))?;
         let mut file = self.read()?;
         let done = edit(&mut file.tokens)?;
-        let write = || {
-            // Only its owner can read a temporary file.
-            let mut new = tempfile::NamedTempFile::new_in(folder)?;
-            writeln!(new, "{:#}", serde_json::json!(file))?;
-            new.as_file().sync_all()?;
-            new.persist(&self.0).map_err(|failure| failure.error)
-        };
-        write().map(|_| done).map_err(|error| self.unusable(error))
+        let json = format!("{:#}\n", serde_json::json!(file));
+        crate::disk::replace(&self.0, json.as_bytes()).map(|()| done).map_err(|error| self.unusable(error))
     }
 
     fn unusable(&self, error: io::Error) -> Error {

@@ -21,6 +21,11 @@ pub fn as_in_record(name: &str) -> String {
     format!(r#""by":{}"#, serde_json::json!(name))
 }
 
+/// The words to look for, in lower case. A pasted page of them would make a query too long for any database.
+pub fn words(filter: &RunFilter) -> Vec<String> {
+    filter.words.split_whitespace().take(50).map(str::to_ascii_lowercase).collect()
+}
+
 /// The limit and the offset.
 pub fn page(filter: &RunFilter) -> [i64; 2] {
     [filter.limit.unwrap_or(usize::MAX), filter.offset].map(|count| i64::try_from(count).unwrap_or(i64::MAX))

@@ -31,7 +31,10 @@ impl Walk<'_> {
             let asked = memory
                 .hashing()
                 .digest(&(&entry.path, &entry.attempt, &entry.node, names.collect::<Vec<_>>(), drafts), values());
-            Given { sent_back: if node.is_revisable { memory.verdicts.sent_back(&asked) } else { Vec::new() }, asked }
+            Given {
+                sent_back: if node.is_revisable { memory.verdicts.sent_back(&entry.path, &asked) } else { Vec::new() },
+                asked,
+            }
         })
     }
 

@@ -36,7 +36,7 @@ pub(crate) struct Memory {
 impl Memory {
     pub fn of(log: &RunLog, is_replay: bool) -> Result<Memory> {
         let mut past = log.past()?;
-        let verdicts = Verdicts::of(log);
+        let verdicts = Verdicts::of(log, &past.entries);
         let approved = verdicts.of_this_revision(Ask::Hold).flat_map(|review| review.covers.clone());
         Ok(Memory {
             log: Some(log.clone()),

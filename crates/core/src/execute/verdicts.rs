@@ -24,10 +24,11 @@ struct Changed {
 }
 
 impl Verdicts {
-    pub fn of(log: &RunLog) -> Verdicts {
+    pub fn of(log: &RunLog, past: &[Entry]) -> Verdicts {
         let mut given = log.verdicts();
         // Whether a verdict still holds is for this walk to find.
         given.iter_mut().for_each(|(review, _)| review.void = false);
+        given.iter_mut().for_each(|(review, _)| follow_joint_revision(review, past));
         let revision = log.revision() as u32;
         let job = log.job();
         let earlier: HashSet<u32> = given.iter().map(|(_, then)| *then).filter(|then| *then != revision).collect();
@@ -69,10 +70,27 @@ impl Verdicts {
         names.collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
-    /// What reviewers have said of the words of the step that was asked `asked`, oldest first.
-    pub fn sent_back(&self, asked: &str) -> Vec<Review> {
-        let reviews = self.given.iter().map(|(review, _)| review);
-        reviews.filter(|review| review.verdict == Verdict::Revise && review.covers(asked)).cloned().collect()
+    /// What reviewers have said of the words of the step at `path`, which was asked `asked`. The oldest is first.
+    pub fn sent_back(&self, path: &str, asked: &str) -> Vec<Review> {
+        let reviews = self.given.iter().map(|(review, _)| review).filter(|review| review.verdict == Verdict::Revise);
+        let is_for_path = |review: &Review| self.is_joint_and_latest(review) && review.step.as_deref() == Some(path);
+        reviews.filter(|review| review.covers(asked) || is_for_path(review)).cloned().collect()
+    }
+
+    /// One part of such a revision may read another, and so be asked something new. Its verdict holds all the same.
+    fn is_joint_and_latest(&self, review: &Review) -> bool {
+        review.joint_revision == Some(self.revision)
+    }
+}
+
+/// Has a part that went back with others also cover what its step was asked in the revision that they made.
+fn follow_joint_revision(review: &mut Review, past: &[Entry]) {
+    let Some((revision, path)) = review.joint_revision.zip(review.step.clone()) else { return };
+    let own = past.iter().filter(|entry| entry.revision == revision && *entry.path == path);
+    for asked in own.filter_map(|entry| entry.details().revisable.as_deref()) {
+        if !review.covers(asked) {
+            review.covers.push(asked.to_owned());
+        }
     }
 }
 
@@ -134,6 +152,9 @@ impl Walk<'_> {
             board.trace.iter().filter(|entry| entry.outcome != Outcome::Failed).map(|entry| &*entry.path).collect();
         let is_void = |review: &Review, revision: u32| match review.step.as_deref() {
             Some(_) if review.kind == Ask::Hold => revision != *current,
+            Some(step) if self.shared.memory.verdicts.is_joint_and_latest(review) => {
+                board.progress == Progress::Finished && !reached.contains(step)
+            }
             Some(step) if review.is_on_content() => {
                 let is_settled = board.progress == Progress::Finished || reached.contains(step);
                 is_settled && !review.covers.iter().any(|key| keys.contains(&**key))

@@ -93,12 +93,18 @@ impl RunLog {
 
     /// Commits a verdict. It fails with [`Error::Conflict`] if anything else reached the run since it was opened.
     pub fn review(&self, review: Review) -> Result<()> {
+        self.review_together(vec![review])
+    }
+
+    /// The same for one verdict, or for several parts that are sent back as one revision.
+    pub fn review_together(&self, reviews: Vec<Review>) -> Result<()> {
         let board = self.blackboard();
-        let is_open = match review.verdict {
+        let is_joint = reviews.len() > 1;
+        let is_open = |review: &Review| match review.verdict {
             Verdict::Revise => board.takes_revisions(),
-            Verdict::Approve | Verdict::Reject => board.status() == Status::NeedsHumanReview,
+            Verdict::Approve | Verdict::Reject => board.status() == Status::NeedsHumanReview && !is_joint,
         };
-        if !is_open {
+        if !reviews.iter().all(is_open) {
             return Err(Error::usage(text!(
                 "运行 {} 的状态是 {}，不接受复核意见",
                 "run {} is {}, and takes no verdict",
@@ -106,7 +112,10 @@ impl RunLog {
                 board.status()
             )));
         }
-        self.change(Record::Reviewed(review))?;
+        let joint_revision = is_joint.then(|| self.revision() as u32 + 1);
+        for review in reviews {
+            self.change(Record::Reviewed(Review { joint_revision, ..review }))?;
+        }
         self.commit()
     }
 

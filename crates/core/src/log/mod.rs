@@ -135,6 +135,11 @@ impl RunLog {
         self.tail().standing.revisions.len() + 1
     }
 
+    /// How many of its records are committed.
+    pub fn records(&self) -> u64 {
+        self.tail().committed
+    }
+
     pub fn revisions(&self) -> Vec<Revision> {
         self.tail().standing.revisions.clone()
     }

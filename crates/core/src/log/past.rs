@@ -137,11 +137,14 @@ impl Past {
                     self.fatal.extend(indexes.iter().filter(|&&index| Some(&self.entries[index].key) == key));
                 }
             }
-            Record::Reviewed(review) => match (review.verdict, review.interrupted_call) {
-                (Verdict::Revise, _) => (self.revisions, self.has_new_words) = (self.revisions + 1, true),
-                (Verdict::Approve, Some(key)) => self.ledger.settle(&key, review.value),
-                _ => {}
-            },
+            Record::Reviewed(review) if review.starts_revision(self.revisions + 1) => {
+                (self.revisions, self.has_new_words) = (self.revisions + 1, true)
+            }
+            Record::Reviewed(review) => {
+                if let (Verdict::Approve, Some(key)) = (review.verdict, review.interrupted_call) {
+                    self.ledger.settle(&key, review.value)
+                }
+            }
             Record::Resumed(resume) if resume.job.is_some() => {
                 (self.revisions, self.has_new_job) = (self.revisions + 1, true)
             }

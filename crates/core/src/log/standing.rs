@@ -10,7 +10,6 @@ use super::asked::{Asked, issue_tickets};
 use super::record::{Record, Start};
 use crate::blackboard::{Blackboard, Progress};
 use crate::job::Job;
-use crate::review::Verdict;
 
 /// How much of a question a list of runs shows.
 const LISTED_CHARACTERS: usize = 200;
@@ -27,7 +26,7 @@ pub struct Revision {
     pub inputs: Vec<String>,
     /// Whether the data changed.
     pub data: bool,
-    /// The path of the step that a reviewer sent back.
+    /// The path of the step that a reviewer sent back, or of the first of several.
     pub step: Option<String>,
 }
 
@@ -77,11 +76,11 @@ impl Standing {
             }
             Record::Reviewed(review) => {
                 let at = review.at;
-                if review.verdict == Verdict::Revise {
+                if review.starts_revision(current) {
                     let (by, step) = (Some(review.by.clone()), review.step.clone());
                     self.revisions.push(Revision { number, at, by, inputs: Vec::new(), data: false, step });
                 }
-                self.verdict_revisions.push(current);
+                self.verdict_revisions.push(review.joint_revision.map_or(current, |made| made.saturating_sub(1)));
                 self.board.reviewed(review);
                 at
             }

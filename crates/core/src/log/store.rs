@@ -71,7 +71,7 @@ pub struct RunFilter {
     /// Exactly the name that the run was started under.
     pub submitted_by: Option<String>,
     pub updated_before: Option<Timestamp>,
-    /// The id or the listed part of the question must hold this. The case of ASCII letters does not matter.
+    /// Each must be in the id, the listed part of the question, or the asker's name. The case of ASCII letters does not matter.
     pub words: String,
     /// Runs that wait for a person come before all others.
     pub waiting_first: bool,
@@ -114,6 +114,13 @@ pub trait Store: Send + Sync {
     fn read(&self, run_id: &str) -> Result<Option<(Head, Vec<Link>)>>;
 
     fn blob(&self, hash: &str) -> Result<Option<Vec<u8>>>;
+
+    /// The name that a run was started under.
+    fn asker(&self, run_id: &str) -> Result<Option<String>> {
+        let first = self.read(run_id)?.and_then(|(_, links)| links.into_iter().next());
+        let record = first.and_then(|link| serde_json::from_str::<serde_json::Value>(&link.body).ok());
+        Ok(record.and_then(|record| Some(record.pointer("/started/job/asked/by")?.as_str()?.to_owned())))
+    }
 
     /// Newest first.
     fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>>;

@@ -189,6 +189,9 @@ pub struct Review {
     /// It does not end the run, since somebody else is asked.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub escalates: bool,
+    /// If several parts were sent back at once, the one revision that they made together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub joint_revision: Option<u32>,
 }
 
 fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
@@ -236,6 +239,7 @@ impl Review {
             missed_deadline,
             steps_follow,
             escalates,
+            joint_revision: None,
         }
     }
 
@@ -280,6 +284,11 @@ impl Review {
     pub fn sending_back(entry: &Entry, by: &str) -> Option<Review> {
         let asked = entry.details().revisable.as_deref()?;
         Some(Review::new(Verdict::Revise, by, Some(entry.path.to_string()), vec![asked.to_owned()]))
+    }
+
+    /// Whether it starts the revision after `current`. Of parts that went back together, only the first does.
+    pub(crate) fn starts_revision(&self, current: u32) -> bool {
+        self.verdict == Verdict::Revise && self.joint_revision != Some(current)
     }
 
     /// Whether the run is walked again after it.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use contest::{Alternative, IgnoredMatch};
 use contest::{Candidate, Contest};
-pub(crate) use family::{FAMILY_INPUT, METHOD_INPUT};
+pub use family::{FAMILY_INPUT, METHOD_INPUT};
 pub use family::{FamilyRoute, MethodReason};
 
 use crate::spec::ModelFamily;

@@ -24,6 +24,9 @@ pub struct Workflow {
     /// A question that holds one of these is routed here.
     #[serde(default)]
     pub trigger_phrases: Names,
+    /// What the desk offers to ask of a table, with `{entity}`, `{other_entity}`, `{metric}` and `{period}` filled from it.
+    #[serde(default)]
+    pub suggested_questions: Vec<Text>,
     /// A trigger phrase does not count inside one of these.
     #[serde(default)]
     pub ignore_phrases: Names,

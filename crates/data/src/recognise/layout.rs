@@ -8,7 +8,7 @@ use lockgate_core::{Language, Text, text};
 
 use super::measures::{Kinds, Measure};
 use super::roles::{Roles, Sample};
-use super::{Header, Titles, dating, is_measured};
+use super::{Header, Titles, dating, is_measured, two_times};
 use crate::labels::Label;
 use crate::lexicon::Lexicon;
 use crate::names::{Written, looks_like_entity};
@@ -125,7 +125,8 @@ fn split_at_colons(headers: &mut [Vec<String>], lexicon: &Lexicon) {
 fn layout(sample: &Sample, has_headings: bool, around: &Surroundings) -> Result<Layout, Box<Problem>> {
     let lexicon = sample.lexicon;
     let given_metric = lexicon.data.hints.table_metric.as_deref().map(|name| Label::of([name], lexicon));
-    let roles = sample.roles();
+    let mut roles = sample.roles();
+    two_times::settle(sample, &mut roles, &around.place)?;
     let known_metric = given_metric
         .or_else(|| metric_in_the_corner(sample, &roles))
         .or_else(|| around.titles.known_metric(&around.names(), lexicon));

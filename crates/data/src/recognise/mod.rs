@@ -6,6 +6,7 @@ mod layout;
 mod measures;
 mod roles;
 mod titles;
+mod two_times;
 
 pub use dating::{closing_period, issue_in, period_in};
 pub use header::{Header, holds_codes, is_measured, locate, start_of_uneven_neighbour};

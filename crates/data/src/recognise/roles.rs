@@ -29,6 +29,8 @@ pub struct Roles {
     /// Columns that describe a row in words, though they may hold digits.
     pub words: Vec<usize>,
     pub asides: Vec<usize>,
+    /// More columns whose headers say that they hold the period.
+    pub other_periods: Vec<usize>,
     /// The flags that named a column here.
     pub named: Vec<Role>,
 }
@@ -188,6 +190,7 @@ impl Sample<'_> {
                     roles.asides.push(column)
                 }
                 Role::Indicator if self.has_numbers(column) && !self.holds_metrics(column) => {}
+                Role::Period if is_taken => roles.other_periods.push(column),
                 _ if is_taken => {}
                 _ => drop(roles.keys.insert(role, column)),
             }

@@ -21,6 +21,7 @@ use crate::store::{Run, TraceLine};
 
 pub const DATABASE: &str = "runs.sqlite";
 pub const TOKENS: &str = "tokens.json";
+pub const KEPT_TABLES: &str = "kept-tables";
 const REMEMBERED_PINS: usize = 8;
 
 /// A store folder. Nothing is created in it until a run starts.
@@ -160,6 +161,18 @@ impl Runs {
     /// How many runs `filter` finds, whatever its offset and limit.
     pub fn count(&self, filter: &RunFilter) -> Result<usize> {
         self.existing()?.map_or(Ok(0), |store| store.count(filter))
+    }
+
+    /// The name that a run was started under. It takes a whole id.
+    #[doc(hidden)]
+    pub fn asker(&self, run_id: &str) -> Result<Option<String>> {
+        self.existing()?.map_or(Ok(None), |store| store.asker(run_id))
+    }
+
+    /// The folder of the tables that people keep on a server.
+    #[doc(hidden)]
+    pub fn kept_tables(&self) -> PathBuf {
+        self.folder.join(KEPT_TABLES)
     }
 
     /// The end of a run's log, which moves whenever anything happens to the run. It takes a whole id.

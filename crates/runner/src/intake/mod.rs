@@ -6,6 +6,7 @@ pub mod environment;
 mod file_lists;
 mod files;
 pub mod node_names;
+pub mod prompts;
 mod reading;
 pub mod requirements;
 pub mod sql;

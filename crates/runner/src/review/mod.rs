@@ -8,11 +8,12 @@ mod terms;
 mod words;
 
 use lockgate_core::log::RunLog;
-use lockgate_core::review::{Review, Verdict, is_same_person};
+use lockgate_core::review::{Review, Verdict, Waiting, is_same_person};
 use lockgate_core::{Error, Result, Status, Text, Value, Values, text};
 
 pub use deadlines::Deadlines;
 pub use snapshot::Snapshot;
+pub use words::Part;
 
 use crate::drive::too_late::{self, settled};
 use crate::drive::{Drive, Runs};
@@ -44,6 +45,8 @@ pub struct Decision {
     pub keep: bool,
     /// The revision that the reviewer has read. If the run has changed since, the verdict is refused.
     pub revision: Option<u32>,
+    /// Several parts to send back as one revision, in place of `step`, `text` and `comment`.
+    pub parts: Vec<Part>,
 }
 
 impl Decision {
@@ -60,6 +63,7 @@ impl Decision {
             result: None,
             keep: false,
             revision: None,
+            parts: Vec::new(),
         }
     }
 }
@@ -77,28 +81,32 @@ impl Runs {
         let board = log.blackboard();
         let folder = self.folder_of(&log);
         too_late::refuse_if_overdue(&log)?;
-        let mut review = match decision.verdict {
+        let mut reviews = match decision.verdict {
             _ if decision.revision.is_some_and(|read| read as usize != log.revision()) => {
                 Err(naming::misdirected(&log, too_late::outdated(&log)))
             }
             Verdict::Revise if board.takes_revisions() => words::sending_back(&log, decision),
-            Verdict::Approve | Verdict::Reject if board.status() == Status::NeedsHumanReview => answer(&log, decision),
+            Verdict::Approve | Verdict::Reject if board.status() == Status::NeedsHumanReview => {
+                answer(&log, decision).map(|review| vec![review])
+            }
             _ => Err(Error::usage(settled(&log))),
         }?;
-        check_options(decision, &review)?;
-        review.comment = decision.comment.clone();
-        self.blank_review(&log, &mut review);
-        if review.verdict == Verdict::Approve {
+        for review in &mut reviews {
+            check_options(decision, review)?;
+            self.blank_review(&log, review);
+        }
+        if decision.verdict == Verdict::Approve {
             if barred(&log, self.has_tokens()).iter().any(|name| is_same_person(name, &decision.by)) {
                 return Err(Error::usage(own_run()));
             }
             folder.verify_drafts(&board, &log)?;
         }
         // Built before the verdict is committed, so that a run which cannot go on is left waiting.
-        let work = review.lets_run_go_on().then(|| self.intake_of(&log)?.take_up(&log)).transpose()?;
+        let work =
+            reviews.iter().any(Review::lets_run_go_on).then(|| self.intake_of(&log)?.take_up(&log)).transpose()?;
         // Nothing that was put among the released files beforehand may pass for one.
         let stage = if decision.verdict == Verdict::Revise { DRAFT } else { RELEASED };
-        self.take_over(log.clone(), work, stage, || log.review(review))
+        self.take_over(log.clone(), work, stage, || log.review_together(reviews))
     }
 
     /// Why the step that a decision names does not let this person give it.
@@ -106,6 +114,19 @@ impl Runs {
         let waiting =
             naming::answered(&self.log(name).ok()?, decision).ok()?.filter(|_| decision.verdict != Verdict::Revise)?;
         terms::refusal(waiting.terms.as_deref()?, decision.verdict, &decision.by, &decision.groups)
+    }
+
+    /// Whether this person could approve something that the run waits for.
+    #[doc(hidden)]
+    pub fn waits_for(&self, run_id: &str, by: &str, groups: &[String]) -> Result<bool> {
+        let log = self.log(run_id)?;
+        let board = log.blackboard();
+        let may_answer = |waiting: &Waiting| {
+            waiting.terms.as_ref().is_none_or(|terms| terms.shuts_out(by, groups).or(terms.bars(by)).is_none())
+        };
+        Ok(board.status() == Status::NeedsHumanReview
+            && !barred(&log, self.has_tokens()).iter().any(|name| is_same_person(name, by))
+            && (board.review.waiting.is_empty() || board.review.waiting.iter().any(may_answer)))
     }
 
     fn blank_review(&self, log: &RunLog, review: &mut Review) {
@@ -136,7 +157,7 @@ fn answer(log: &RunLog, decision: &Decision) -> Result<Review> {
             "an incomplete report cannot be approved. {} Supply the words with `revise --text FILE`, resume the run with more data, or reject it.",
             issue.message
         )));
-    } else if decision.text.is_some() {
+    } else if decision.text.is_some() || !decision.parts.is_empty() {
         return Err(Error::usage(text!(
             "`--text` 用来替换角色的文字，只能与 `revise` 一起使用。",
             "`--text` replaces a role's words, and goes only with `revise`."
@@ -146,7 +167,7 @@ fn answer(log: &RunLog, decision: &Decision) -> Result<Review> {
     terms::apply(&terms, decision, &mut review)?;
     review.bare = waiting.is_some() && decision.step.is_none() && decision.ticket.is_none();
     review.kept_call = waiting.and_then(|waiting| waiting.earlier_call).filter(|_| decision.keep);
-    review.value = decision.result.clone();
+    (review.value, review.comment) = (decision.result.clone(), decision.comment.clone());
     Ok(review)
 }
 

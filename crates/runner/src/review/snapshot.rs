@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use lockgate_core::data::Data;
+use lockgate_core::data::{Data, DataFile};
 use lockgate_core::job::Job;
 use lockgate_core::log::{Blob, RunLog};
+use lockgate_core::trace::Draft;
 use lockgate_core::{Engine, Request, Result, Status};
 
 use crate::drive::Runs;
+use crate::intake::prompts::Loaded;
 use crate::store::run_folder::{DRAFT, input_name};
 use crate::store::{Run, TraceLine};
 
@@ -43,6 +45,31 @@ impl Snapshot {
     /// The tables, with their bytes and settings, that the run would read if it were resumed with `changes`.
     pub fn data_after(&self, changes: Request) -> Result<Data> {
         self.runs.intake_of(&self.log)?.data_after(&self.log, changes)
+    }
+
+    /// Its panel, if it has one.
+    #[doc(hidden)]
+    pub fn loaded(&self) -> Result<Option<Loaded>> {
+        let work = self.runs.intake_of(&self.log)?.take_up(&self.log)?;
+        Ok(Loaded::of(work.tables, work.engine.catalog()))
+    }
+
+    /// One of the files of its [`Snapshot::job`], with its bytes.
+    pub fn with_bytes(&self, file: &DataFile) -> Result<DataFile> {
+        let mut file = file.clone();
+        file.content = self.log.load(&file.content)?;
+        Ok(file)
+    }
+
+    /// Its artifacts, in the order of its steps.
+    pub fn drafts(&self) -> Vec<Draft> {
+        self.log.blackboard().drafts
+    }
+
+    /// How many records its log has. That grows whenever anything happens to the run.
+    #[doc(hidden)]
+    pub fn records(&self) -> u64 {
+        self.log.records()
     }
 
     /// Whether a role's words can be sent back now.

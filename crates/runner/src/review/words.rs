@@ -8,28 +8,69 @@ use lockgate_core::review::Review;
 use lockgate_core::suggest::suggestion;
 use lockgate_core::trace::{Entry, Outcome};
 use lockgate_core::{Error, Result, text};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::Decision;
 use super::naming::is_named;
 
-pub fn sending_back(log: &RunLog, decision: &Decision) -> Result<Review> {
-    if decision.text.is_none() && decision.comment.as_ref().is_none_or(|comment| comment.trim().is_empty()) {
+/// What a reviewer wants of one role's words.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Part {
+    /// The id or path of the role's step.
+    pub step: Option<String>,
+    /// The words that replace the role's.
+    pub text: Option<String>,
+    /// What the role is to change. Beside `text` it is only recorded.
+    pub comment: Option<String>,
+}
+
+/// A verdict for each part that the decision sends back.
+pub fn sending_back(log: &RunLog, decision: &Decision) -> Result<Vec<Review>> {
+    let Decision { step, text, comment, parts, .. } = decision.clone();
+    if !parts.is_empty() && (step.is_some() || text.is_some() || comment.is_some()) {
+        return Err(Error::usage(text!(
+            "给出 `parts` 时，请把 `step`、`text` 和 `comment` 写在各部分之内。",
+            "with `parts`, give `step`, `text` and `comment` inside each part."
+        )));
+    }
+    let parts = if parts.is_empty() { vec![Part { step, text, comment }] } else { parts };
+    let trace = log.trace()?;
+    let mut reviews: Vec<Review> = Vec::new();
+    for part in &parts {
+        let review = of_part(log, &trace, part, decision)?;
+        if reviews.iter().any(|other| other.step == review.step) {
+            let path = review.step.unwrap_or_default();
+            return Err(Error::usage(text!(
+                "步骤 `{path}` 出现了两次。请只写一次。",
+                "the step `{path}` is named twice. Name it once."
+            )));
+        }
+        reviews.push(review);
+    }
+    Ok(reviews)
+}
+
+fn of_part(log: &RunLog, trace: &[Entry], part: &Part, decision: &Decision) -> Result<Review> {
+    if part.text.is_none() && part.comment.as_ref().is_none_or(|comment| comment.trim().is_empty()) {
         return Err(Error::usage(text!(
             "请说明要改什么：用 `--comment` 给角色写意见，或用 `--text FILE` 给出新的文字。",
             "say what is to change: a `--comment` for the role, or `--text FILE` with new words."
         )));
     }
-    let trace = log.trace()?;
-    let entry = role_step(&trace, decision.step.as_deref())?;
-    check_wording_is_known(log, &trace, entry, decision)?;
+    let entry = role_step(trace, part.step.as_deref())?;
+    check_wording_is_known(log, trace, entry, decision)?;
     let mut review = Review::sending_back(entry, &decision.by).ok_or(Error::Conflict)?;
     let is_words = entry.writes.as_ref().is_none_or(|(_, value)| value.as_str().is_some());
-    review.value = match decision.text.as_ref().map(|text| text.replace("\r\n", "\n").replace('\r', "\n")) {
+    review.comment = part.comment.clone();
+    review.value = match part.text.as_ref().map(|text| text.replace("\r\n", "\n").replace('\r', "\n")) {
         None => None,
         Some(text) if text.trim().is_empty() => {
             return Err(Error::usage(text!(
-                "新的文字是空的。请写出要采用的文字。",
-                "the new text is empty. Write the words that are to stand."
+                "步骤 `{}` 的新文字是空的。请写出要采用的文字。",
+                "the new text of the step `{}` is empty. Write the words that are to stand.",
+                entry.path
             )));
         }
         Some(text) if is_words => Some(text.trim_end().into()),

@@ -51,12 +51,12 @@ fn endpoints() -> Vec<Endpoint> {
             .says("One of the run's `artifacts`. It is a marked draft until the run has succeeded.")
             .gives_raw("*/*"),
         Endpoint::new(Method::POST, "/api/runs/{id}/review", "review", review)
-            .says("Approve, reject, or send a role's words back. A run that goes on is queued.")
+            .says("Approve, reject, or send the words of one or several roles back. A run that goes on is queued.")
             .takes::<Judgement>()
             .gives::<Run>(&[200])
             .refuses(&[400, 409]),
         Endpoint::new(Method::POST, "/api/runs/{id}/resume", "resume", resume)
-            .says("Queue a stopped run again, with any inputs and tables in place of its own. It keeps its question, workflow and language, and each setting for reading tables that is not given. A form clears a setting by sending it empty.")
+            .says("Queue a stopped run again, with any inputs and tables in place of its own. To add tables, name in `keep` those that stay. It keeps its question, workflow and language, and each setting for reading tables that is not given. A form clears a setting by sending it empty.")
             .takes_files::<Submission>()
             .gives::<Run>(&[200])
             .refuses(&[400, 409, 413, 422]),

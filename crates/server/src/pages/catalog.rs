@@ -50,6 +50,11 @@ pub async fn page(State(desk): Shared, Extension(caller): Extension<Caller>) -> 
     .await
 }
 
+/// Nothing, unless the catalogue on disk has mistakes.
+pub fn fault(in_service: &InService, language: Language) -> Markup {
+    html! { @if in_service.fault.is_some() { (diagnostics(in_service, language)) } }
+}
+
 fn diagnostics(InService { engine, fault }: &InService, language: Language) -> Markup {
     let one = |found: &Diagnostic| {
         html! {
@@ -64,7 +69,7 @@ fn diagnostics(InService { engine, fault }: &InService, language: Language) -> M
     html! {
         section.card id="diagnostics" {
             @if let Some(fault) = fault {
-                (layout::refusal(language.pick("磁盘上的目录有错误，仍在使用上一个正确的版本。", "The catalogue on disk has mistakes. The last good one is still in service.")))
+                p.refusal role="alert" { (language.pick("磁盘上的目录有错误，仍在使用上一个正确的版本。", "The catalogue on disk has mistakes. The last good one is still in service.")) }
                 @match fault {
                     Error::Catalog(found) => @for found in found { (one(found)) },
                     other => p { (other) },
@@ -148,7 +153,7 @@ pub async fn workflow(
         let title = workflow.name.or(language, &id);
         let body = html! {
             h1 { (title) }
-            @if in_service.fault.is_some() { (diagnostics(&in_service, language)) }
+            (fault(&in_service, language))
             div.columns.even {
                 section.card {
                     p { (workflow.description.get(language)) }

@@ -1,27 +1,33 @@
-//! The fields by which a person gives a run its inputs and tables.
+//! The fields by which a person gives a run its inputs.
 
 use indexmap::{IndexMap, IndexSet};
-use lockgate_core::data::Data;
-use lockgate_core::route::Route;
-use lockgate_core::spec::FieldType;
-use lockgate_core::{Engine, Language, Value, Values};
-use lockgate_runner::tables_read;
+use lockgate_core::job::{Job, Origin};
+use lockgate_core::route::{FAMILY_INPUT, METHOD_INPUT, Route};
+use lockgate_core::spec::{Field, FieldType};
+use lockgate_core::{Catalog, Engine, Language, Value};
+use lockgate_data::Panel;
+use lockgate_runner::{Run, tables_read};
 use maud::{Markup, html};
 
+use super::words::capitalised;
 use crate::desk::Caller;
-use crate::submission::{Kind, READING};
 
-/// What is known of the inputs already.
-#[derive(Default)]
-pub struct Known {
-    pub values: Values,
-    /// These are asked for first. With nothing here, the required ones are.
-    pub missing: Option<Vec<String>>,
-    pub candidates: IndexMap<String, Vec<String>>,
+/// A longer list is one to type into.
+const MOST_TO_CHOOSE_FROM: usize = 200;
+const MOST_TO_COMPLETE: usize = 5000;
+
+/// A value, and what the page calls it.
+pub type Choice = (String, String);
+
+/// The run whose inputs a form changes.
+pub struct Standing<'a> {
+    pub run: &'a Run,
+    pub job: &'a Job,
+    pub panel: Option<&'a Panel>,
 }
 
 /// The inputs of the workflow and method that a route leads to, and the tables that it reads by name.
-pub fn inputs(engine: &Engine, route: &Route, known: &Known, language: Language) -> Markup {
+pub fn inputs(engine: &Engine, route: &Route, standing: Option<&Standing>, language: Language) -> Markup {
     let catalog = engine.catalog();
     let Ok(workflow) = catalog.workflow(&route.workflow_id) else { return html! {} };
     let contract = route
@@ -30,128 +36,196 @@ pub fn inputs(engine: &Engine, route: &Route, known: &Known, language: Language)
         .and_then(|to| catalog.contract(&to.model_family_id, to.model_method.as_deref()).ok())
         .unwrap_or_default();
     let required = || workflow.required_inputs.iter().chain(contract.required_fields.iter().map(String::as_str));
-    let first: IndexSet<&str> = known
-        .missing
-        .as_ref()
-        .map_or_else(|| required().collect(), |missing| missing.iter().map(String::as_str).collect());
-    let of_model = route.model_family.iter().flat_map(|_| ["model_family_id", "model_method"]);
-    let others = required()
+    let first: IndexSet<&str> = match standing {
+        Some(standing) => standing.run.missing_inputs.iter().map(String::as_str).collect(),
+        None => required().collect(),
+    };
+    let of_model = route.model_family.iter().flat_map(|_| [FAMILY_INPUT, METHOD_INPUT]);
+    let others = of_model
+        .chain(required())
         .chain(workflow.optional_inputs.iter())
-        .chain(of_model)
         .chain(contract.optional_fields.iter().map(String::as_str));
     let is_typed = |name: &str| catalog.input(&route.workflow_id, name, None).kind != FieldType::Figures;
     let others: IndexSet<&str> = others.filter(|name| !first.contains(name) && is_typed(name)).collect();
     let tables = tables_read(engine, &route.workflow_id);
+    let one = |name: &str| {
+        let may_be_empty = !workflow.required_inputs.has(name);
+        html! { div {
+            (input(catalog, route, name, standing, language))
+            @if let Some(standing) = standing.filter(|_| may_be_empty) { (clearing(name, standing, language)) }
+        } }
+    };
     html! {
         div.fields {
-            @for name in &first { (input(engine, route, name, known, language)) }
+            @for name in &first { (one(name)) }
             // The only table needs no name.
             @for table in tables.named.iter().filter(|_| tables.panel || tables.named.len() > 1) {
-                label { (language.pick("表 ", "The table ")) code { (table) } input type="file" name={ "data." (table) } multiple; }
+                label { (language.pick("表 ", "The table ")) (table) input type="file" name={ "data." (table) } multiple; }
             }
         }
         @if !others.is_empty() {
             details id="more-inputs" {
                 summary { (language.pick("其他输入", "Other inputs")) " (" (others.len()) ")" }
-                div.fields { @for name in others { (input(engine, route, name, known, language)) } }
+                div.fields { @for name in others { (one(name)) } }
             }
         }
     }
 }
 
-fn input(engine: &Engine, route: &Route, name: &str, known: &Known, language: Language) -> Markup {
-    let catalog = engine.catalog();
-    let key = format!("input.{name}");
-    let family = catalog.family_of(route);
-    let now = known.values.get(name).filter(|value| !value.is_none());
-    let field = catalog.input_on(route, name);
-    let shown = |value: &Value| {
-        value
-            .items()
-            .map_or_else(|| value.preview(80), |items| language.list(items.iter().take(8).map(|item| item.preview(40))))
+/// What pages call an input.
+pub fn label(catalog: &Catalog, route: &Route, name: &str, language: Language) -> String {
+    let unlabelled = match name {
+        FAMILY_INPUT => language.pick("模型的类别", "kind of model").into(),
+        METHOD_INPUT => language.pick("方法", "method").into(),
+        _ => name.replace('_', " "),
     };
-    let unless_given = match now.or(field.default.as_ref()) {
-        Some(value) => shown(value),
-        None if field.from_question && known.missing.is_none() => language.pick("取自问题", "from the question").into(),
-        None => String::new(),
+    capitalised(catalog.input_on(route, name).label.or(language, &unlabelled))
+}
+
+/// What pages call the value that a job has for an input.
+pub fn shown(catalog: &Catalog, job: &Job, name: &str, panel: Option<&Panel>, language: Language) -> String {
+    let choices = choices(catalog, &job.route, name, language);
+    let one = |item: &Value| {
+        let text = item.preview(80);
+        let of_data = match catalog.input_on(&job.route, name).kind {
+            FieldType::Entity | FieldType::Entities => {
+                panel.and_then(|panel| Some(panel.entities[panel.entity(&text)?].label(language)))
+            }
+            kind if kind.takes_files() => item.as_str().and_then(|path| path.rsplit(['/', '\\']).next()),
+            kind if kind.names_columns() => {
+                let column = panel.and_then(|panel| panel.column(&text, catalog.vocabulary()).ok());
+                column.map(|column| column.label(catalog.vocabulary(), language))
+            }
+            _ => None,
+        };
+        let chosen = choices.iter().find(|(value, _)| value.eq_ignore_ascii_case(&text)).map(|(_, said)| &**said);
+        of_data.or(chosen).unwrap_or(&text).to_owned()
     };
-    let choices: Vec<&str> = match (name, family) {
-        ("model_family_id", Some(_)) => catalog.model_families().map(|family| &*family.model_family_id).collect(),
-        ("model_method", Some(family)) => family.methods.keys().map(String::as_str).collect(),
-        _ if field.kind == FieldType::Boolean => vec!["true", "false"],
-        _ => field.choices.iter().collect(),
-    };
-    let takes_several = matches!(field.kind, FieldType::List | FieldType::Metrics | FieldType::Columns);
-    let mut suggested: Vec<&str> =
-        known.candidates.get(name).into_iter().flatten().map(String::as_str).chain(choices.iter().copied()).collect();
-    if suggested.is_empty() && matches!(field.kind, FieldType::Metric | FieldType::Metrics) {
-        suggested.extend(catalog.vocabulary().metrics.keys().map(String::as_str));
+    match job.inputs.get(name).filter(|value| !value.is_none()) {
+        None => language.pick("空", "nothing").into(),
+        Some(value) => value.items().map_or_else(|| one(value), |items| language.list(items.iter().take(8).map(one))),
     }
+}
+
+fn input(catalog: &Catalog, route: &Route, name: &str, standing: Option<&Standing>, language: Language) -> Markup {
+    let key = format!("input.{name}");
+    let field = catalog.input_on(route, name);
+    let mut choices = choices(catalog, route, name, language);
+    let default = field.default.as_ref().map(|default| default.preview(80));
+    let unless_given = match (standing.filter(|standing| standing.job.inputs.contains_key(name)), default) {
+        (Some(Standing { job, panel, .. }), _) => shown(catalog, job, name, *panel, language),
+        (None, Some(all)) if all == "*" => language.pick("全部", "all").into(),
+        (None, Some(default)) => {
+            choices.iter().find(|(value, _)| *value == default).map_or(default.clone(), |(_, said)| said.clone())
+        }
+        (None, None) if field.from_question && standing.is_none() => {
+            language.pick("取自问题", "from the question").into()
+        }
+        (None, None) => String::new(),
+    };
+    let candidates = standing.and_then(|standing| standing.run.candidates.get(name)).map_or(&[][..], Vec::as_slice);
+    let panel = standing.and_then(|standing| standing.panel).filter(|_| field.kind == FieldType::Entity);
+    if let Some(panel) = panel.filter(|panel| panel.entities.len() <= MOST_TO_CHOOSE_FROM) {
+        choices = entities(panel, language).collect();
+        choices.sort_by_key(|(code, _)| !candidates.contains(code));
+    }
+    let takes_several = matches!(field.kind, FieldType::List | FieldType::Metrics | FieldType::Columns);
+    let own: Vec<&String> = candidates.iter().chain(choices.iter().map(|(value, _)| value)).collect();
+    let list = list_of(field.kind).filter(|_| own.len() < 2).map_or(format!("for-{name}"), str::to_owned);
     html! {
         label {
-            span { (field.label.get(language)) " " code { (name) } }
+            span { (label(catalog, route, name, language)) }
             @if field.kind.takes_files() {
                 input type="file" name=(key) multiple[field.kind == FieldType::Files];
             } @else if !choices.is_empty() && !takes_several {
                 (select(&key, &unless_given, &choices, None))
             } @else {
-                input name=(key) placeholder=(unless_given) list={ "for-" (name) } autocomplete="off";
-                datalist id={ "for-" (name) } { @for value in suggested { option value=(value) {} } }
+                input name=(key) placeholder=(unless_given) list=(list) autocomplete="off";
             }
         }
+        @if !own.is_empty() { datalist id={ "for-" (name) } { @for value in own { option value=(value) {} } } }
     }
 }
 
-fn select(name: &str, unless_chosen: &str, choices: &[&str], chosen: Option<&str>) -> Markup {
+/// A given input can be taken back. One that the question fills, or leaves unsettled, can be set to nothing.
+fn clearing(name: &str, Standing { run, job, .. }: &Standing, language: Language) -> Markup {
+    let words = match job.origins.get(name) {
+        Some(Origin::Request) => language.pick("不再指定", "Take it back"),
+        Some(Origin::Question { .. } | Origin::Policy { .. }) => language.pick("设为空", "Set it to nothing"),
+        _ if run.candidates.contains_key(name) => language.pick("设为空", "Set it to nothing"),
+        _ => return html! {},
+    };
+    html! { label.tick { input type="checkbox" name="clear" value=(name); (words) } }
+}
+
+fn choices(catalog: &Catalog, route: &Route, name: &str, language: Language) -> Vec<Choice> {
+    let field = catalog.input_on(route, name);
+    let named = |id: &str, name: &lockgate_core::Text| (id.to_owned(), name.or(language, id).to_owned());
+    match (name, catalog.family_of(route)) {
+        (FAMILY_INPUT, Some(_)) => {
+            catalog.model_families().map(|family| named(&family.model_family_id, &family.name)).collect()
+        }
+        (METHOD_INPUT, Some(family)) => family.methods.iter().map(|(id, method)| named(id, &method.name)).collect(),
+        _ if field.kind == FieldType::Boolean => yes_and_no(language),
+        _ => field.choices.iter().map(|choice| (choice.to_owned(), in_words(field, choice, language))).collect(),
+    }
+}
+
+pub fn yes_and_no(language: Language) -> Vec<Choice> {
+    let words = language.pick(["是", "否"], ["yes", "no"]);
+    ["true", "false"].into_iter().zip(words).map(|(value, said)| (value.into(), said.into())).collect()
+}
+
+/// Ids are English. In Chinese, the first wording by which a question makes the choice stands for it.
+fn in_words(field: &Field, choice: &str, language: Language) -> String {
+    let mut phrases = field.phrases.get(choice).into_iter().flat_map(|phrases| phrases.iter());
+    let chinese = phrases.find(|phrase| language == Language::Zh && !phrase.is_ascii());
+    chinese
+        .and_then(|phrase| phrase.split(['{', '}']).find(|part| !part.is_ascii()))
+        .unwrap_or(choice)
+        .replace('_', " ")
+}
+
+pub fn select(name: &str, unless_chosen: &str, choices: &[Choice], chosen: Option<&str>) -> Markup {
     html! {
         select name=(name) {
             option value="" { @if !unless_chosen.is_empty() { "(" (unless_chosen) ")" } }
-            @for choice in choices { option selected[Some(*choice) == chosen] { (choice) } }
+            @for (value, said) in choices { option value=(value) selected[Some(&**value) == chosen] { (said) } }
         }
     }
 }
 
-pub fn tables(label: &str) -> Markup {
+/// The id of the list in [`lists_of`] that completes an input of this kind.
+pub fn list_of(kind: FieldType) -> Option<&'static str> {
+    match kind {
+        FieldType::Entity | FieldType::Entities => Some("of-entities"),
+        FieldType::Period | FieldType::Periods => Some("of-periods"),
+        kind => kind.names_columns().then_some("of-metrics"),
+    }
+}
+
+/// What the tables hold, for fields to be completed from.
+pub fn lists_of(panel: &Panel, catalog: &Catalog, language: Language) -> Markup {
+    let usable = panel.columns.iter().filter(|column| column.values().is_ok());
     html! {
-        label {
-            span { (label) " " span.quiet { "CSV, xlsx, xls, ods, Stata, Parquet, JSON" } }
-            input type="file" name="data" multiple;
+        datalist id="of-entities" {
+            @for (code, said) in entities(panel, language).take(MOST_TO_COMPLETE) { option value=(code) { (said) } }
+        }
+        datalist id="of-periods" { @for period in panel.periods.iter().rev() { option value=(period) {} } }
+        datalist id="of-metrics" {
+            @for column in usable.take(MOST_TO_COMPLETE) { option value=(column.label(catalog.vocabulary(), language)) {} }
         }
     }
 }
 
-/// The preview, and what settles a table that can be read in more than one way, filled in as `now` has it.
-pub fn reading(now: &Data, language: Language) -> Markup {
-    let keys =
-        [("entity", ["对象所在的列", "Column of the entity"]), ("time", ["时期所在的列", "Column of the period"])];
-    let settings = now.settings();
-    let title = match settings.is_empty() {
-        true => language.pick("表格读得不对时", "If a table is read wrongly"),
-        false => language.pick("读取表格的设置，对新的表格同样适用", "How tables are read, new ones too"),
-    };
-    html! {
-        div id="preview" aria-live="polite" {}
-        details id="reading" open[!settings.is_empty()] {
-            summary { (title) }
-            p.quiet { (language.pick("多个值用分号隔开。", "Put a semicolon between several values.")) }
-            div.fields {
-                @for (name, [zh, en]) in keys {
-                    label { span { (language.pick(zh, en)) " " code { "--" (name) } } input name=(name) value=[settings.get(name)]; }
-                }
-                @for (name, flag, kind, [zh, en]) in READING {
-                    @let (name, value) = (format!("reading.{name}"), settings.get(name).map(String::as_str));
-                    label {
-                        span { (language.pick(zh, en)) " " code { "--" (flag) } }
-                        @match kind {
-                            Kind::Choice(choices) => (select(&name, "", choices, value)),
-                            Kind::Flag => (select(&name, "", &["true"], value)),
-                            _ => input name=(name) value=[value];
-                        }
-                    }
-                }
-            }
-        }
-    }
+/// Two of one name are told apart by their codes.
+fn entities(panel: &Panel, language: Language) -> impl Iterator<Item = Choice> {
+    let mut counts: IndexMap<&str, usize> = IndexMap::new();
+    panel.entities.iter().for_each(|entity| *counts.entry(entity.label(language)).or_default() += 1);
+    panel.entities.iter().map(move |entity| {
+        let (code, name) = (&entity.code, entity.label(language));
+        (code.clone(), if counts[name] > 1 { format!("{name} ({code})") } else { name.to_owned() })
+    })
 }
 
 /// A token says who acts. Without one, the person does.

@@ -28,7 +28,7 @@ pub fn form(caller: &Caller, then: &str, refusal: Option<&Refusal>) -> Page {
     let body = html! {
         form.card.narrow method="post" action="/sign-in" {
             h1 { (title) }
-            @if let Some(refusal) = refusal { (layout::refusal(refusal.message.get(language))) }
+            @if let Some(refusal) = refusal { (super::refused::alert(refusal.message.get(language), language)) }
             label { (language.pick("你的令牌", "Your token")) input type="password" name="token" required autocomplete="current-password" autofocus; }
             input type="hidden" name="then" value=(then);
             button.main { (title) }
@@ -38,16 +38,15 @@ pub fn form(caller: &Caller, then: &str, refusal: Option<&Refusal>) -> Page {
     layout::page(title, then, caller, body)
 }
 
-/// Only ever to a page of this server.
 fn back_to(then: &str, cookie: String) -> Response {
-    let is_here = then.starts_with('/')
-        && !then.starts_with("//")
-        && then.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
-    (
-        [(header::SET_COOKIE, format!("{cookie}; Path=/; HttpOnly; SameSite=Lax"))],
-        Redirect::to(if is_here { then } else { "/" }),
-    )
-        .into_response()
+    let cookie = format!("{cookie}; Path=/; HttpOnly; SameSite=Lax");
+    ([(header::SET_COOKIE, cookie)], Redirect::to(layout::local(then))).into_response()
+}
+
+/// A server without tokens has nobody to sign in.
+pub async fn page(State(desk): Shared, Extension(caller): Extension<Caller>, Query(given): Query<Given>) -> Response {
+    let then = layout::local(&given.then);
+    if desk.is_open() { Redirect::to(then).into_response() } else { form(&caller, then, None).into_response() }
 }
 
 pub async fn sign_in(

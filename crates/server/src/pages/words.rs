@@ -39,8 +39,15 @@ pub fn outcome(outcome: Outcome, language: Language) -> Markup {
     html! { span class={ "mark " (outcome) } title=(word) { (mark) @if outcome != Outcome::Ok { " " (word) } } }
 }
 
+/// A script puts it in the reader's zone. Without one, it names the server's.
 pub fn time(at: Timestamp) -> Markup {
     html! { time datetime=(at) { (ZonedDateTime::new(at, TimeZone::system()).strftime("%Y-%m-%d %H:%M %Z")) } }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut text = text.to_owned();
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
 }
 
 /// Text as it is, and anything else as JSON.

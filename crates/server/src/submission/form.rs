@@ -20,7 +20,8 @@ pub enum Kind {
     List,
     /// A list of `NAME=VALUE`.
     Pairs,
-    Choice(&'static [&'static str]),
+    /// Each value, with its labels.
+    Choice(&'static [[&'static str; 3]]),
     Flag,
 }
 
@@ -28,19 +29,40 @@ pub enum Kind {
 pub const READING: [(&str, &str, Kind, [&str; 2]); 16] = [
     ("sheets", "sheet", Kind::List, ["只读这些工作表", "Only these sheets"]),
     ("encoding", "encoding", Kind::Text, ["文本的编码", "Encoding of the text"]),
-    ("decimal", "decimal", Kind::Choice(&["point", "comma"]), ["小数点", "Decimal mark"]),
-    ("dates", "dates", Kind::Choice(&["day-first", "month-first"]), ["日期的顺序", "Order of dates"]),
+    (
+        "decimal",
+        "decimal",
+        Kind::Choice(&[["point", "点", "point"], ["comma", "逗号", "comma"]]),
+        ["小数点", "Decimal mark"],
+    ),
+    (
+        "dates",
+        "dates",
+        Kind::Choice(&[["day-first", "日在前", "day first"], ["month-first", "月在前", "month first"]]),
+        ["日期的顺序", "Order of dates"],
+    ),
     (
         "frequency",
         "frequency",
-        Kind::Choice(&["year", "half", "quarter", "month", "year_to_date"]),
+        Kind::Choice(&[
+            ["year", "年", "year"],
+            ["half", "半年", "half"],
+            ["quarter", "季度", "quarter"],
+            ["month", "月", "month"],
+            ["year_to_date", "年初至今累计", "year to date"],
+        ]),
         ["时期的种类", "Kind of period"],
     ),
     ("units", "unit", Kind::Pairs, ["单位（指标=单位）", "Units, as METRIC=UNIT"]),
     ("missing", "missing", Kind::List, ["表示缺失的写法", "What means no value"]),
     ("skip", "skip", Kind::List, ["不计入", "Leave out"]),
     ("keep", "keep", Kind::List, ["照常计入", "Keep as it is"]),
-    ("prefer", "prefer", Kind::Choice(&["first", "last"]), ["冲突时取哪一个", "Which of two cells counts"]),
+    (
+        "prefer",
+        "prefer",
+        Kind::Choice(&[["first", "先出现的", "the first"], ["last", "后出现的", "the last"]]),
+        ["冲突时取哪一个", "Which of two cells counts"],
+    ),
     ("table_entity", "table-entity", Kind::Text, ["表未写明的对象", "Entity, if the table names none"]),
     ("table_period", "table-period", Kind::Text, ["表未写明的时期", "Period, if the table names none"]),
     ("table_metric", "table-metric", Kind::Text, ["表未写明的指标", "Metric, if the table names none"]),
@@ -58,7 +80,7 @@ pub async fn read(mut parts: Multipart) -> Answer<Submission> {
         // The body is in memory whole, so a field comes as one chunk, which `bytes` would copy.
         let mut chunks: Vec<Bytes> = part.try_collect().await.map_err(broken)?;
         let bytes = if chunks.len() == 1 { chunks.remove(0) } else { chunks.concat().into() };
-        let is_setting = ["entity", "time"].contains(&&*field) || field.starts_with("reading.");
+        let is_setting = ["entity", "time", "keep"].contains(&&*field) || field.starts_with("reading.");
         if !is_setting && file_name.as_deref().is_none_or(str::is_empty) && bytes.trim_ascii().is_empty() {
             continue;
         }
@@ -79,6 +101,11 @@ pub async fn read(mut parts: Multipart) -> Answer<Submission> {
             ("time", None) => all.time = Some(text()),
             ("by", None) => all.by = Some(text()),
             ("key", None) => all.key = Some(text()),
+            ("tables", None) => all.tables = Some(text()),
+            ("keep", None) => all.keep.get_or_insert_default().extend(Some(text()).filter(|name| !name.is_empty())),
+            ("keep_as", None) => all.keep_as = Some(text()),
+            ("clear", None) => all.cleared.push(text()),
+            ("sure", None) => all.sure = Some(text()),
             ("data", table) => all.data.push(upload(table)?),
             ("input", Some(name)) if file_name.is_some() => {
                 all.files.entry(name.to_owned()).or_default().0.push(upload(None)?)
@@ -87,8 +114,8 @@ pub async fn read(mut parts: Multipart) -> Answer<Submission> {
             ("reading", Some(name)) => _ = all.typed_reading.insert(name.to_owned(), text()),
             _ => {
                 return Err(Refusal::bad(text!(
-                    "表单中不能有字段 `{field}`。可用的有 question、workflow_id、follows、language、entity、time、by、data、data.TABLE、input.NAME 和 reading.NAME。",
-                    "a form has no field `{field}`. It has question, workflow_id, follows, language, entity, time, by, data, data.TABLE, input.NAME and reading.NAME."
+                    "表单中不能有字段 `{field}`。可用的有 question、workflow_id、follows、language、entity、time、by、tables、keep、clear、data、data.TABLE、input.NAME 和 reading.NAME。",
+                    "a form has no field `{field}`. It has question, workflow_id, follows, language, entity, time, by, tables, keep, clear, data, data.TABLE, input.NAME and reading.NAME."
                 )));
             }
         }

@@ -1,11 +1,12 @@
 //! What somebody sends to start a run or to change one. Files come as their content, never as paths.
 
+mod changes;
 mod form;
 
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::{FromRequest, Multipart};
+use axum::extract::FromRequest;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use indexmap::IndexMap;
@@ -15,9 +16,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use changes::Changes;
 pub use form::{Kind, READING};
 
 use crate::desk::{Desk, said};
+use crate::download::file_name;
 use crate::refusal::{Answer, Refusal};
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -36,6 +39,10 @@ pub struct Submission {
     pub files: IndexMap<String, Uploads>,
     /// Tables. Those without a `table` are merged into the panel.
     pub data: Vec<Upload>,
+    /// For a new run, the name of tables that the caller keeps on the desk. They are read with any in `data`.
+    pub tables: Option<String>,
+    /// For a run that is resumed, the names of its tables that stay beside those in `data`.
+    pub keep: Option<Vec<String>>,
     /// The column that says which entity a row is about.
     pub entity: Option<String>,
     /// The column that holds the period.
@@ -51,6 +58,15 @@ pub struct Submission {
     pub typed_reading: IndexMap<String, String>,
     #[serde(skip)]
     pub is_form: bool,
+    /// The inputs that a form takes back, or sets to nothing.
+    #[serde(skip)]
+    pub cleared: Vec<String>,
+    /// The name under which a page's form has its tables kept.
+    #[serde(skip)]
+    pub keep_as: Option<String>,
+    /// How the person answered what the page asked them before it went on.
+    #[serde(skip)]
+    pub sure: Option<String>,
     /// A form's idempotency key.
     #[serde(skip)]
     pub key: Option<String>,
@@ -131,15 +147,15 @@ impl Submission {
         let mut data = Data::default();
         (data.entity_column, data.time_column) = (said(self.entity.clone()), said(self.time.clone()));
         data.hints = self.reading.clone();
-        for Upload(file) in &self.data {
-            // A cell's address must name one file.
-            let twins = data.files.iter().filter(|other| other.name.ends_with(&file.name)).count();
-            let mut file = file.clone();
-            if data.files.iter().any(|other| other.name == file.name) {
-                file.name = format!("{}/{}", twins + 1, file.name);
-            }
-            data.files.push(file);
-        }
+        self.data.iter().for_each(|Upload(file)| add(&mut data.files, file));
+        data
+    }
+
+    /// The same, with its uploads after `earlier`.
+    pub fn data_beside(&self, mut earlier: Vec<DataFile>) -> Data {
+        self.data.iter().for_each(|Upload(file)| add(&mut earlier, file));
+        let mut data = self.data();
+        data.files = earlier;
         data
     }
 
@@ -156,6 +172,24 @@ impl Submission {
     }
 }
 
+/// A cell's address must name one file, so a second of one name gets a number. The very same file is read once.
+fn add(files: &mut Vec<DataFile>, file: &DataFile) {
+    let is_same = |other: &DataFile| {
+        file_name(&other.name) == file.name && other.content == file.content && other.table == file.table
+    };
+    if files.iter().any(is_same) {
+        return;
+    }
+    let mut numbered = file.clone();
+    for number in 2.. {
+        if files.iter().all(|other| other.name != numbered.name) {
+            break;
+        }
+        numbered.name = format!("{number}/{}", file.name);
+    }
+    files.push(numbered);
+}
+
 impl FromRequest<Arc<Desk>> for Submission {
     type Rejection = Refusal;
 
@@ -165,49 +199,6 @@ impl FromRequest<Arc<Desk>> for Submission {
             sent.reading = form::hints(&sent.typed_reading, &Data::default())?;
         }
         Ok(sent)
-    }
-}
-
-/// A submission to a run that exists.
-pub struct Changes(Submission);
-
-impl Changes {
-    /// `earlier` is the run's data. A setting that is not sent stays as it is there, and one that is sent empty goes.
-    pub fn to(self, earlier: &Data) -> Answer<Request> {
-        let Changes(mut sent) = self;
-        if !sent.question.is_empty() || sent.workflow_id.is_some() || sent.language.is_some() {
-            return Err(Refusal::bad(text!(
-                "运行的问题、工作流和语言不能更改。如需更改，请提交新的运行。",
-                "a run keeps its question, workflow and language. To change them, submit a new run."
-            )));
-        } else if !sent.is_form {
-            return Ok(sent.request());
-        }
-        sent.entity = sent.entity.or(earlier.entity_column.clone());
-        sent.time = sent.time.or(earlier.time_column.clone());
-        sent.reading = form::hints(&sent.typed_reading, earlier)?;
-        if said(sent.entity.clone()) != earlier.entity_column
-            || said(sent.time.clone()) != earlier.time_column
-            || sent.reading != earlier.hints
-        {
-            return Ok(sent.request().replacing_reading());
-        }
-        // A form that is sent as it was shown changes nothing.
-        Ok(Submission { entity: None, time: None, reading: Hints::default(), ..sent }.request())
-    }
-}
-
-impl FromRequest<Arc<Desk>> for Changes {
-    type Rejection = Refusal;
-
-    async fn from_request(request: axum::extract::Request, desk: &Arc<Desk>) -> Answer<Changes> {
-        let kind = crate::guard::value(request.headers(), "content-type").unwrap_or_default();
-        if !kind.starts_with("multipart/form-data") {
-            return Document::from_request(request, desk).await.map(|Document(sent)| Changes(sent));
-        }
-        let parts =
-            Multipart::from_request(request, desk).await.map_err(|error| Refusal::malformed(&error.body_text()))?;
-        form::read(parts).await.map(|sent| Changes(Submission { is_form: true, ..sent }))
     }
 }
 

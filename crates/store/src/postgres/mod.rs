@@ -136,6 +136,10 @@ impl Store for PostgresStore {
         if committed { Ok(()) } else { Err(Error::Conflict) }
     }
 
+    fn asker(&self, run_id: &str) -> Result<Option<String>> {
+        self.with(async |client| queries::asker(client, run_id).await)
+    }
+
     fn head(&self, run_id: &str) -> Result<Option<Head>> {
         self.with(async |client| queries::head(client, run_id).await)
     }

@@ -9,7 +9,7 @@ use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, IsolationLevel, Row, Transaction};
 
 use super::{Fault, Writer};
-use crate::sql::{SUMMARY, as_in_record, nanoseconds, order, page};
+use crate::sql::{SUMMARY, as_in_record, nanoseconds, order, page, words};
 
 type Result<T> = std::result::Result<T, Fault>;
 
@@ -175,18 +175,38 @@ pub async fn blob(client: &Client, hash: &str) -> Result<Option<Vec<u8>>> {
     Ok(found.map(|row| row.try_get(0)).transpose()?)
 }
 
-async fn filtered(client: &Client, columns: &str, filter: &RunFilter, rest: &str) -> Result<Vec<Row>> {
+/// What a first record holds if its run has an asker.
+const ANY_NAME: &str = r#"'"by":'"#;
+
+/// The asker of the row of `runs` around it, if its first record holds the text `wanted`.
+fn asker_if(wanted: &str) -> String {
     // PostgreSQL reads no JSON that holds a NUL.
-    let submitter = r"SELECT CASE WHEN strpos(body, $7) > 0 THEN replace(body, '\u0000', '\u0001')::json #>> '{started,job,asked,by}' END
-                      FROM records WHERE run = runs.id AND position = 0";
-    let query = format!(
-        "SELECT {columns} FROM runs WHERE strpos(run_id, $1) > 0 AND strpos(words, $2) > 0 AND ($3 = '{{}}' OR status = ANY ($3))
-         AND ($4 IS NULL OR workflow_id = $4) AND ($5 IS NULL OR updated_at < $5) AND ($6 IS NULL OR ({submitter}) = $6) {rest}"
+    let asker = r"replace(body, '\u0000', '\u0001')::json #>> '{started,job,asked,by}'";
+    format!(
+        "(SELECT CASE WHEN strpos(body, {wanted}) > 0 THEN {asker} END FROM records WHERE run = runs.id AND position = 0)"
+    )
+}
+
+pub async fn asker(client: &Client, run_id: &str) -> Result<Option<String>> {
+    let query = format!("SELECT {} FROM runs WHERE run_id = $1", asker_if(ANY_NAME));
+    let found = client.query_typed_opt(&query, &[(&searchable(run_id), Type::TEXT)]).await?;
+    Ok(found.map(|row| row.try_get(0)).transpose()?.flatten())
+}
+
+async fn filtered(client: &Client, columns: &str, filter: &RunFilter, rest: &str) -> Result<Vec<Row>> {
+    let (submitter, asker) = (asker_if("$7"), asker_if(ANY_NAME));
+    let lacks_a_word = format!(
+        r#"SELECT FROM unnest($2) AS word WHERE strpos(words, word) = 0 AND strpos(lower(coalesce({asker}, '') COLLATE "C"), word) = 0"#
     );
+    let query = format!(
+        "SELECT {columns} FROM runs WHERE strpos(run_id, $1) > 0 AND ($2 = '{{}}' OR NOT EXISTS ({lacks_a_word})) AND ($3 = '{{}}' OR status = ANY ($3))
+         AND ($4 IS NULL OR workflow_id = $4) AND ($5 IS NULL OR updated_at < $5) AND ($6 IS NULL OR {submitter} = $6) {rest}"
+    );
+    let words: Vec<String> = words(filter).iter().map(|word| searchable(word)).collect();
     let statuses: Vec<String> = filter.statuses.iter().map(ToString::to_string).collect();
     let values: [(&(dyn ToSql + Sync), Type); 7] = [
         (&searchable(&filter.id_part), Type::TEXT),
-        (&searchable(&filter.words).to_ascii_lowercase(), Type::TEXT),
+        (&words, Type::TEXT_ARRAY),
         (&statuses, Type::TEXT_ARRAY),
         (&filter.workflow_id.as_deref().map(searchable), Type::TEXT),
         (&filter.updated_before.map(nanoseconds), Type::INT8),

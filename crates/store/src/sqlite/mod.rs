@@ -134,6 +134,10 @@ impl Store for SqliteStore {
         Ok(())
     }
 
+    fn asker(&self, run_id: &str) -> Result<Option<String>> {
+        self.with(|connection| queries::asker(connection, run_id))
+    }
+
     fn head(&self, run_id: &str) -> Result<Option<Head>> {
         self.with(|connection| queries::head(connection, run_id))
     }

@@ -7,9 +7,12 @@ use lockgate_core::log::{Append, Head, Link, RunFilter, RunSummary};
 use rusqlite::types::{Type, Value};
 use rusqlite::{Connection, Error, OptionalExtension, Result, Row, params, params_from_iter};
 
-use crate::sql::{SUMMARY, as_in_record, nanoseconds, order, page};
+use crate::sql::{SUMMARY, as_in_record, nanoseconds, order, page, words};
 
 const PIECE: usize = 1 << 20;
+/// Of the row of `runs` around it. Looking for the key first spares parsing the records of runs that have no name.
+const ASKER: &str = r#"SELECT CASE WHEN instr(body, '"by":') > 0 THEN body ->> '$.started.job.asked.by' END
+                       FROM records WHERE run = runs.id AND position = 0"#;
 
 fn summary(row: &Row) -> Result<RunSummary> {
     let unreadable = |column, error| Error::FromSqlConversionFailure(column, Type::Text, error);
@@ -112,6 +115,11 @@ pub fn blob(connection: &Connection, hash: &str) -> Result<Option<Vec<u8>>> {
     connection.prepare_cached("SELECT bytes FROM blobs WHERE hash = ?1")?.query_row([hash], |row| row.get(0)).optional()
 }
 
+pub fn asker(connection: &Connection, run_id: &str) -> Result<Option<String>> {
+    let mut query = connection.prepare_cached(&format!("SELECT ({ASKER}) FROM runs WHERE run_id = ?1"))?;
+    query.query_row([run_id], |row| row.get(0)).optional().map(Option::flatten)
+}
+
 fn conditions(filter: &RunFilter) -> (String, Vec<Value>) {
     let mut conditions = "instr(run_id, ?) > 0".to_owned();
     let mut values = vec![Value::from(filter.id_part.clone())];
@@ -127,9 +135,10 @@ fn conditions(filter: &RunFilter) -> (String, Vec<Value>) {
         conditions += " AND updated_at < ?";
         values.push(nanoseconds(before).into());
     }
-    if !filter.words.is_empty() {
-        conditions += " AND instr(lower(run_id || ' ' || question), ?) > 0";
-        values.push(filter.words.to_ascii_lowercase().into());
+    for word in words(filter) {
+        conditions +=
+            &format!(" AND (instr(lower(run_id || ' ' || question), ?) > 0 OR instr(lower(({ASKER})), ?) > 0)");
+        values.extend([word.clone().into(), word.into()]);
     }
     if let Some(name) = &filter.submitted_by {
         conditions += " AND (SELECT CASE WHEN instr(body, ?) > 0 THEN body ->> '$.started.job.asked.by' END

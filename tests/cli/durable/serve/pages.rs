@@ -119,5 +119,5 @@ fn a_browser_whose_token_is_gone_can_sign_out_and_is_never_sent_to_get_a_form() 
     assert_eq!(post("/sign-out").0, 303);
     let (status, page) = post("/runs/any/review");
     assert_eq!(status, 401);
-    crate::has(&page, r#"name="then" value="/""#);
+    crate::has(&page, r#"name="then" value="/runs/any""#);
 }

@@ -7,7 +7,7 @@ use lockgate_core::catalog::{CatalogFiles, Registry};
 use lockgate_core::spec::Tool;
 
 use crate::drive::calls::{Connections, MEMORY_FILE, tool_folder};
-use crate::drive::runs::{DATABASE, TOKENS};
+use crate::drive::runs::{DATABASE, KEPT_TABLES, TOKENS};
 
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a sandbox"))]
 pub struct Place {
@@ -52,7 +52,7 @@ fn parts_of(store: PathBuf, home: &Path) -> Vec<PathBuf> {
         return vec![store];
     }
     let databases = [DATABASE, MEMORY_FILE].into_iter().flat_map(|name| [name.to_owned(), format!("{name}-wal")]);
-    databases.chain(["runs", TOKENS].map(str::to_owned)).map(|name| store.join(name)).collect()
+    databases.chain(["runs", KEPT_TABLES, TOKENS].map(str::to_owned)).map(|name| store.join(name)).collect()
 }
 
 /// With no link in it, as far as it exists.

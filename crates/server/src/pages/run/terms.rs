@@ -7,7 +7,7 @@ use lockgate_runner::Snapshot;
 use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::words;
+use crate::pages::words;
 
 /// Before the name of each of the form's fields.
 pub const ANSWER: &str = "answer.";
@@ -29,7 +29,7 @@ fn value(one: &Value, snapshot: &Snapshot, language: Language) -> Markup {
         let address: Vec<String> =
             name.split('/').map(|part| utf8_percent_encode(part, NON_ALPHANUMERIC).to_string()).collect();
         let address = format!("/api/runs/{}/artifacts/{}", snapshot.run.run_id, address.join("/"));
-        return html! { a href=(address) { (name.rsplit('/').next().unwrap_or_default()) } };
+        return html! { a href=(address) { (crate::download::file_name(&name)) } };
     }
     match (one.items(), one.fields()) {
         (Some(items), _) if items.len() > SHOWN_ROWS => words::value(one, language),

@@ -6,7 +6,7 @@ use lockgate_core::{Language, Value, text};
 use lockgate_runner::TraceLine;
 use maud::{Markup, html};
 
-use super::{layout, words};
+use crate::pages::{layout, words};
 
 pub fn steps(trace: &[TraceLine], offset: usize, size: usize, language: Language) -> Markup {
     html! {
