@@ -102,3 +102,26 @@ fn a_large_table_that_is_refused_leaves_nothing_in_the_store() {
     assert_eq!(desk.json("prune")["blobs"], 0);
     assert_eq!([desk.call("run go --data big.csv --input county_code=c7").code, desk.call("verify").code], [0, 0]);
 }
+
+#[test]
+fn two_columns_of_time_are_read_together_or_else_refused() {
+    let read = |header: &str, first: &str, second: &str, flags: &str| {
+        let desk = Desk::new();
+        desk.write("t.csv", format!("county,{header},gdp\nAsh,{first},80\nAsh,{second},100\n"));
+        let found = desk.json(&format!("data t.csv {flags}"));
+        (found["problems"][0]["code"].clone(), found["periods"].clone())
+    };
+    for (header, first, second, periods) in [
+        ("year,period", "2023,Q1", "2023,Q2", json!(["2023Q1", "2023Q2"])),
+        ("period,year", "2023Q1,2023", "2023Q2,2023", json!(["2023Q1", "2023Q2"])),
+        ("年份,时期", "2023,1-9月", "2024,1-9月", json!(["2023M1-9", "2024M1-9"])),
+        ("year,date", "2022,2022-12-31", "2023,2023-12-31", json!([2022, 2023])),
+        ("year,time", "2022,12.5", "2023,14", json!([2022, 2023])),
+    ] {
+        assert_eq!(read(header, first, second, ""), (json!(null), periods), "{header}");
+    }
+    for (first, second) in [("2022,1", "2023,2"), ("2022,2020", "2023,2021")] {
+        assert_eq!(read("year,period", first, second, "").0, "two_period_columns");
+        assert_eq!(read("year,period", first, second, "--time year"), (json!(null), json!([2022, 2023])));
+    }
+}

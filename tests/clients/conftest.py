@@ -1,16 +1,34 @@
-"""Tests that need a real client: Chromium, and the official MCP library. LOCKGATE names the binary."""
+"""Tests that need a real client: Chromium, nginx, Ollama and the official MCP library. LOCKGATE names the binary."""
 
 import json
 import os
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 BINARY = os.environ.get("LOCKGATE", str(ROOT / "target/debug/lockgate"))
+
+
+expect.set_options(timeout=15_000)
+
+
+def reaches(page, status):
+    expect(page.locator("#run")).to_have_attribute("data-status", status)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def saved(page, link):
+    with page.expect_download() as download:
+        link.click()
+    return download.value
 
 
 class Desk:
@@ -36,6 +54,13 @@ class Desk:
     def json(self, *words):
         return json.loads(self.start(*words).communicate()[0])
 
+    def token(self, name, grants="submit,review", *flags):
+        return self.json("token", "add", name, "--can", grants, *flags)["token"]
+
+    def shown(self, page):
+        """The run that a page is about."""
+        return self.json("show", page.locator(".about code").inner_text())
+
     def serve(self, *flags):
         self.servers.append(self.start("serve", "--port", "0", *flags))
         return json.loads(self.servers[-1].stdout.readline())["url"]
@@ -51,15 +76,22 @@ def desk(tmp_path):
 
 
 @pytest.fixture
-def browser():
+def launch():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
+        yield partial(
+            playwright.chromium.launch, executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
+        )
+
+
+@pytest.fixture
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture
 def page(browser):
     """It fails its test if a script throws, the policy blocks anything, or another host is asked."""
-    page, faults = browser.new_page(locale="en-GB"), []
+    page, faults = browser.new_context(locale="en-GB", viewport={"width": 1280, "height": 800}).new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: faults.append(dialog.message))
     page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))

@@ -1,45 +1,43 @@
+"""The desk's main paths, from end to end."""
+
 import csv
 import json
 import re
 import urllib.request
 import zipfile
 
+from conftest import press, reaches, saved
 from openapi_spec_validator import validate
 from playwright.sync_api import expect
-
-expect.set_options(timeout=60_000)
-
-
-def reaches(page, status):
-    expect(page.locator("#run")).to_have_attribute("data-status", status)
 
 
 def test_a_follow_up_needs_no_second_upload(desk, page):
     page.goto(desk.serve())
-    page.get_by_label("Tables").set_input_files(desk.write("t.csv", "county,year,gdp\nAsh,2022,80\nAsh,2023,100\n"))
+    page.get_by_label("Tables (").set_input_files(desk.write("t.csv", "county,year,gdp\nAsh,2022,80\nAsh,2023,100\n"))
     page.get_by_label("What do you want to know?").fill("What was Ash's GDP in 2023?")
-    page.get_by_role("button", name="Run").click()
+    press(page, "Run")
     expect(page.locator(".finding")).to_contain_text("GDP was 100")
     page.get_by_label("Ask more about the same data").fill("and 2022?")
-    page.get_by_role("button", name="Ask").click()
+    press(page, "Ask")
     expect(page.locator(".finding")).to_contain_text("in 2022, GDP was 80")
 
 
 def test_upload_ask_be_blocked_add_data_follow_a_figure_approve_and_download(desk, page):
     page.goto(desk.serve())
-    page.get_by_label("Tables").set_input_files(desk.counties(3, "few.csv"))
+    page.get_by_label("Tables (").set_input_files(desk.counties(3, "few.csv"))
     expect(page.locator("#preview")).to_contain_text("3 counties, 15 periods")
     page.get_by_label("What do you want to know?").press_sequentially("Give policy advice for Qinglan County")
     expect(page.locator("#route a")).to_have_attribute("href", "/catalog/workflows/policy_decision")
-    page.get_by_role("button", name="Run").click()
+    press(page, "Run")
     reaches(page, "needs_data")
     expect(page.locator("#standing")).to_contain_text("(have 3)")
     expect(page.locator(".node[data-outcome=blocked]").first).to_be_visible()
 
     table = desk.counties(40, "more.csv")
-    page.get_by_label("Tables, in place of few.csv").set_input_files(table)
+    page.get_by_label("few.csv").uncheck()
+    page.get_by_label("Add tables").set_input_files(table)
     expect(page.locator("#preview")).to_contain_text("40 counties")
-    page.get_by_role("button", name="Go on").click()
+    press(page, "Go on")
     reaches(page, "needs_human_review")
 
     report = page.frame_locator("#report > iframe")
@@ -53,13 +51,12 @@ def test_upload_ask_be_blocked_add_data_follow_a_figure_approve_and_download(des
     assert f"= {100 * revenue / expenditure:.2f}%" in fact.inner_text()
 
     page.get_by_label("Your name").first.fill("Reviewer")
-    page.get_by_role("button", name="Approve").click()
+    press(page, "Approve")
     reaches(page, "succeeded")
     expect(page.locator("#history")).to_contain_text("Reviewer approved")
-    with page.expect_download() as download:
-        page.get_by_role("link", name=re.compile(r"\.docx$")).first.click()
-    assert not download.value.suggested_filename.startswith("draft")
-    assert "Qinglan" in zipfile.ZipFile(download.value.path()).read("word/document.xml").decode()
+    word = saved(page, page.get_by_role("link", name="Word").first)
+    assert not word.suggested_filename.startswith("draft")
+    assert "Qinglan" in zipfile.ZipFile(word.path()).read("word/document.xml").decode()
 
     page.goto("file://" + desk.json("trace", page.url.rsplit("/", 1)[1], "--html")["file"])
     figure.click()
@@ -89,11 +86,11 @@ def test_sign_in_watch_a_run_see_an_unsupported_figure_and_reword_it(desk, page)
     desk.write("roles/writer.md", "---\nrole_id: writer\nconfidence_policy: evidence_required\n---\nBe brief.")
     desk.write("artifacts/memo_path.md", "---\nartifact_id: memo_path\nformal: false\n---\n{{ words }}")
     desk.write("tools/wait.yaml", "{tool_id: wait, command: [sh, -c, 'until [ -e go ]; do sleep 0.05; done']}")
-    tokens = [desk.json("token", "add", name, "--can", "submit,review")["token"] for name in ("甲", "乙")]
+    tokens = [desk.token(name) for name in ("甲", "乙")]
 
     def sign_in(token):
         page.get_by_label("你的令牌").fill(token)
-        page.get_by_role("button", name="登录").click()
+        press(page, "登录")
 
     page.goto(desk.serve())
     page.get_by_role("link", name="中文").click()
@@ -102,14 +99,14 @@ def test_sign_in_watch_a_run_see_an_unsupported_figure_and_reword_it(desk, page)
     sign_in(tokens[0])
     page.get_by_label("你想知道什么").fill("写一份备忘")
     page.get_by_label("数量").fill("many")
-    page.get_by_role("button", name="运行").click()
+    press(page, "运行")
     expect(page.get_by_role("alert")).to_contain_text("必须是整数")
     page.get_by_label("数量").fill("")
-    page.get_by_role("button", name="运行").click()
+    press(page, "运行")
     reaches(page, "needs_data")
     expect(page.get_by_role("heading", name="写一份备忘")).to_be_visible()
     page.get_by_label("数量").fill("3")
-    page.get_by_role("button", name="继续运行").click()
+    press(page, "继续运行")
 
     expect(page.locator("[data-step=first]")).to_have_attribute("data-outcome", "ok")
     reaches(page, "running")
@@ -121,14 +118,16 @@ def test_sign_in_watch_a_run_see_an_unsupported_figure_and_reword_it(desk, page)
     expect(page.locator(".call").get_by_text("Be brief.").first).to_be_visible()
 
     address = page.url
-    page.get_by_role("button", name="退出").click()
+    press(page, "退出")
     page.goto(address)
     sign_in(tokens[1])
+    page.locator("#parts > summary").click()
     page.locator(".part summary").click()
     page.get_by_label("直接改写").fill("A 2023 gdp 为 120。")
     page.get_by_role("button", name="退回").click()
     expect(page.locator("#changes ins").first).to_have_text("+ A 2023 gdp 为 120。")
-    page.get_by_role("button", name="驳回").click()
+    page.get_by_label("意见").fill("不再需要")
+    press(page, "驳回")
     reaches(page, "rejected")
     assert [review["by"] for review in desk.json("show", page.url.rsplit("/", 1)[1])["reviews"]] == ["乙", "乙"]
 
@@ -158,11 +157,12 @@ def test_a_replacement_table_is_read_as_it_is_previewed_and_the_settings_show(de
     page.get_by_text("Change its data or inputs").click()
     expect(page.get_by_label("Decimal mark")).to_be_visible()
     expect(page.get_by_label("Decimal mark")).to_have_value("comma")
-    page.get_by_label("Tables").set_input_files(desk.write("new.csv", "who,amount\nA,1.234\n"))
+    page.get_by_label("old.csv").uncheck()
+    page.get_by_label("Add tables").set_input_files(desk.write("new.csv", "who,amount\nA,1.234\n"))
     expect(amount).to_have_text("1234")
     page.get_by_label("Decimal mark").select_option("")
     expect(amount).to_have_text("1.234")
-    page.get_by_role("button", name="Go on").click()
+    press(page, "Go on")
     expect(report).to_contain_text("The amount is 1.234 in all.")
     expect(report).not_to_contain_text("read with these settings")
 
@@ -171,7 +171,7 @@ def test_the_forms_work_without_javascript(desk, browser):
     page = browser.new_page(java_script_enabled=False)
     page.goto(desk.serve() + "/?lang=en")
     page.get_by_label("What do you want to know?").fill("How did Qinglan County do in 2023?")
-    page.get_by_role("button", name="Run").click()
+    press(page, "Run")
     expect(page.get_by_role("heading", name="How did Qinglan County do in 2023?")).to_be_visible()
 
 
@@ -189,7 +189,7 @@ def test_a_draft_is_checked_and_each_claim_opens_its_cells(desk, page):
     table = "county,year,gdp (yuan),revenue (yuan)\nAsh,2022,80,8\nAsh,2023,100,10\n"
     page.get_by_label("The draft").set_input_files(desk.write("d.md", draft))
     page.get_by_label("The tables that it rests on").set_input_files(desk.write("t.csv", table))
-    page.get_by_role("button", name="Check").click()
+    press(page, "Check")
     reaches(page, "needs_human_review")
     marked = page.frame_locator("#report > iframe")
     expect(marked.locator("a.supported")).to_have_text("100 yuan")

@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use super::serve::answered;
 use super::{MEMO, REVIEWED, desk, mark};
 use crate::{Desk, artifact, has, text};
 
@@ -72,4 +73,38 @@ fn a_draft_that_was_edited_by_hand_is_kept_when_the_run_drafts_again() {
         std::fs::read_to_string(said.err.split(" is now at ").nth(1).unwrap().trim()).unwrap(),
         "An hour of edits"
     );
+}
+
+#[test]
+fn parts_that_go_back_together_make_one_revision_and_hold_though_one_reads_the_other() {
+    let reader = "{id: summary, node: role, with: {role: writer, prompt: '{{ words }}', fallback: A good year.}}";
+    let aside = "{id: aside, node: role, with: {role: writer, fallback: See the annex.}}";
+    let desk = desk(&format!("{REVIEWED}\nroles: [writer]\noutputs: [words, summary, aside]"), &[WORDS, reader, aside]);
+    let (id, server) = (desk.id("run go"), desk.serve(""));
+    let send = |revision: u32, parts: serde_json::Value| {
+        let verdict = json!({"verdict": "revise", "by": "R", "revision": revision, "parts": parts});
+        answered(server.post(&format!("/api/runs/{id}/review"), verdict))
+    };
+    let (status, twice) = send(1, json!([{"step": "words", "text": "A"}, {"step": "words", "text": "B"}]));
+    assert_eq!((status, text(&twice["error"]["message"])), (409, "the step `words` is named twice. Name it once."));
+    assert_eq!(send(1, json!([{"step": "words", "text": "A"}, {"step": "summary", "text": " "}])).0, 409);
+    assert_eq!(server.stopped(&id)["reviews"], json!([]));
+
+    send(1, json!([{"step": "summary", "text": "A poor year."}, {"step": "words", "text": "Sales fell."}]));
+    let run = server.stopped(&id);
+    assert_eq!((&run["revision"], &run["outputs"]["words"]), (&json!(2), &json!("Sales fell.")));
+    assert_eq!(run["outputs"]["summary"], "A poor year.");
+    assert_eq!(desk.call(&format!("replay {id}")).code, 0);
+
+    send(2, json!([{"step": "aside", "text": "No annex."}]));
+    let run = server.stopped(&id);
+    assert_eq!(run["outputs"], json!({"words": "Sales fell.", "summary": "A poor year.", "aside": "No annex."}));
+    assert!(run["reviews"].as_array().unwrap().iter().all(|review| review["void"] == false));
+    assert_eq!(["verify", "replay"].map(|words| desk.call(&format!("{words} {id}")).code), [0; 2]);
+
+    // The summary was of other words, so it is written anew.
+    send(3, json!([{"step": "words", "text": "Sales held."}]));
+    let run = server.stopped(&id);
+    assert_eq!((&run["outputs"]["summary"], &run["reviews"][0]["void"]), (&json!("A good year."), &json!(true)));
+    has(&server.get(&format!("/runs/{id}")).send().unwrap().text().unwrap(), "has changed)<pre>A poor year.");
 }

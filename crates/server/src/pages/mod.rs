@@ -71,6 +71,7 @@ pub fn routes() -> Router<Arc<Desk>> {
         .route("/runs/{id}/files/{*name}", get(run::downloads::artifact))
         .route("/runs/{id}/uploads/{hash}", get(run::downloads::upload))
         .route("/runs/{id}/review", post(run::verdict::give))
+        .route("/runs/{id}/route", post(run::going_on::route))
         .route("/runs/{id}/preview", post(preview::of_run))
         .route("/runs/{id}/resume", post(run::going_on::resume))
         .route("/runs/{id}/cancel", post(run::going_on::cancel))

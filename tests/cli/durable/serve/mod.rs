@@ -7,6 +7,7 @@ mod pages;
 mod queue;
 mod reading;
 mod safety;
+mod tables;
 mod tokens;
 mod triggers;
 

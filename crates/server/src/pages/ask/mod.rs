@@ -59,7 +59,8 @@ fn form(desk: &Desk, engine: &Engine, chosen: &Chosen, caller: &Caller) -> Answe
     let shelf = desk.shelf(caller)?;
     let all = shelf.list()?;
     let in_use = all.iter().find(|kept| kept.id == chosen.tables).or(all.first());
-    let data = in_use.map(|kept| shelf.open(&kept.id)).transpose()?.map(|kept| kept.data).unwrap_or_default();
+    // One that cannot be opened is refused when it is used. It must not keep its owner from asking of others.
+    let data = in_use.and_then(|kept| shelf.open(&kept.id).ok()).map(|kept| kept.data).unwrap_or_default();
     let shown = preview::by_default(engine, &data, language);
     let reads_tables = catalog
         .workflows()

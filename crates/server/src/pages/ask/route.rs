@@ -3,8 +3,8 @@
 use axum::Extension;
 use axum::extract::State;
 use axum::response::Html;
-use lockgate_core::route::METHOD_INPUT;
-use lockgate_core::{Engine, Language, Request};
+use lockgate_core::route::{METHOD_INPUT, Route};
+use lockgate_core::{Catalog, Engine, Language, Request, Result};
 use maud::{Markup, html};
 
 use crate::api::Shared;
@@ -18,6 +18,14 @@ pub async fn show(State(desk): Shared, Extension(caller): Extension<Caller>, sub
     desk.does(move |desk| Ok(Html(part(&desk.catalog.now().engine, submission, caller.language).into_string()))).await
 }
 
+/// A method that was chosen in another family means nothing to this one.
+pub fn with_chosen_model(catalog: &Catalog, request: Request) -> Result<Route> {
+    catalog
+        .prepare(request.clone())
+        .or_else(|_| catalog.prepare(request.without_input(METHOD_INPUT)))
+        .map(|job| job.route)
+}
+
 pub fn part(engine: &Engine, submission: Submission, language: Language) -> Markup {
     let catalog = engine.catalog();
     let workflow_id = said(submission.workflow_id.clone());
@@ -27,10 +35,8 @@ pub fn part(engine: &Engine, submission: Submission, language: Language) -> Mark
         Err(error) => return html! { div id="route" { (refused::alert(&error.message(language), language)) } },
     };
     let is_blank = workflow_id.is_none() && submission.question.trim().is_empty();
-    // A method that was chosen in another family, or a family for another workflow, means nothing here.
-    let request = submission.request();
-    let chosen = catalog.prepare(request.clone()).or_else(|_| catalog.prepare(request.without_input(METHOD_INPUT)));
-    let route = chosen.map_or(of_question.clone(), |job| job.route);
+    // A family that was chosen for another workflow means nothing to this one.
+    let route = with_chosen_model(catalog, submission.request()).unwrap_or(of_question.clone());
     let id = &route.workflow_id;
     let method = route.model_family.as_ref().and_then(|to| to.model_method.as_deref());
     let asked_family = of_question.model_family.map(|to| to.model_family_id).unwrap_or_default();

@@ -1,7 +1,7 @@
 // Starts the other scripts, follows a run, and changes the language in place.
 
 import { all, parsed, personalise } from "./dom.js";
-import { replace, restore, save, showUnsent } from "./drafts.js";
+import { isUnderWay, replace, restore, save, showUnsent } from "./drafts.js";
 import { clearSaid, noteTicket, submitted } from "./forms.js";
 import { catchUp, edited } from "./hints.js";
 import { furnish, markChanges } from "./report.js";
@@ -25,8 +25,8 @@ const textAt = (address) =>
 async function follow() {
   const now = () => document.getElementById("run");
   for (let run = now(); run?.dataset.follow; run = now()) {
-    const { follow: address, records, status = "" } = run.dataset;
-    await new Promise((go) => setTimeout(go, ["queued", "running"].includes(status) ? SOON : LATER));
+    const { follow: address, records } = run.dataset;
+    await new Promise((go) => setTimeout(go, isUnderWay() ? SOON : LATER));
     const latest = document.hidden ? "" : await textAt(address);
     const fresh = latest && latest !== records ? parsed(await textAt(location.href)).getElementById("run") : null;
     // A form that is on its way must keep its place, for the answer.

@@ -93,8 +93,12 @@ export function restore() {
   return pending.length < before;
 }
 
+/** The fields of such a run may yet come back. */
+export const isUnderWay = () => Boolean(document.querySelector("#run:is([data-status=queued], [data-status=running])"));
+
 /** Says which files the browser has forgotten, so that nothing runs without them. Then forgets all that has no field. */
 export function settle() {
+  if (isUnderWay()) return;
   const fields = new Map(draftFields(document).map((field) => [keyOf(field), field]));
   for (const { key, value, isFile } of pending) if (isFile) askAgain(fields.get(key), saying("file-lost", value));
   pending = pending.filter((typed) => typed.isText && document.getElementById("run"));
@@ -112,11 +116,10 @@ export function askAgain(field, why) {
   field.addEventListener("change", () => why.remove(), { once: true });
 }
 
-/** While a run is under way, its fields may yet come back. */
 export function showUnsent() {
   document.getElementById("unsent-text")?.remove();
   const texts = pending.filter((typed) => typed.isText && typed.value.trim());
-  if (!texts.length || !document.querySelector("#run:not([data-status=queued], [data-status=running])")) return;
+  if (!texts.length || isUnderWay()) return;
   const box = saying("unsent");
   const discard = /** @type {HTMLElement} */ (box.lastElementChild);
   discard.before(...texts.map(({ value }) => Object.assign(document.createElement("pre"), { textContent: value })));

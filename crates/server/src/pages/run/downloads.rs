@@ -29,6 +29,9 @@ const FORMATS: [(&str, [&str; 2]); 6] = [
 ];
 
 pub(super) fn card(view: &View, caller: &Caller) -> Markup {
+    if view.run.is_under_way() {
+        return html! {};
+    }
     let (address, language) = (view.address(), view.language);
     let mut all: Vec<(&Draft, String)> = view.drafts.iter().zip(names::of_drafts(view)).collect();
     all.sort_by_key(|(draft, _)| report::page_of(draft).is_none());

@@ -2,15 +2,19 @@
 
 use axum::Extension;
 use axum::extract::{Form, Path, State};
-use axum::response::Redirect;
-use lockgate_core::Status;
+use axum::response::{Html, Redirect};
+use lockgate_core::route::Route;
+use lockgate_core::{Engine, Language, Status};
 use lockgate_runner::Run;
 use maud::{Markup, html};
 
 use super::{Served, View};
+use crate::Grant;
 use crate::api::Shared;
 use crate::desk::{Caller, Cancelling};
+use crate::pages::ask::route::with_chosen_model;
 use crate::pages::fields::{self, Standing};
+use crate::pages::layout::Page;
 use crate::pages::table_fields;
 use crate::refusal::Answer;
 use crate::submission::Changes;
@@ -35,8 +39,8 @@ fn changes(view: &View, Served { caller, upload_bytes, .. }: &Served) -> Markup 
     let (Some(engine), address) = (&view.engine, view.address()) else { return html! {} };
     let reads = lockgate_runner::tables_read(engine, &run.workflow_id);
     html! {
-        form method="post" action={ (address) "/resume" } enctype="multipart/form-data" data-draft="resume" data-preview={ (address) "/preview" } data-limit=(upload_bytes) {
-            (fields::inputs(engine, &run.route, Some(&Standing { run, job, panel: view.panel() }), language))
+        form method="post" action={ (address) "/resume" } enctype="multipart/form-data" data-draft="resume" data-route={ (address) "/route" } data-preview={ (address) "/preview" } data-limit=(upload_bytes) {
+            (inputs(engine, &run.route, &Standing { run, job, panel: view.panel() }, language))
             (table_fields::present(&job.data.files, &address, language))
             @if reads.panel || reads.named.len() == 1 { (table_fields::upload(language.pick("添加表格", "Add tables"))) }
             @if reads.panel || !reads.named.is_empty() {
@@ -47,6 +51,28 @@ fn changes(view: &View, Served { caller, upload_bytes, .. }: &Served) -> Markup 
             button.main { (language.pick("继续运行", "Go on")) }
         }
     }
+}
+
+fn inputs(engine: &Engine, route: &Route, standing: &Standing, language: Language) -> Markup {
+    html! { div id="route" { (fields::inputs(engine, route, Some(standing), language)) } }
+}
+
+/// The run's inputs as they would be under another kind of model, or another method.
+pub async fn route(
+    State(desk): Shared,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
+    changes: Changes,
+) -> Answer<Page> {
+    caller.require(Grant::Submit)?;
+    desk.does(move |desk| {
+        let snapshot = desk.snapshot(&caller, &id)?;
+        let (engine, job, loaded) = (snapshot.engine()?, snapshot.job(), snapshot.loaded()?);
+        let route = with_chosen_model(engine.catalog(), job.request().amended(changes.to(&snapshot)?))?;
+        let standing = Standing { run: &snapshot.run, job: &job, panel: loaded.as_ref().map(|loaded| &*loaded.panel) };
+        Ok(Html(inputs(&engine, &route, &standing, caller.language).into_string()))
+    })
+    .await
 }
 
 pub(super) fn cancel_form(view: &View, caller: &Caller) -> Markup {

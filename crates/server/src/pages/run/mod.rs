@@ -159,12 +159,12 @@ fn content(view: &View, served: Option<&Served>) -> Result<Markup> {
         @if let Some(served) = served {
             (review::forms(view, served.caller)?)
             (going_on::resume_form(view, served))
-            (again::form(view, served.caller))
         }
     };
     let rest = html! {
         @if let Some(served) = served {
-            @if !run.is_under_way() { (downloads::card(view, served.caller)) }
+            @let (again, files) = (again::form(view, served.caller), downloads::card(view, served.caller));
+            @if is_for_reading { (files) (again) } @else { (again) (files) }
             (going_on::cancel_form(view, served.caller))
         }
     };
