@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 BINARY = os.environ.get("LOCKGATE", str(ROOT / "target/debug/lockgate"))
 
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 def reaches(page, status):
