@@ -234,7 +234,7 @@ def test_fields_offer_the_files_metrics_in_words_and_the_methods_of_the_family(d
 def test_a_stopped_run_offers_the_methods_of_the_family_that_is_chosen(desk, page):
     page.goto(f"{desk.serve()}/runs/{desk.json('run', 'Run a regression')['run_id']}")
     reaches(page, "needs_data")
-    assert not re.search(r"[a-z]_[a-z]", page.locator("#standing").inner_text())
+    assert not re.search(r"[a-z]_[a-z]|\(the metric", page.locator("#standing").inner_text())
     page.locator("#more-inputs > summary").click()
     page.get_by_role("combobox", name="Kind of model").select_option("forecasting")
     method = page.get_by_role("combobox", name="Method", exact=True)

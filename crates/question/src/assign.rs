@@ -427,9 +427,10 @@ impl Reading<'_> {
 /// The start of a list of them, as the end of a sentence.
 fn some_of(entities: &[Entity]) -> Text {
     const LISTED: usize = 5;
-    let names = Text::each(|language| {
-        let first = entities.iter().take(LISTED).map(|entity| entity.label(language));
-        language.list(first.chain((entities.len() > LISTED).then_some("…")))
-    });
-    if entities.is_empty() { Text::default() } else { text!("；其中有{}", "; it has {}", names) }
+    let names = Text::each(|language| language.list(entities.iter().take(LISTED).map(|entity| entity.label(language))));
+    match entities.len() {
+        0 => Text::default(),
+        1..=LISTED => text!("；其中有{}", "; it has {}", names),
+        _ => text!("；其中有{}等", "; it has {} and others", names),
+    }
 }

@@ -56,8 +56,12 @@ impl Shelf<'_> {
             if folder.is_dir()
                 && let Some(json) = unless_absent(fs::read(folder.join(LIST)))?
             {
-                let kept = serde_json::from_slice(&json).map_err(|_| damaged(&folder.join(LIST)))?;
-                all.push(Kept { id: folder.file_name().unwrap_or_default().to_string_lossy().into(), ..kept });
+                let id = folder.file_name().unwrap_or_default().to_string_lossy().into();
+                match serde_json::from_slice(&json) {
+                    Ok(kept) => all.push(Kept { id, ..kept }),
+                    // Nothing says whose it is, and it must not stop everybody else.
+                    Err(error) => tracing::error!("cannot read {}: {error}", folder.join(LIST).display()),
+                }
             }
         }
         all.retain(|kept| self.may_use(kept));
@@ -124,7 +128,8 @@ impl Shelf<'_> {
         disk::lock(&self.folder.join("lock")).map_err(unusable)
     }
 
-    fn find(&self, wanted: &str) -> Answer<Kept> {
+    /// The same, without the bytes.
+    pub fn find(&self, wanted: &str) -> Answer<Kept> {
         let found = self.list()?.into_iter().find(|kept| kept.id == wanted || kept.name == wanted);
         found.ok_or_else(|| Refusal {
             message: text!(

@@ -10,7 +10,7 @@ use maud::{Markup, html};
 use super::layout::{self, Page};
 use super::{preview, table_fields, words};
 use crate::api::Shared;
-use crate::desk::{Caller, said};
+use crate::desk::{Caller, Desk, said};
 use crate::download::{attachment, file_name};
 use crate::refusal::{Answer, Refusal};
 use crate::shelf::Kept;
@@ -53,18 +53,14 @@ pub async fn list(State(desk): Shared, Extension(caller): Extension<Caller>) -> 
 
 pub async fn page(State(desk): Shared, Extension(caller): Extension<Caller>, Path(id): Path<String>) -> Answer<Page> {
     desk.does(move |desk| {
-        let (Kept { id, name, data, .. }, language) = (desk.shelf(&caller)?.open(&id)?, caller.language);
+        let (shelf, language) = (desk.shelf(&caller)?, caller.language);
+        let Kept { id, name, .. } = shelf.find(&id)?;
         let address = format!("/tables/{id}");
         let body = html! {
             h1 { (name) }
-            p { a href={ "/?tables=" (id) } { (language.pick("就这些表格提问", "Ask of these tables")) } }
-            form.card.wide method="post" action=(address) enctype="multipart/form-data" data-draft="kept" data-preview={ (address) "/preview" } data-limit=(desk.settings.upload_bytes) {
-                (name_field(&name, language))
-                (table_fields::present(&data.files, &address, language))
-                (table_fields::upload(language.pick("添加文件，如下个月的月报", "Add files, such as next month's bulletin")))
-                (preview::by_default(&desk.catalog.now().engine, &data, language).read)
-                (table_fields::reading(&data, language))
-                button.main { (language.pick("保存", "Save")) }
+            @match shelf.open(&id) {
+                Ok(kept) => (changes(desk, &kept, language)),
+                Err(refusal) => (super::refused::alert(refusal.message.get(language), language)),
             }
             details.card {
                 summary { (language.pick("删除这组表格", "Delete this set")) }
@@ -77,6 +73,21 @@ pub async fn page(State(desk): Shared, Extension(caller): Extension<Caller>, Pat
         Ok(layout::page(&name, &address, &caller, body))
     })
     .await
+}
+
+fn changes(desk: &Desk, Kept { id, name, data, .. }: &Kept, language: Language) -> Markup {
+    let address = format!("/tables/{id}");
+    html! {
+        p { a href={ "/?tables=" (id) } { (language.pick("就这些表格提问", "Ask of these tables")) } }
+        form.card method="post" action=(address) enctype="multipart/form-data" data-draft="kept" data-preview={ (address) "/preview" } data-limit=(desk.settings.upload_bytes) {
+            (name_field(name, language))
+            (table_fields::present(&data.files, &address, language))
+            (table_fields::upload(language.pick("添加文件，如下个月的月报", "Add files, such as next month's bulletin")))
+            (preview::by_default(&desk.catalog.now().engine, data, language).read)
+            (table_fields::reading(data, language))
+            button.main { (language.pick("保存", "Save")) }
+        }
+    }
 }
 
 fn to_ask(kept: Kept) -> Redirect {

@@ -54,7 +54,9 @@ fn a_name_that_is_taken_is_refused_and_a_damaged_copy_is_never_read() {
     std::fs::write(copy, ELM).unwrap();
     let ask = json!({"question": "What is the total GDP?", "tables": "Year"});
     assert_eq!(answered(server.post("/api/runs", ask).bearer_auth(&token)).0, 500);
+    desk.write(".lockgate/kept-tables/other/tables.json", "{");
     assert_eq!(sent(server.get("/").bearer_auth(&token)).0, 200);
+    has(&sent(server.get(&format!("/tables/{id}")).bearer_auth(&token)).1, "Delete it for good");
     assert_eq!(sent(server.request(Method::POST, &format!("/tables/{id}/delete")).bearer_auth(&token)).0, 303);
 }
 
@@ -71,4 +73,16 @@ fn a_resumed_run_keeps_the_tables_that_are_named_beside_the_new_ones() {
     has(text(&resume(json!({"keep": ["a.csv"], "data": more}))), "GDP was 70");
     has(text(&resume(json!({"keep": ["b.csv"], "data": more}))), "there is no table `b.csv` to keep");
     has(text(&resume(json!({"keep": []}))), "without a.csv there would be no table");
+}
+
+#[test]
+fn a_set_in_the_first_format_opens_with_its_settings() {
+    let (desk, table) = (Desk::new(), "county;year;gdp\nAsh;2023;1,250\n");
+    let hash = lockgate_core::log::Blob::new(table.as_bytes()).hash().to_owned();
+    let data = json!({"files": [{"name": "a.csv", "content": hash, "sample": false}], "hints": {"decimal": "comma"}});
+    let list = json!({"name": "Year", "owner": null, "changed_at": "2026-01-01T00:00:00Z", "data": data});
+    desk.write(&format!(".lockgate/kept-tables/a/{hash}"), table).write(".lockgate/kept-tables/a/tables.json", list.to_string());
+    let server = desk.serve("");
+    let run = server.stopped(&server.submit(json!({"question": "What is the GDP of Ash?", "tables": "Year"})));
+    assert_eq!(run["outputs"]["answer"]["rows"][0]["value"], 1.25);
 }

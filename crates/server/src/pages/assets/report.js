@@ -72,9 +72,12 @@ export function furnish(frame) {
   const main = report?.querySelector("main");
   if (!report || !main || report.readyState === "loading" || main.dataset.furnished) return;
   main.dataset.furnished = "true";
-  // The evidence opens at the foot of the frame.
+  // The evidence opens at the foot of the frame, which must be on the screen and must not cover the figure.
   report.addEventListener("click", ({ target }) => {
-    if (/** @type {Element} */ (target).closest("a[href^='#']")) frame.scrollIntoView({ block: "nearest" });
+    const figure = /** @type {Element} */ (target).closest("main a[href^='#']");
+    const covered = (figure?.getBoundingClientRect().bottom ?? 0) - frame.clientHeight * 0.6;
+    if (covered > 0) frame.contentWindow?.scrollBy(0, covered);
+    if (figure) frame.scrollIntoView({ block: "nearest" });
   });
   const leaves = all(main, "p, li, td, th, h2, h3, h4, h5").filter((block) => !block.querySelector("p, li"));
   const blocks = leaves.map((block) => ({ block, text: letters(block.textContent ?? "") })).filter(({ text }) => text);

@@ -47,11 +47,14 @@ fn label(name: &str, view: &View) -> String {
     view.catalog().map_or(name.to_owned(), |catalog| fields::label(catalog, &view.run.route, name, view.language))
 }
 
-/// A reason names the inputs that it wants by their ids, which no form shows.
+/// A reason names the inputs that it wants by their ids, which no form shows. It may have the label in brackets.
 fn with_labels(reason: String, view: &View) -> String {
     view.run.missing_inputs.iter().fold(reason, |reason, name| {
+        let own = view.catalog().map_or("", |catalog| catalog.input_on(&view.run.route, name).label.get(view.run.language));
         let label = format!("“{}”", label(name, view));
-        let reason = reason.replace(&format!(" (`{name}`)"), "").replace(&format!("`{name}`"), &label);
+        let forms = [format!("{name} ({own})"), format!("{name}（{own}）"), format!("`{name}`")];
+        let reason = forms.iter().fold(reason, |reason, form| reason.replace(form, &label));
+        // Without an underscore, it may be a word of the sentence.
         if name.contains('_') { reason.replace(name, &label) } else { reason }
     })
 }
