@@ -125,3 +125,17 @@ fn two_columns_of_time_are_read_together_or_else_refused() {
         assert_eq!(read("year,period", first, second, "--time year"), (json!(null), json!([2022, 2023])));
     }
 }
+
+#[test]
+fn files_are_said_to_have_no_county_in_common_only_if_they_have_none() {
+    for (second, is_said) in [
+        ("county,year,gdp\nOak,2023,3\n", true),
+        ("county,year,gdp\nAsh,2023,9\n", false),
+        ("county,year,gdp\nAsh,2023,1\n", false),
+        ("county,year,debt\nElm,2023,5\nOak,2023,6\n", false),
+    ] {
+        let desk = Desk::new();
+        desk.write("a.csv", "county,year,gdp\nAsh,2023,1\nElm,2023,2\n").write("b.csv", second);
+        assert_eq!(desk.json("data a.csv b.csv")["notes"].to_string().contains("in common"), is_said, "{second}");
+    }
+}

@@ -79,6 +79,72 @@ def test_a_runs_tables_can_be_kept_afterwards_and_a_draft_checked_against_them(d
     expect(page.frame_locator("#report > iframe").locator("a.contradicted")).to_have_text("101")
 
 
+def keep(page, url, name, table):
+    page.goto(url + "/tables")
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_label("Files").set_input_files(table)
+    press(page, "Keep them")
+    expect(page.get_by_label(name)).to_be_checked()
+
+
+def test_a_set_that_is_saved_from_an_older_tab_loses_no_file(desk, page):
+    keep(page, desk.serve(), "Bulletins", bulletin(desk, 9, 900))
+    page.get_by_role("link", name="Add or change").click()
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.get_by_label("Add files").set_input_files(bulletin(desk, 10, 1020))
+    press(other, "Save")
+    expect(other.get_by_label("Bulletins")).to_be_checked()
+    page.get_by_label("Name", exact=True).fill("Monthly")
+    press(page, "Save")
+    page.get_by_role("link", name="Reload the page").click()
+    expect(page.locator(".present :checked")).to_have_count(2)
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Monthly")
+
+
+def test_a_typed_question_stays_with_the_tables_that_it_was_typed_for(desk, page):
+    url, other = desk.serve(), page.context.new_page()
+    keep(page, url, "Real", desk.write("t.csv", TABLE))
+    page.goto(url)
+    page.get_by_label(QUESTION).fill("What was Ash's GDP in 2023?")
+    keep(other, url, "Trial", desk.write("t.csv", TABLE.replace("100", "999")))
+    page.reload()
+    expect(page.get_by_label("Real")).to_be_checked()
+    press(page, "Run")
+    expect(finding(page)).to_contain_text("GDP was 100")
+
+    other.goto(url + "/tables")
+    other.get_by_role("link", name="Real").click()
+    other.get_by_text("Delete this set").click()
+    press(other, "Delete it for good")
+    expect(other.get_by_role("heading", name="Keep a new set")).to_be_visible()
+    page.go_back()
+    page.reload()
+    expect(page.locator("[name=tables]:checked")).to_have_count(0)
+
+
+def test_the_route_that_is_shown_is_the_one_that_the_run_takes(desk, page):
+    page.goto(desk.serve())
+    for question, workflow in [("What is the GDP of Qinglan?", "data_question"), ("How did Qinglan do?", "general_monitoring")]:
+        page.get_by_label(QUESTION).fill(question)
+        expect(page.locator("#route")).to_have_attribute("data-workflow", workflow)
+        assert desk.json("run", question)["workflow_id"] == workflow
+    press(page, "What is the GDP of Qinglan County?")
+    reaches(page, "succeeded")
+    page.go_back()
+    expect(page.get_by_label(QUESTION)).to_have_value("How did Qinglan do?")
+
+
+def test_years_ahead_and_a_year_in_the_question_are_not_both_taken(desk, page):
+    page.goto(desk.serve())
+    page.get_by_label(QUESTION).fill("Forecast GDP of Qinglan to 2030")
+    other_input(page, "Years ahead").fill("2")
+    press(page, "Run")
+    press(page, "Go by the fields")
+    reaches(page, "needs_human_review")
+    assert "in 2025" in desk.shown(page)["outputs"]["finding"]
+
+
 def test_suggestions_come_from_the_data_and_each_is_answered(desk, page):
     url = desk.serve()
     page.goto(url)

@@ -219,6 +219,69 @@ def test_somebody_who_was_signed_out_signs_in_again_and_their_comment_is_still_t
     expect(page.locator("#history")).to_contain_text("Reviewer approved Looks right")
 
 
+def test_what_one_person_typed_is_neither_shown_to_the_next_nor_sent_in_their_name(desk, page):
+    catalogue(desk)
+    run, tokens = desk.json("run", "Write a memo")["run_id"], [desk.token(name) for name in ("甲", "乙")]
+    page.goto(f"{desk.serve()}/runs/{run}")
+    signs_in(page, tokens[0])
+    page.get_by_label("Comment").fill("Only mine")
+    other = page.context.new_page()
+    other.goto(page.url)
+    press(other, "Sign out")
+    signs_in(other, tokens[1])
+    expect(other.locator(".top")).to_contain_text("乙")
+    press(page, "Approve")
+    expect(page.locator(".told")).to_contain_text("乙 is signed in now")
+    page.reload()
+    expect(page.get_by_label("Comment")).to_have_value("")
+    assert desk.shown(page)["reviews"] == []
+
+
+def test_an_edit_that_cannot_be_carried_out_as_meant_is_refused_by_its_name(desk, page):
+    opened(desk, page, reply="It went well.")
+    page.locator("#parts > summary").click()
+    part = page.locator(".part").first
+    part.locator("summary").click()
+    for words, note, said in [("", "", "(1)” cannot be empty"), ("Mine.", "Shorter", "only one can count")]:
+        part.get_by_label("Change the wording yourself").fill(words)
+        part.get_by_label("Or tell the role").fill(note)
+        press(page, "Send back")
+        expect(page.locator(".told")).to_contain_text(said)
+
+
+PAPERS = """
+workflow_id: memo
+inputs: {papers: {type: files}}
+roles: [writer]
+steps:
+  - id: each
+    for_each:
+      in: input.papers
+      as: file
+      steps:
+        - {id: paper, node: read_document, with: {document: "{{ file }}"}}
+        - {id: words, node: role, with: {role: writer, fallback: "About {{ paper.name }}"}}
+        - {id: sign, node: human_review, with: {message: "Sign {{ paper.name }}?"}}
+"""
+
+
+def test_steps_that_wait_side_by_side_go_by_their_files_and_none_passes_over_an_edit(desk, page):
+    catalogue(desk, PAPERS)
+    desk.write("a.md", "One"), desk.write("b.md", "Two")
+    page.goto(f"{desk.serve()}/runs/{desk.json('run', '--input', 'papers=a.md,b.md', '--lang', 'en')['run_id']}")
+    assert not re.search(r"each\[|\.lockgate|ticket", page.locator(".stage").inner_text())
+    first = page.locator(".verdict").first
+    first.get_by_label("Your name").fill("Reviewer")
+    first.get_by_role("button", name="Approve").click()
+    expect(page.locator("#history")).to_contain_text("Reviewer approved “Sign a.md?”")
+    page.locator("#parts > summary").click()
+    part = page.locator(".part", has_text="b.md · ")
+    part.locator("summary").click()
+    part.get_by_label("Change the wording yourself").fill("Otherwise")
+    press(page, "Approve")
+    expect(page.locator(".told")).to_contain_text("b.md · ")
+
+
 def test_a_parameter_that_a_page_does_not_know_is_no_error(desk, page):
     run, url = desk.json("run", "What was Qinglan's GDP?")["run_id"], desk.serve()
     for address in "/", "/runs", f"/runs/{run}", "/check", "/tables", "/catalog", "/sign-in":

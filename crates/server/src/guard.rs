@@ -39,9 +39,8 @@ pub async fn guard(State(desk): State<Arc<Desk>>, mut request: Request, next: Ne
     let address = request.uri().path_and_query().map_or("/", |path| path.as_str()).to_owned();
     let is_for_program =
         ["/api/", hooks::PREFIX, "/health", "/openapi.json"].iter().any(|start| address.starts_with(start));
-    // A browser can only be sent on to GET. A form is posted to an address under that of its page.
-    let form_page = address.rsplit_once('/').map(|(page, _)| page).filter(|page| page.starts_with("/runs/"));
-    let then = if request.method().is_safe() { &address } else { form_page.unwrap_or("/") };
+    // A browser can only be sent on to GET.
+    let then = if request.method().is_safe() { address.clone() } else { page_of_form(&address) };
     let has_token = token(request.headers()).is_some();
     let mut caller = Caller { holder: None, language: language(&request) };
     let mut response = match admit(&desk, &request) {
@@ -65,7 +64,7 @@ pub async fn guard(State(desk): State<Arc<Desk>>, mut request: Request, next: Ne
             response.headers_mut().remove(header::CONTENT_LENGTH);
             *response.body_mut() = refusal.body(caller.language).into_response().into_body();
         } else {
-            response = pages::refused(&refusal, &caller, then, has_token);
+            response = pages::refused(&refusal, &caller, &then, has_token);
         }
     }
     for (name, value) in HEADERS {
@@ -104,7 +103,31 @@ fn admit(desk: &Desk, request: &Request) -> Answer<Option<Holder>> {
         "请求没有带令牌。请用 `Authorization: Bearer TOKEN` 发送。",
         "the request has no token. Send one as `Authorization: Bearer TOKEN`."
     );
-    settings.tokens.holder_of(token(headers).ok_or_else(|| Refusal::new(StatusCode::UNAUTHORIZED, absent))?).map(Some)
+    let holder =
+        settings.tokens.holder_of(token(headers).ok_or_else(|| Refusal::new(StatusCode::UNAUTHORIZED, absent))?)?;
+    check_is_own_page(headers, &holder).map(|()| Some(holder))
+}
+
+/// The tabs of a browser share one sign-in. What one person has typed must not be recorded under the next one's name.
+fn check_is_own_page(headers: &HeaderMap, Holder { name, .. }: &Holder) -> Answer<()> {
+    let of_another = |shown: &str| percent_encoding::percent_decode_str(shown).decode_utf8_lossy() != *name;
+    let message = text!(
+        "这个页面是别人打开的，而现在登录的是 {name}。",
+        "somebody else opened this page, and {name} is signed in now."
+    );
+    if value(headers, "lockgate-shown-to").is_some_and(of_another) {
+        Err(Refusal::new(StatusCode::CONFLICT, message))
+    } else {
+        Ok(())
+    }
+}
+
+/// The forms of a run, or of kept tables, are posted to addresses that start with that of its page.
+fn page_of_form(address: &str) -> String {
+    match address.split('/').collect::<Vec<_>>()[..] {
+        ["", kind @ ("runs" | "tables"), id, ..] => format!("/{kind}/{id}"),
+        _ => "/".to_owned(),
+    }
 }
 
 fn token(headers: &HeaderMap) -> Option<&str> {

@@ -133,8 +133,8 @@ impl Shelf<'_> {
         let found = self.list()?.into_iter().find(|kept| kept.id == wanted || kept.name == wanted);
         found.ok_or_else(|| Refusal {
             message: text!(
-                "你没有保存名为“{wanted}”的表格。“表格”页面列出了现有的。",
-                "you keep no tables called `{wanted}`. The Tables page lists those that you do."
+                "这组表格已被删除，或者你没有保存过它。“表格”页面列出了现有的。",
+                "that set of tables has been deleted, or is none that you keep. The Tables page lists yours."
             ),
             ..Refusal::absent(wanted)
         })

@@ -249,7 +249,10 @@ async fn runs_are_filtered_ordered_and_paged_and_any_text_comes_back_as_it_was()
         "ar 2"
     );
     assert_eq!(["Gdp", "%", "青岚"].map(|words| found(&|filter| filter.words = words.into())), ["cb 2", "a 1", "a 1"]);
-    assert_eq!([" of  gdp", "ANNA gdp", "甲 青岚", "甲 gdp"].map(|words| found(&|filter| filter.words = words.into())), ["b 1", "c 1", "a 1", " 0"]);
+    assert_eq!(
+        [" of  gdp", "ANNA gdp", "甲 青岚", "甲 gdp"].map(|words| found(&|filter| filter.words = words.into())),
+        ["b 1", "c 1", "a 1", " 0"]
+    );
     assert_eq!(["a", "r", "absent"].map(|id| store.asker(id).unwrap()), [Some("甲 \"A\"".into()), None, None]);
     assert_eq!(
         ["甲 \"A\"", "Ann", "ann", ""].map(|name| found(&|filter| filter.submitted_by = Some(name.into()))),

@@ -16,7 +16,7 @@ use lockgate_core::{Language, text};
 
 use self::rows::Destination;
 use self::sums::Sums;
-use crate::gather::{Anchors, Gather};
+use crate::gather::{Anchors, Gather, Series};
 use crate::lexicon::Lexicon;
 use crate::origin::Origin;
 use crate::problem::flag;
@@ -33,7 +33,7 @@ pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
     records.iter().rev().for_each(|((entity, _), origin)| first_cells[*entity as usize] = *origin);
     let entity_of = entities::resolve(&entities, &first_cells, lexicon, &mut panel);
     let destinations = rows::lay_out(&records, &series, &entity_of, lexicon, &mut panel);
-    note_files_apart(&records, &entity_of, lexicon, &mut panel);
+    note_files_apart(&records, &series, &entity_of, lexicon, &mut panel);
     drop(records);
     if panel.rows.len() as u64 * series.len() as u64 > limits::CELLS {
         panel.problems.insert(0, Problem::new("unreadable", panel.file.clone(), limits::too_many_cells()));
@@ -49,17 +49,33 @@ pub fn panel(gather: Gather, lexicon: &Lexicon) -> Panel {
     panel
 }
 
-fn note_files_apart(records: &Anchors, entity_of: &[Option<usize>], lexicon: &Lexicon, panel: &mut Panel) {
+fn note_files_apart(
+    records: &Anchors,
+    series: &[Series],
+    entity_of: &[Option<usize>],
+    lexicon: &Lexicon,
+    panel: &mut Panel,
+) {
     if lexicon.data.files.len() < 2 {
         return;
     }
     let mut files = vec![None; panel.entities.len()];
-    let is_shared = records.iter().any(|(&(entity, _), &origin)| {
+    let mut is_elsewhere_too = |record: usize, origin: Origin| {
         let file = panel.places.file(origin);
-        let member = entity_of[entity as usize].filter(|&entity| !panel.entities[entity].is_total);
-        member.is_some_and(|entity| *files[entity].get_or_insert(file) != file)
+        let member = records.get_index(record).and_then(|((entity, _), _)| entity_of[*entity as usize]);
+        member
+            .filter(|&entity| !panel.entities[entity].is_total)
+            .is_some_and(|entity| *files[entity].get_or_insert(file) != file)
+    };
+    // A row that an earlier file has too leaves no record of its own: only its values, or nothing if they are the same.
+    let values = series.iter().flat_map(|one| {
+        let filled = (0..one.values.len()).filter(|&record| !one.values[record].is_nan());
+        let clashes = one.clashes.iter().map(|&(record, _, origin)| (record, origin));
+        filled.map(|record| (record, one.origins.get(record, records[record]))).chain(clashes)
     });
-    if !is_shared {
+    let is_shared =
+        records.values().copied().enumerate().chain(values).any(|(record, origin)| is_elsewhere_too(record, origin));
+    if !is_shared && files.iter().flatten().collect::<BTreeSet<_>>().len() > 1 {
         let [zh, en] = [Language::Zh, Language::En].map(|language| lexicon.vocabulary.entity_label(language));
         panel.notes.push(text!(
             "这些文件没有一个共同的{zh}。若本应有，请核对名称或代码的写法。",

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use jiff::ZonedDateTime;
 use lockgate_core::data::Data;
+use lockgate_core::job::Job;
+use lockgate_core::route::Route;
 use lockgate_core::{Catalog, Engine, Language, Request, Result};
 use lockgate_data::Panel;
 use lockgate_question::Overruled;
@@ -26,6 +28,12 @@ impl Loaded {
 
     pub(crate) fn of(tables: Arc<Tables>, catalog: &Catalog) -> Option<Loaded> {
         Some(Loaded { panel: tables.as_read(catalog.vocabulary()).ok()?, tables })
+    }
+
+    /// Where a job goes once these tables are at hand: to a report, or to a direct answer.
+    pub fn route(&self, catalog: &Catalog, mut job: Job) -> Result<Route> {
+        let names = self.tables.names(&self.panel, catalog.vocabulary());
+        lockgate_question::hand_over(catalog, &mut job, (&self.panel, names), this_year()).map(|()| job.route)
     }
 
     /// Those of the catalogue's suggested questions that fit these tables.

@@ -113,11 +113,14 @@ fn input(catalog: &Catalog, route: &Route, name: &str, standing: Option<&Standin
     let mut choices = choices(catalog, route, name, language);
     let default = field.default.as_ref().map(|default| default.preview(80));
     let routed = route.model_family.as_ref().and_then(|to| match name {
- FAMILY_INPUT => Some(to.model_family_id.clone()),
- METHOD_INPUT => to.model_method.clone(),
- _ => None,
- });
- let unless_given = match (standing.filter(|standing| standing.job.inputs.contains_key(name)), routed.filter(|_| standing.is_some()).or(default)) {
+        FAMILY_INPUT => Some(to.model_family_id.clone()),
+        METHOD_INPUT => to.model_method.clone(),
+        _ => None,
+    });
+    let unless_given = match (
+        standing.filter(|standing| standing.job.inputs.contains_key(name)),
+        routed.filter(|_| standing.is_some()).or(default),
+    ) {
         (Some(Standing { job, panel, .. }), _) => shown(catalog, job, name, *panel, language),
         (None, Some(all)) if all == "*" => language.pick("全部", "all").into(),
         (None, Some(default)) => {

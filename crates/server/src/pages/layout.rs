@@ -63,7 +63,7 @@ pub fn page(title: &str, address: &str, caller: &Caller, content: Markup) -> Pag
             }
             a id="language" lang=(other) href={ "/language?to=" (other) "&then=" (encoded(address)) } { (its_name) }
         }
-        main { (content) }
+        main data-shown-to=(caller.name(None).unwrap_or_default()) { (content) }
         (for_scripts(address, language))
     };
     Html(document(title, language, head, body))

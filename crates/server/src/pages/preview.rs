@@ -92,8 +92,11 @@ fn tables(engine: &Engine, workflow_id: &str, data: &Data, language: Language) -
     let names: IndexSet<Option<&str>> = data.files.iter().map(|file| file.table.as_deref()).collect();
     // The only table needs no name.
     let unnamed = reads.named.first().filter(|_| !reads.panel).map(String::as_str);
-    let of_sample = || Loaded::new(&sample(catalog).filter(|_| reads.panel)?, catalog);
-    let loaded = unnamed.is_none().then(|| Loaded::new(data, catalog).or_else(of_sample)).flatten();
+    let loaded = if reads.panel {
+        or_the_sample(data, catalog)
+    } else {
+        Loaded::new(data, catalog).filter(|_| unnamed.is_none())
+    };
     let read = html! {
         div id="preview" aria-live="polite" {
             @for name in names {
@@ -119,6 +122,11 @@ fn tables(engine: &Engine, workflow_id: &str, data: &Data, language: Language) -
 fn shared_names(data: &Data) -> IndexSet<&str> {
     let mut seen = IndexSet::new();
     data.files.iter().map(|file| file_name(&file.name)).filter(|name| !seen.insert(*name)).collect()
+}
+
+/// The panel that a run would read.
+pub fn or_the_sample(data: &Data, catalog: &Catalog) -> Option<Loaded> {
+    Loaded::new(data, catalog).or_else(|| Loaded::new(&sample(catalog)?, catalog))
 }
 
 fn sample(catalog: &Catalog) -> Option<Data> {

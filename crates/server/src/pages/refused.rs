@@ -26,7 +26,7 @@ pub fn refused(refusal: &Refusal, caller: &Caller, address: &str, has_token: boo
             (alert(refusal.message.get(language), language))
             @if refusal.status == StatusCode::CONFLICT {
                 p { a href=(layout::local(address)) { (language.pick("刷新页面", "Reload the page")) }
-                    (language.pick("，查看运行现在的情况。你输入的文字会保留。", " to see where the run stands. What you typed is kept.")) }
+                    (language.pick("，查看现在的情况。你输入的文字会保留。", " to see how things stand. What you typed is kept.")) }
             }
         }
         p.quiet { (language.pick("返回上一页即可修改后重试。", "Go back to change it and try again.")) }
@@ -62,7 +62,7 @@ pub fn in_page_terms(message: &str, language: Language) -> Markup {
     let field = |found: &Captures| {
         let flag = found.get(1).or(found.get(3)).map_or("", |flag| flag.as_str());
         let is_a_placeholder =
-            |value: &&str| value.contains(['…', '=']) || value.chars().all(|c| c.is_ascii_uppercase());
+            |value: &&str| value.contains(['…', '=', '|']) || value.chars().all(|c| c.is_ascii_uppercase());
         let value = found.get(2).map(|value| value.as_str()).filter(|value| !is_a_placeholder(value));
         table_fields::field_for(flag, value, language).map_or_else(|| found[0].to_owned(), |field| format!("“{field}”"))
     };

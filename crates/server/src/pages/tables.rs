@@ -75,11 +75,12 @@ pub async fn page(State(desk): Shared, Extension(caller): Extension<Caller>, Pat
     .await
 }
 
-fn changes(desk: &Desk, Kept { id, name, data, .. }: &Kept, language: Language) -> Markup {
+fn changes(desk: &Desk, Kept { id, name, data, changed_at, .. }: &Kept, language: Language) -> Markup {
     let address = format!("/tables/{id}");
     html! {
         p { a href={ "/?tables=" (id) } { (language.pick("就这些表格提问", "Ask of these tables")) } }
         form.card method="post" action=(address) enctype="multipart/form-data" data-draft="kept" data-preview={ (address) "/preview" } data-limit=(desk.settings.upload_bytes) {
+            input type="hidden" name="shown" value=(changed_at);
             (name_field(name, language))
             (table_fields::present(&data.files, &address, language))
             (table_fields::upload(language.pick("添加文件，如下个月的月报", "Add files, such as next month's bulletin")))
@@ -117,6 +118,7 @@ pub async fn change(
     mut changes: Changes,
 ) -> Answer<Redirect> {
     let edit = move |kept: &mut Kept| {
+        changes.check_is_of(kept.changed_at)?;
         kept.name = changes.0.keep_as.take().unwrap_or(kept.name.clone());
         changes.to_tables(&kept.data).map(|data| kept.data = data)
     };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::extract::{FromRequest, Multipart};
+use axum::http::StatusCode;
 use lockgate_core::data::{Data, DataFile, Hints};
 use lockgate_core::job::Origin;
 use lockgate_core::{Request, text};
@@ -29,6 +30,7 @@ impl Changes {
                 "`tables` is only for a new run. Give the files in `data`."
             )));
         }
+        self.check_is_of(snapshot.run.revision)?;
         let job = snapshot.job();
         let files = self.files_after(&job.data.files, &|file| Ok(snapshot.with_bytes(file)?))?;
         let replaces_reading = self.0.is_form && self.settle_reading(&job.data)?;
@@ -48,6 +50,15 @@ impl Changes {
             }
         });
         Ok(if replaces_reading { request.replacing_reading() } else { request })
+    }
+
+    /// A form that was left open lacks what has been added since, and would take that away.
+    pub fn check_is_of(&self, now: impl ToString) -> Answer<()> {
+        let outdated = text!("你打开页面之后，这里已有改动。", "this has been changed since you opened the page.");
+        match &self.0.shown {
+            Some(shown) if *shown != now.to_string() => Err(Refusal::new(StatusCode::CONFLICT, outdated)),
+            _ => Ok(()),
+        }
     }
 
     /// What a form makes of kept tables, whose files have their bytes.

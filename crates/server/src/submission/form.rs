@@ -105,6 +105,7 @@ pub async fn read(mut parts: Multipart) -> Answer<Submission> {
             ("keep", None) => all.keep.get_or_insert_default().extend(Some(text()).filter(|name| !name.is_empty())),
             ("keep_as", None) => all.keep_as = Some(text()),
             ("clear", None) => all.cleared.push(text()),
+            ("shown", None) => all.shown = Some(text()),
             ("sure", None) => all.sure = Some(text()),
             ("data", table) => all.data.push(upload(table)?),
             ("input", Some(name)) if file_name.is_some() => {

@@ -67,6 +67,9 @@ pub struct Submission {
     /// How the person answered what the page asked them before it went on.
     #[serde(skip)]
     pub sure: Option<String>,
+    /// Which state of a run or of kept tables a form showed.
+    #[serde(skip)]
+    pub shown: Option<String>,
     /// A form's idempotency key.
     #[serde(skip)]
     pub key: Option<String>,

@@ -81,7 +81,8 @@ fn a_set_in_the_first_format_opens_with_its_settings() {
     let hash = lockgate_core::log::Blob::new(table.as_bytes()).hash().to_owned();
     let data = json!({"files": [{"name": "a.csv", "content": hash, "sample": false}], "hints": {"decimal": "comma"}});
     let list = json!({"name": "Year", "owner": null, "changed_at": "2026-01-01T00:00:00Z", "data": data});
-    desk.write(&format!(".lockgate/kept-tables/a/{hash}"), table).write(".lockgate/kept-tables/a/tables.json", list.to_string());
+    desk.write(&format!(".lockgate/kept-tables/a/{hash}"), table)
+        .write(".lockgate/kept-tables/a/tables.json", list.to_string());
     let server = desk.serve("");
     let run = server.stopped(&server.submit(json!({"question": "What is the GDP of Ash?", "tables": "Year"})));
     assert_eq!(run["outputs"]["answer"]["rows"][0]["value"], 1.25);

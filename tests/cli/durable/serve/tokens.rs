@@ -13,8 +13,13 @@ fn to_a_token_that_only_submits_another_s_run_is_as_one_that_does_not_exist() {
     let [id, own, _] = ["secret --by Ann", "mine --by Bob", "secret"].map(|words| desk.id(&format!("run {words}")));
     let server = desk.serve("");
     let api = ["", "/trace", "/events", "/artifacts/memo/memo.md"].map(|rest| format!("/api/runs/ID{rest}"));
-    let read = api.iter().map(String::as_str).chain(["/runs/ID", "/runs/ID/page.html", "/runs/ID/records", "/runs/ID/files/memo/memo.md"]).map(|path| (Method::GET, path));
-    let changed = ["/runs/ID/preview", "/runs/ID/route", "/runs/ID/resume", "/api/runs/ID/resume", "/api/runs/ID/cancel"];
+    let read = api
+        .iter()
+        .map(String::as_str)
+        .chain(["/runs/ID", "/runs/ID/page.html", "/runs/ID/records", "/runs/ID/files/memo/memo.md"])
+        .map(|path| (Method::GET, path));
+    let changed =
+        ["/runs/ID/preview", "/runs/ID/route", "/runs/ID/resume", "/api/runs/ID/resume", "/api/runs/ID/cancel"];
     for (method, path) in read.chain(changed.map(|path| (Method::POST, path))) {
         let ask = |id: &str, token: &str| {
             let (status, said) = sent(server.request(method.clone(), &path.replace("ID", id)).bearer_auth(token));

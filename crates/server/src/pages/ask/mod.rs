@@ -75,7 +75,7 @@ fn form(desk: &Desk, engine: &Engine, chosen: &Chosen, caller: &Caller) -> Answe
                     button hidden {}
                     label { (language.pick("你想知道什么？", "What do you want to know?")) textarea name="question" rows="2" autofocus {} }
                     (shown.suggested)
-                    (route::part(engine, Submission { workflow_id: Some(chosen.workflow.clone()), ..Submission::default() }, language))
+                    (route::part(engine, Submission { workflow_id: Some(chosen.workflow.clone()), ..Submission::default() }, None, language))
                     div.fields {
                         label { (language.pick("工作流", "Workflow")) (workflows(engine, &chosen.workflow, language)) }
                         (fields::name(caller, false))

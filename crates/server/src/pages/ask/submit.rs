@@ -32,12 +32,14 @@ fn start(desk: &Desk, caller: &Caller, mut sent: Submission) -> Answer {
     }
     let (key, sure) = (sent.key.take(), sent.sure.take());
     let to_keep = sent.keep_as.take().map(|name| (name, sent.data()));
-    let may_conflict = !sent.typed.is_empty() && sure.as_deref() != Some(BY_INPUTS);
+    let may_conflict = !sent.typed.is_empty();
     let mut request = desk.request_of(caller, sent)?;
     // A request that cannot be read is refused below.
     let conflicts = if may_conflict { overruled(&engine, request.clone()).unwrap_or_default() } else { Vec::new() };
     if sure.as_deref() == Some(BY_QUESTION) {
         request = conflicts.iter().fold(request, |request, one| request.without_input(&one.input));
+    } else if sure.as_deref() == Some(BY_INPUTS) {
+        request = conflicts.iter().flat_map(|one| &one.rival).fold(request, |request, rival| request.input(rival, ()));
     } else if !conflicts.is_empty() {
         let words = conflicts.iter().map(|one| (&*one.input, &*one.words));
         return which_counts(&engine, request, words, caller);

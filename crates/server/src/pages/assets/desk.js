@@ -1,6 +1,6 @@
 // Starts the other scripts, follows a run, and changes the language in place.
 
-import { all, parsed, personalise } from "./dom.js";
+import { READER, all, headers, parsed, personalise } from "./dom.js";
 import { isUnderWay, replace, restore, save, showUnsent } from "./drafts.js";
 import { clearSaid, noteTicket, submitted } from "./forms.js";
 import { catchUp, edited } from "./hints.js";
@@ -20,7 +20,7 @@ async function arrived() {
 
 /** @param {string} address */
 const textAt = (address) =>
-  fetch(address).then((response) => (response.ok ? response.text() : "")).catch(() => "");
+  fetch(address, { headers: headers() }).then((response) => (response.ok ? response.text() : "")).catch(() => "");
 
 async function follow() {
   const now = () => document.getElementById("run");
@@ -44,7 +44,7 @@ async function follow() {
 async function changeLanguage(address) {
   const response = await fetch(address).catch(() => undefined);
   const page = parsed((await response?.text()) ?? "");
-  if (!page.querySelector("main")) return location.assign(address);
+  if (page.querySelector("main")?.dataset.shownTo !== READER) return location.assign(address);
   history.replaceState(history.state, "", response?.url);
   Object.assign(document, { title: page.title }).documentElement.lang = page.documentElement.lang;
   replace(document.body, page.body);

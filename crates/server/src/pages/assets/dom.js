@@ -4,6 +4,12 @@
 
 const NAME = "lockgate_name";
 
+/** The holder of the token that this page was written for. */
+export const READER = document.querySelector("main")?.dataset.shownTo ?? "";
+
+/** With these the server answers in the page's language, and only if its reader is still the one who is signed in. */
+export const headers = () => ({ "Accept-Language": document.documentElement.lang, "Lockgate-Shown-To": encodeURIComponent(READER) });
+
 /** @param {string} html */
 export const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 

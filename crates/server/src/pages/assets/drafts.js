@@ -1,15 +1,21 @@
 // What a person has typed and not sent. It outlasts a reload, Back, the other language and a run that moves on.
 // Text whose field has gone is shown to its writer until they discard it.
 
-import { all, fieldsOf, personalise, saying } from "./dom.js";
+import { READER, all, fieldsOf, personalise, saying } from "./dom.js";
 
 /** @typedef {import("./dom.js").Field} Field */
-/** @typedef {{key: string, value: string, base: string, isText: boolean, isFile: boolean, files?: FileList | null}} Typed */
+/** @typedef {{key: string, value: string, base: string, isText: boolean, isFile: boolean, isChoice: boolean, files?: FileList | null}} Typed */
 
-const STORED = `lockgate ${location.pathname}`;
+const STORED = `lockgate ${READER} ${location.pathname}`;
 
 /** What has no field on the page as it is now. It may get one, as when the route or the run changes. */
-let pending = /** @type {Typed[]} */ (history.state?.typed ?? JSON.parse(sessionStorage.getItem(STORED) ?? "[]"));
+let pending = /** @type {Typed[]} */ (history.state?.[STORED] ?? JSON.parse(sessionStorage.getItem(STORED) ?? "[]"));
+
+// A link that names the tables to ask of wins over an earlier choice.
+const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+if (arrival?.type === "navigate" && new URLSearchParams(location.search).get("tables")) {
+  pending = pending.filter(({ isChoice, isFile }) => !isChoice && !isFile);
+}
 
 /** @param {Field} field */
 const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
@@ -46,14 +52,18 @@ const draftFields = (place) => fieldsOf(place).filter((field) => field.type !== 
  * @returns {Typed[]}
  */
 function typedIn(place) {
-  return draftFields(place)
-    .filter(isChanged)
+  const fields = draftFields(place);
+  // Which tables are chosen by default can change, so the choice is kept with whatever was typed about them.
+  const isKept = (/** @type {Field} */ field) => (field.type === "radio" ? field.checked : isChanged(field));
+  return (fields.some((field) => field.name !== "by" && isChanged(field)) ? fields : [])
+    .filter(isKept)
     .map((field) => ({
       key: keyOf(field),
       value: valueOf(field),
       base: baseOf(field),
       isText: ["text", "textarea"].includes(field.type) && field.name !== "by",
       isFile: field.type === "file",
+      isChoice: field.type === "radio",
       files: field.files,
     }));
 }
@@ -71,9 +81,9 @@ export function save() {
  * @param {Typed} typed
  * @param {Field | undefined} field
  */
-function putBack({ value, base, isFile, files }, field) {
+function putBack({ value, base, isFile, isChoice, files }, field) {
   if (!field || valueOf(field) === value) return Boolean(field);
-  if (baseOf(field) !== base || (isFile && !files)) return false;
+  if ((baseOf(field) !== base && !isChoice) || (isFile && !files)) return false;
   if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) return false;
   if (isFile) field.files = files ?? null;
   else if (isTicked(field)) field.checked = value === "true";
@@ -96,11 +106,14 @@ export function restore() {
 /** The fields of such a run may yet come back. */
 export const isUnderWay = () => Boolean(document.querySelector("#run:is([data-status=queued], [data-status=running])"));
 
-/** Says which files the browser has forgotten, so that nothing runs without them. Then forgets all that has no field. */
+/** Asks again for files and tables that are gone, so that nothing runs on others. Then forgets all that has no field. */
 export function settle() {
   if (isUnderWay()) return;
   const fields = new Map(draftFields(document).map((field) => [keyOf(field), field]));
   for (const { key, value, isFile } of pending) if (isFile) askAgain(fields.get(key), saying("file-lost", value));
+  if (pending.some(({ isChoice }) => isChoice)) {
+    for (const field of fields.values()) if (field.type === "radio") Object.assign(field, { checked: false, required: true });
+  }
   pending = pending.filter((typed) => typed.isText && document.getElementById("run"));
 }
 
@@ -157,5 +170,5 @@ export function replace(old, fresh) {
 export function forget(form, sent) {
   const [typed, keys] = [typedIn(document), new Set(sent.map(keyOf))];
   sessionStorage.setItem(STORED, JSON.stringify(storable([...pending, ...typed.filter(({ key }) => !keys.has(key))])));
-  if (form.id === "ask") history.replaceState({ typed: storable(typed) }, "");
+  if (form.id === "ask") history.replaceState({ [STORED]: storable(typed) }, "");
 }

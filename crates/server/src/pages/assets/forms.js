@@ -1,12 +1,15 @@
 // Sends a form without leaving the page, so that a refusal or a question loses nothing.
 
-import { fieldsOf, parsed, personalise, rememberName, saying } from "./dom.js";
+import { fieldsOf, headers, parsed, personalise, rememberName, saying } from "./dom.js";
 import { askAgain, forget } from "./drafts.js";
 
 /** @typedef {import("./dom.js").Field} Field */
 
 /** @type {string | undefined} What the run waited for when this page first showed it waiting. */
 let openedAt;
+
+/** @type {string | undefined} */
+let suggested;
 
 export function noteTicket() {
   openedAt ??= document.getElementById("run")?.dataset.ticket;
@@ -44,9 +47,9 @@ export async function post(form, address, data, signal) {
   if (size > limit) return saying("too-large", String(limit / 2 ** 20));
   const pairs = () => new URLSearchParams([...data].map(([name, value]) => [name, String(value)]));
   const body = form.enctype === "multipart/form-data" ? data : pairs();
-  const headers = { "Accept-Language": document.documentElement.lang };
+  
   try {
-    const response = await fetch(address, { method: "POST", body, headers, signal });
+    const response = await fetch(address, { method: "POST", body, headers: headers(), signal });
     if (response.ok) return response;
     if (response.status === 401) return saying("signed-out");
     const said = parsed(await response.text()).getElementById("said");
@@ -79,9 +82,10 @@ export async function submitted(event) {
   if (form.ariaBusy) return;
   const pressed = /** @type {HTMLButtonElement | null} */ (event.submitter);
   const fields = fieldsSentBy(form);
-  // A suggested question is asked as if it had been typed.
-  if (pressed?.name === "question") Object.assign(fields.find(({ name }) => name === "question") ?? {}, { value: pressed.value });
   const data = new FormData(form, pressed);
+  // A suggestion is asked in place of what is typed, also after the page has put a question about it.
+  if (pressed?.name !== "sure") suggested = pressed?.name === "question" ? pressed.value : undefined;
+  if (suggested) data.set("question", suggested);
   for (const field of fields) if (field.form !== form) data.append(field.name, field.value);
   if (form.matches(".verdict") && openedAt) data.append("opened", openedAt);
   if (data.get("by")) rememberName(String(data.get("by")));
@@ -91,7 +95,8 @@ export async function submitted(event) {
   const answer = await post(form, address, data);
   if (answer instanceof Response) {
     // A form that goes back is asked again, and its answers are then still wanted.
-    forget(form, fields.filter(({ name }) => !(pressed?.value === "revise" && name.startsWith("answer."))));
+    const unsent = pressed?.value === "revise" ? /^answer\./ : suggested && form.id !== "ask" ? /^question$/ : /^$/;
+    forget(form, fields.filter(({ name }) => !unsent.test(name)));
     return location.assign(answer.url);
   }
   form.ariaBusy = null;

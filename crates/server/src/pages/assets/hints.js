@@ -20,7 +20,11 @@ async function update(form, part, isSent) {
   const address = form.dataset[part];
   if (!address || !form.querySelector(`#${part}`)) return;
   const data = new FormData();
-  for (const [name, value] of new FormData(form)) if (isSent(name)) data.append(name, value);
+  for (const [name, value] of new FormData(form)) {
+    // A large file is not sent again at each pause in typing. The route then says what depends on it.
+    const isSpared = part === "route" && value instanceof File && value.size > 2 ** 20;
+    if (isSent(name)) data.append(name, isSpared ? new File([], value.name) : value);
+  }
   const mine = new AbortController();
   asking.get(part)?.abort();
   asking.set(part, mine);
@@ -56,7 +60,7 @@ function empty(form, names) {
 async function updateRoute(form) {
   const where = () => ({ .../** @type {HTMLElement | null} */ (form.querySelector("#route"))?.dataset });
   const before = where();
-  await update(form, "route", (name) => ROUTE.test(name));
+  await update(form, "route", (name) => ROUTE.test(name) || (form.id === "ask" && TABLES.test(name)));
   const after = where();
   // A model that was chosen for one question is not meant for a question that names another.
   if (before.family && after.family !== before.family && empty(form, /^input\.model_(family_id|method)$/)) await updateRoute(form);
@@ -86,6 +90,7 @@ export function edited({ target, type }) {
   } else if (type === "change" && TABLES.test(name)) {
     followChoiceOfTables(form);
     updatePreview(form);
+    if (form.id === "ask") updateRoute(form);
   }
 }
 

@@ -40,6 +40,7 @@ fn changes(view: &View, Served { caller, upload_bytes, .. }: &Served) -> Markup 
     let reads = lockgate_runner::tables_read(engine, &run.workflow_id);
     html! {
         form method="post" action={ (address) "/resume" } enctype="multipart/form-data" data-draft="resume" data-route={ (address) "/route" } data-preview={ (address) "/preview" } data-limit=(upload_bytes) {
+            input type="hidden" name="shown" value=(run.revision);
             (inputs(engine, &run.route, &Standing { run, job, panel: view.panel() }, language))
             (table_fields::present(&job.data.files, &address, language))
             @if reads.panel || reads.named.len() == 1 { (table_fields::upload(language.pick("添加表格", "Add tables"))) }
@@ -68,7 +69,7 @@ pub async fn route(
     desk.does(move |desk| {
         let snapshot = desk.snapshot(&caller, &id)?;
         let (engine, job, loaded) = (snapshot.engine()?, snapshot.job(), snapshot.loaded()?);
-        let route = with_chosen_model(engine.catalog(), job.request().amended(changes.to(&snapshot)?))?;
+        let route = with_chosen_model(engine.catalog(), job.request().amended(changes.to(&snapshot)?))?.route;
         let standing = Standing { run: &snapshot.run, job: &job, panel: loaded.as_ref().map(|loaded| &*loaded.panel) };
         Ok(Html(inputs(&engine, &route, &standing, caller.language).into_string()))
     })

@@ -47,6 +47,8 @@ struct View<'a> {
     job: Job,
     trace: Vec<TraceLine>,
     drafts: Vec<Draft>,
+    /// The steps whose words can be sent back, each with its name.
+    parts: Vec<(TraceLine, String)>,
     /// A catalogue that this version refuses is absent, and its run can still be read.
     engine: Option<Engine>,
     /// Its panel, on a served page of a run that has stopped.
@@ -64,16 +66,9 @@ struct Served<'a> {
 impl<'a> View<'a> {
     fn of(snapshot: &'a Snapshot, language: Language) -> Result<View<'a>> {
         let (job, trace, drafts) = (snapshot.job(), snapshot.trace()?, snapshot.drafts());
-        Ok(View {
-            snapshot,
-            run: &snapshot.run,
-            job,
-            trace,
-            drafts,
-            engine: snapshot.engine().ok(),
-            loaded: None,
-            language,
-        })
+        let (run, engine) = (&snapshot.run, snapshot.engine().ok());
+        let view = View { snapshot, run, job, trace, drafts, parts: Vec::new(), engine, loaded: None, language };
+        Ok(View { parts: names::parts(&view)?, ..view })
     }
 
     fn catalog(&self) -> Option<&Catalog> {
@@ -82,6 +77,16 @@ impl<'a> View<'a> {
 
     fn panel(&self) -> Option<&lockgate_data::Panel> {
         self.loaded.as_ref().map(|loaded| &*loaded.panel)
+    }
+
+    /// What an issue says, after the part that it is about if the run has several.
+    fn located(&self, message: &str) -> String {
+        let raised = |(part, _): &&(TraceLine, String)| part.issues.iter().any(|issue| issue.message == message);
+        let names = self.parts.iter().filter(raised).map(|(_, name)| name).filter(|_| self.parts.len() > 1);
+        match self.language.list(names) {
+            names if names.is_empty() => message.to_owned(),
+            names => text!("{names}：{message}", "{names}: {message}").into_language(self.language),
+        }
     }
 
     fn address(&self) -> String {
@@ -157,7 +162,7 @@ fn content(view: &View, served: Option<&Served>) -> Result<Markup> {
         (standing::card(view, charts, is_for_reading))
         (report::changes(view))
         @if let Some(served) = served {
-            (review::forms(view, served.caller)?)
+            (review::forms(view, served.caller))
             (going_on::resume_form(view, served))
         }
     };

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use lockgate_core::Result;
+use lockgate_core::review::Waiting;
 use lockgate_core::trace::Draft;
 use lockgate_runner::TraceLine;
 
@@ -27,14 +29,45 @@ pub fn of_drafts(view: &View) -> Vec<String> {
     numbered(view.drafts.iter().map(name).collect())
 }
 
-/// For each of `parts`: its step's title, after the name of the report that was written beside that step.
-pub fn of_parts(parts: &[TraceLine], view: &View) -> Vec<String> {
+/// The item of the round that a step waits in. A file goes by its name, and not by its place on the server.
+pub fn item(waiting: &Waiting) -> Option<&str> {
+    let item = waiting.item.as_deref()?;
+    let path = std::path::Path::new(item);
+    if path.is_absolute() { path.file_name()?.to_str().filter(|name| !name.ends_with('…')) } else { Some(item) }
+}
+
+/// What the page calls any step. The rounds of a review are told apart by what each asked.
+pub fn of_step(path: &str, view: &View) -> String {
+    let of_part = view.parts.iter().find(|(part, _)| *part.path == *path).map(|(_, name)| name.clone());
+    let of_entry = |entry: &TraceLine| match entry.notes.first().filter(|_| &*entry.node == "human_review") {
+        Some(asked) => lockgate_core::Value::from(&**asked).preview(80),
+        None => entry.title.to_string(),
+    };
+    of_part.or_else(|| view.trace.iter().find(|entry| *entry.path == *path).map(of_entry)).unwrap_or(path.to_owned())
+}
+
+/// The steps whose words can be sent back, each with its name: the run's own first, and rounds in their order.
+pub fn parts(view: &View) -> Result<Vec<(TraceLine, String)>> {
+    let mut parts = view.snapshot.revisable()?;
+    let piece = |piece: &str| (piece.parse::<usize>().ok(), piece.to_owned());
+    parts.sort_by_cached_key(|part| {
+        part.path.rsplit_once('/').map(|(block, _)| block.split(['[', ']']).map(piece).collect::<Vec<_>>())
+    });
+    let names = of_parts(&parts, view);
+    Ok(parts.into_iter().zip(names).collect())
+}
+
+/// For each of `parts`: its step's title, after the item or the report that it was written for.
+fn of_parts(parts: &[TraceLine], view: &View) -> Vec<String> {
     let block = |path: &str| path.rsplit_once('/').map_or("", |(block, _)| block).to_owned();
     let reports = view.drafts.iter().zip(of_drafts(view)).filter(|(draft, _)| super::report::page_of(draft).is_some());
     let reports: HashMap<String, String> =
         reports.map(|(draft, name)| (block(&block(&draft.files[0].name)), name)).collect();
-    let name = |part: &TraceLine| match reports.get(&block(&part.path)).filter(|_| reports.len() > 1) {
-        Some(report) => format!("{report} · {}", part.title),
+    let of_round =
+        |path: &str| view.run.waiting.iter().find(|waiting| block(&waiting.step) == block(path)).and_then(item);
+    let of_report = |path: &str| reports.get(&block(path)).filter(|_| reports.len() > 1).map(String::as_str);
+    let name = |part: &TraceLine| match of_round(&part.path).or(of_report(&part.path)) {
+        Some(place) => format!("{place} · {}", part.title),
         None => part.title.to_string(),
     };
     numbered(parts.iter().map(name).collect())

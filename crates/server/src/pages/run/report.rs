@@ -151,14 +151,14 @@ pub fn used_a_model(entry: &TraceLine) -> bool {
 
 pub fn changes(view: &View) -> Markup {
     let (View { run, language, .. }, number) = (view, view.run.revision);
-    let title = |path: &str| view.trace.iter().rfind(|entry| *entry.path == *path).map(|entry| entry.title.clone());
+
     html! {
         @if !run.changes.is_empty() {
             section.card id="changes" {
                 h2 { (text!("第 {number} 版的改动", "Changed in revision {number}").get(*language)) }
                 @for change in &run.changes {
                     details open[change.file.is_none()] {
-                        summary title=(change.step) { (title(&change.step).unwrap_or_default()) @if let Some(file) = &change.file { " " code { (file_name(file)) } } }
+                        summary title=(change.step) { (names::of_step(&change.step, view)) @if let Some(file) = &change.file { " " code { (file_name(file)) } } }
                         div.diff { @for line in change.diff.lines() { @if line.starts_with('-') { del { (line) } } @else { ins { (line) } } } }
                     }
                 }

@@ -1,7 +1,7 @@
-//! The reviewer's forms. The parts of the wording are fields of the first, so no verdict can pass over an edit.
+//! The reviewer's forms. The parts of the wording are sent with each, so no verdict can pass over an edit.
 
 use lockgate_core::review::{Ask, Waiting};
-use lockgate_core::{Language, Result, Status, Value, text};
+use lockgate_core::{Language, Status, Value, text};
 use lockgate_runner::TraceLine;
 use maud::{Markup, html};
 
@@ -17,36 +17,28 @@ const OFFERED: usize = 30;
 pub const WORDS: &str = "text.";
 pub const NOTE: &str = "note.";
 
-pub fn forms(view: &View, caller: &Caller) -> Result<Markup> {
-    let View { run, language, .. } = *view;
-    if !caller.may(Grant::Review) || !view.snapshot.takes_revisions() {
-        return Ok(html! {});
-    }
-    let parts = parts(view)?;
+pub fn forms(view: &View, caller: &Caller) -> Markup {
+    let View { run, language, ref parts, .. } = *view;
+    let is_waiting = run.status == Status::NeedsHumanReview;
     let more = run.waiting.len().saturating_sub(OFFERED);
-    Ok(html! {
-        section.card id="review" {
-            h2 { (language.pick("复核", "Review")) }
-            @if run.status == Status::NeedsHumanReview {
-                (verdict(view, run.waiting.first(), &parts, caller))
-                @for waiting in run.waiting.iter().take(OFFERED).skip(1) { (verdict(view, Some(waiting), &[], caller)) }
-                @if more > 0 { p.quiet { (text!("答复这些之后，还有 {more} 项。", "{more} more will show as these are answered.").get(language)) } }
-            } @else {
-                (form(view, None, html! { (editors(&parts, view)) (fields::name(caller, true)) (send_back(language)) }))
+    html! {
+        @if caller.may(Grant::Review) && view.snapshot.takes_revisions() {
+            section.card id="review" {
+                h2 { (language.pick("复核", "Review")) }
+                @if is_waiting && run.waiting.len() < 2 {
+                    (verdict(view, run.waiting.first(), parts, caller))
+                } @else {
+                    @for waiting in run.waiting.iter().take(OFFERED).filter(|_| is_waiting) { (verdict(view, Some(waiting), &[], caller)) }
+                    @if more > 0 { p.quiet { (text!("答复这些之后，还有 {more} 项。", "{more} more will show as these are answered.").get(language)) } }
+                    @if !parts.is_empty() { (form(view, None, html! { (editors(parts, view)) (fields::name(caller, true)) (send_back(language)) })) }
+                }
             }
         }
-    })
+    }
 }
 
-/// The steps whose words can be sent back, each with its name: the run's own first, and rounds in their order.
-pub fn parts(view: &View) -> Result<Vec<(TraceLine, String)>> {
-    let mut parts = view.snapshot.revisable()?;
-    let piece = |piece: &str| (piece.parse::<usize>().ok(), piece.to_owned());
-    parts.sort_by_cached_key(|part| {
-        part.path.rsplit_once('/').map(|(block, _)| block.split(['[', ']']).map(piece).collect::<Vec<_>>())
-    });
-    let names = names::of_parts(&parts, view);
-    Ok(parts.into_iter().zip(names).collect())
+pub fn is_json(part: &TraceLine) -> bool {
+    part.writes.values().any(|value| value.as_str().is_none())
 }
 
 pub fn wording(part: &TraceLine) -> String {
@@ -80,7 +72,7 @@ fn verdict(view: &View, waiting: Option<&Waiting>, parts: &[(TraceLine, String)]
     let kind = waiting.map(|waiting| waiting.kind);
     let fields = html! {
         @if let Some(waiting) = waiting {
-            p.finding title=(waiting.step) { @if let Some(item) = &waiting.item { strong { (item) } " " } (waiting.message) }
+            p.finding title=(waiting.step) { @if let Some(item) = names::item(waiting) { strong { (item) } " " } (waiting.message) }
         }
         @if let Some(terms) = terms { (terms::shown(terms, view.snapshot, language)) (terms::form(terms, language)) }
         @if kind == Some(Ask::InterruptedCall) {
@@ -121,7 +113,7 @@ fn editors(parts: &[(TraceLine, String)], view: &View) -> Markup {
                 p.quiet { (language.pick("所有改动会作为一个新版本一起退回。", "All your changes go back together, as one revision.")) }
                 @for (part, name) in parts {
                     @let now = wording(part);
-                    details.part id={ "part-" (part.path) } data-name=(name) data-json[part.writes.values().all(|value| value.as_str().is_none())] {
+                    details.part id={ "part-" (part.path) } data-name=(name) data-json[is_json(part)] {
                         summary { (name) " " span.quiet { (Value::from(&*now).preview(30)) } }
                         div.editor {
                             label { (language.pick("直接改写", "Change the wording yourself")) textarea name={ (WORDS) (part.path) } rows="7" { "\n" (now) } }

@@ -1,5 +1,6 @@
 //! Where a run stands, and what people have done to it.
 
+use indexmap::IndexSet;
 use lockgate_core::job::Origin;
 use lockgate_core::review::{Review, Verdict};
 use lockgate_core::spec::FieldType;
@@ -7,7 +8,7 @@ use lockgate_core::{Language, Status, text};
 use lockgate_runner::Run;
 use maud::{Markup, html};
 
-use super::{View, report};
+use super::{View, names, report};
 use crate::pages::refused::in_page_terms;
 use crate::pages::{fields, layout, words};
 
@@ -19,7 +20,7 @@ pub fn card(view: &View, charts: Markup, is_beside_report: bool) -> Markup {
     html! {
         section.card id="standing" {
             @if !is_answered { h2 { (words::capitalised(run.status_in_words().get(language))) } }
-            div.reasons { (layout::bullets(run.why().map(|reason| in_page_terms(&with_labels(reason, view), language)))) }
+            div.reasons { (layout::bullets(reasons(view).map(|reason| in_page_terms(&reason, language)))) }
             (other_methods(view))
             @if !is_beside_report { (outputs) (charts) div.quiet { (layout::bullets(&run.notices)) } }
             @else if !outputs.0.is_empty() { details id="outputs" { summary { (language.pick("结论", "In short")) } (outputs) } }
@@ -27,6 +28,21 @@ pub fn card(view: &View, charts: Markup, is_beside_report: bool) -> Markup {
             div id="history" { (layout::bullets(history(view))) }
         }
     }
+}
+
+/// Its error, closed gates, waiting steps and issues, a line each.
+fn reasons<'a>(view: &'a View) -> impl Iterator<Item = String> + 'a {
+    let Run { error, reasons, waiting, issues, untold, .. } = view.run;
+    let after = |name: Option<&str>, message: &str| {
+        name.map_or(message.to_owned(), |name| {
+            text!("{name}：{message}", "{name}: {message}").into_language(view.language)
+        })
+    };
+    let error = error.iter().map(move |error| after(Some(&names::of_step(&error.step, view)), &error.message));
+    let gates = reasons.iter().map(|reason| with_labels(reason.clone(), view));
+    let waiting = waiting.iter().map(move |waiting| after(names::item(waiting), &waiting.message));
+    let issues: IndexSet<String> = issues.iter().map(|issue| view.located(&issue.message)).collect();
+    error.chain(gates).chain(waiting).chain(issues).chain(untold.iter().cloned())
 }
 
 /// Who rejected it, and why.
@@ -47,15 +63,20 @@ fn label(name: &str, view: &View) -> String {
     view.catalog().map_or(name.to_owned(), |catalog| fields::label(catalog, &view.run.route, name, view.language))
 }
 
-/// A reason names the inputs that it wants by their ids, which no form shows. It may have the label in brackets.
+/// A reason names the inputs that it wants by their ids, which no form shows. It may have the label in brackets too.
 fn with_labels(reason: String, view: &View) -> String {
     view.run.missing_inputs.iter().fold(reason, |reason, name| {
-        let own = view.catalog().map_or("", |catalog| catalog.input_on(&view.run.route, name).label.get(view.run.language));
-        let label = format!("“{}”", label(name, view));
-        let forms = [format!("{name} ({own})"), format!("{name}（{own}）"), format!("`{name}`")];
-        let reason = forms.iter().fold(reason, |reason, form| reason.replace(form, &label));
-        // Without an underscore, it may be a word of the sentence.
-        if name.contains('_') { reason.replace(name, &label) } else { reason }
+        let own =
+            view.catalog().map_or("", |catalog| catalog.input_on(&view.run.route, name).label.get(view.run.language));
+        // Elsewhere an id such as `period` may be a word of the sentence.
+        let places = ["input ", "输入 ", "set ", "请把 "].into_iter().chain(name.contains('_').then_some(""));
+        match places.map(|before| (before, format!("{before}{name}"))).find(|(_, named)| reason.contains(named)) {
+            Some((before, named)) => {
+                let bare = reason.replace(&format!(" ({own})"), "").replace(&format!("（{own}）"), "");
+                bare.replace(&named, &format!("{before}“{}”", label(name, view)))
+            }
+            None => reason,
+        }
     })
 }
 
@@ -73,7 +94,7 @@ fn other_methods(view: &View) -> Markup {
     }
 }
 
-/// The inputs that did not come from the question, and won over it.
+/// The inputs that did not come from the question.
 fn given(view: &View) -> Markup {
     let (Some(catalog), language, job) = (view.catalog(), view.language, &view.job) else { return html! {} };
     let is_shown = |name: &str| {
@@ -105,10 +126,10 @@ fn history(view: &View) -> Vec<Markup> {
     let quoted = |comment: &Option<String>| html! { @if let Some(comment) = comment { " " q { (comment) } } };
     let verdicts = reviews.iter().map(|review| {
         let step = review.step.as_deref();
-        let title = view.trace.iter().rfind(|entry| Some(&*entry.path) == step).map(|entry| &*entry.title);
+
         let what = html! {
             (verdict_in_words(review, language))
-            @if let Some(step) = step { " " span title=(step) { "“" (title.unwrap_or(step)) "”" } }
+            @if let Some(step) = step { " " span title=(step) { "“" (names::of_step(step, view)) "”" } }
             (lockgate_runner::answers_in_words(review, language))
             (quoted(&review.comment))
             @if review.void {

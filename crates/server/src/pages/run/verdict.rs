@@ -5,7 +5,7 @@ use axum::extract::{Path, RawForm, State};
 use axum::response::{IntoResponse, Response};
 use lockgate_core::review::Verdict;
 use lockgate_core::{Status, text};
-use lockgate_runner::Part;
+use lockgate_runner::{Part, TraceLine};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -67,7 +67,7 @@ fn decide(desk: &Desk, caller: &Caller, id: &str, sent: Sent, fields: &Fields) -
     let comment = said(sent.comment).map(|comment| comment.replace("\r\n", "\n"));
     // A page that is out of date is refused below, whatever it holds.
     let is_current = sent.revision == view.run.revision && snapshot.takes_revisions();
-    let edits = if is_current { edits(&view, fields, comment.as_deref())? } else { Vec::new() };
+    let edits = if is_current { edits(&view, fields, comment.as_deref()) } else { Vec::new() };
     if is_current && pressed == Pressed::Reject && comment.is_none() {
         return Err(Refusal::bad(text!("请在“意见”中写明驳回的理由。", "Say under “Comment” why you reject it.")));
     } else if is_current && pressed == Pressed::Revise && edits.is_empty() {
@@ -75,6 +75,9 @@ fn decide(desk: &Desk, caller: &Caller, id: &str, sent: Sent, fields: &Fields) -
             "还没有任何改动。请先在报告中或“修改文字”下修改。",
             "Nothing is changed yet. Edit a part in the report, or under “Edit the words”."
         )));
+    }
+    if pressed == Pressed::Revise {
+        edits.iter().try_for_each(|(part, name)| check(part, name, &view, fields))?;
     }
     let has_moved_on = said(sent.opened).is_some_and(|opened| Some(opened) != view.run.ticket);
     let may_ask = sent.sure.is_none() && is_current && view.run.status == Status::NeedsHumanReview;
@@ -114,17 +117,40 @@ fn decide(desk: &Desk, caller: &Caller, id: &str, sent: Sent, fields: &Fields) -
 }
 
 /// The parts that were reworded or commented on, each with its name. The comment on the whole goes with each.
-fn edits(view: &View, fields: &Fields, on_the_whole: Option<&str>) -> Answer<Vec<(Part, String)>> {
+fn edits(view: &View, fields: &Fields, on_the_whole: Option<&str>) -> Vec<(Part, String)> {
     let typed: std::collections::HashMap<&str, &String> = fields.iter().map(|(name, typed)| (&**name, typed)).collect();
-    let edit = |(entry, name): (lockgate_runner::TraceLine, String)| {
+    let edit = |(entry, name): &(TraceLine, String)| {
         let field = |start: &str| typed.get(&*format!("{start}{}", entry.path)).map(|typed| (*typed).clone());
-        let shown = review::wording(&entry).replace("\r\n", "\n").replace('\r', "\n");
+        let shown = review::wording(entry).replace("\r\n", "\n").replace('\r', "\n");
         let (text, note) = (field(WORDS).filter(|text| text.trim() != shown.trim()), said(field(NOTE)));
         let comments: Vec<&str> = note.as_deref().into_iter().chain(on_the_whole).collect();
         let comment = said(Some(comments.join("\n")));
-        (text.is_some() || note.is_some()).then(|| (Part { step: Some(entry.path.to_string()), text, comment }, name))
+        (text.is_some() || note.is_some())
+            .then(|| (Part { step: Some(entry.path.to_string()), text, comment }, name.clone()))
     };
-    Ok(review::parts(view)?.into_iter().filter_map(edit).collect())
+    view.parts.iter().filter_map(edit).collect()
+}
+
+/// Refuses an edit that could not be carried out as it was meant.
+fn check(part: &Part, name: &str, view: &View, fields: &Fields) -> Answer<()> {
+    let (Some(text), Some(path)) = (&part.text, &part.step) else { return Ok(()) };
+    let has_note =
+        fields.iter().any(|(field, typed)| field.strip_prefix(NOTE) == Some(path) && !typed.trim().is_empty());
+    let is_json = view.parts.iter().any(|(entry, _)| *entry.path == **path && review::is_json(entry));
+    Err(Refusal::bad(match serde_json::from_str::<serde::de::IgnoredAny>(text) {
+        _ if text.trim().is_empty() => text!(
+            "“{name}”不能是空的。请写出要采用的文字。",
+            "“{name}” cannot be empty. Write the words that are to stand."
+        ),
+        _ if has_note => text!(
+            "“{name}”既有你的改写，又有给角色的意见，而两者只能采用一个。请撤销其中之一。",
+            "“{name}” has both your own wording and a comment for the role, and only one can count. Undo one of them."
+        ),
+        Err(error) if is_json => {
+            text!("“{name}”须是 JSON，而现在不是：{error}。", "“{name}” must be JSON, and is not: {error}.")
+        }
+        _ => return Ok(()),
+    }))
 }
 
 /// Nothing, if the verdict passes over nothing.
@@ -136,7 +162,8 @@ fn question(view: &View, pressed: Pressed, edits: &[(Part, String)], has_moved_o
         Pressed::Reject => ("reject", language.pick("仍然驳回", "Reject all the same")),
         Pressed::Revise => return None,
     };
-    let unsupported: Vec<&String> = report::unsupported(view.run).filter(|_| pressed != Pressed::Reject).collect();
+    let unsupported = report::unsupported(view.run).filter(|_| pressed != Pressed::Reject);
+    let unsupported: indexmap::IndexSet<String> = unsupported.map(|message| view.located(message)).collect();
     (!edits.is_empty() || !unsupported.is_empty() || has_moved_on).then(|| html! {
         @if has_moved_on { p { (language.pick("你打开页面之后，运行有了变化。请确认读过的是现在的内容。", "The run has changed since you opened this page. Make sure that you have read what it says now.")) } }
         @if !unsupported.is_empty() {
