@@ -125,7 +125,10 @@ def test_a_typed_question_stays_with_the_tables_that_it_was_typed_for(desk, page
 
 def test_the_route_that_is_shown_is_the_one_that_the_run_takes(desk, page):
     page.goto(desk.serve())
-    for question, workflow in [("What is the GDP of Qinglan?", "data_question"), ("How did Qinglan do?", "general_monitoring")]:
+    for question, workflow in [
+        ("What is the GDP of Qinglan?", "data_question"),
+        ("How did Qinglan do?", "general_monitoring"),
+    ]:
         page.get_by_label(QUESTION).fill(question)
         expect(page.locator("#route")).to_have_attribute("data-workflow", workflow)
         assert desk.json("run", question)["workflow_id"] == workflow
