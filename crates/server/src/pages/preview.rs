@@ -75,7 +75,7 @@ pub async fn of_kept_tables(
     changes: Changes,
 ) -> Answer<Page> {
     desk.does(move |desk| {
-        let data = changes.to_tables(&desk.shelf(&caller)?.open(&id)?.data)?;
+        let data = changes.into_tables(&desk.shelf(&caller)?.open(&id)?.data)?;
         Ok(by_default(&desk.catalog.now().engine, &data, caller.language).into())
     })
     .await

@@ -120,7 +120,7 @@ pub async fn change(
     let edit = move |kept: &mut Kept| {
         changes.check_is_of(kept.changed_at)?;
         kept.name = changes.0.keep_as.take().unwrap_or(kept.name.clone());
-        changes.to_tables(&kept.data).map(|data| kept.data = data)
+        changes.into_tables(&kept.data).map(|data| kept.data = data)
     };
     desk.does(move |desk| desk.shelf(&caller)?.change(&id, edit).map(to_ask)).await
 }

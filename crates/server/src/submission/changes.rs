@@ -62,7 +62,7 @@ impl Changes {
     }
 
     /// What a form makes of kept tables, whose files have their bytes.
-    pub fn to_tables(mut self, earlier: &Data) -> Answer<Data> {
+    pub fn into_tables(mut self, earlier: &Data) -> Answer<Data> {
         self.0.keep.get_or_insert_with(|| earlier.files.iter().map(|file| file.name.clone()).collect());
         let files = self.files_after(&earlier.files, &|file| Ok(file.clone()))?;
         self.settle_reading(earlier)?;
