@@ -142,3 +142,18 @@ fn a_run_that_cannot_start_is_tried_again_and_a_pruned_one_is_not() {
     assert_eq!(yearly.runs.prune(&[id], None, false).unwrap().runs.len(), 1);
     assert_eq!([yearly.starts(server, 0, 21), yearly.after_restart(0, 22)], [0, 0]);
 }
+
+#[test]
+fn pruning_does_not_have_the_latest_time_run_again() {
+    let yearly = Yearly::new("");
+    assert_eq!([yearly.after_restart(0, 0), yearly.after_restart(0, 0)], [1, 0]);
+    assert_eq!(yearly.after_restart(1, 0), 1);
+    let runs = yearly.desk.json("runs --store .lockgate");
+    let end = |at: usize| yearly.desk.json(&format!("resume {} --store .lockgate", text(&runs[at]["run_id"])));
+    let prune = || yearly.desk.json("prune --older-than 0s --store .lockgate");
+    end(0);
+    assert_eq!(prune()["kept"][0], runs[0]["run_id"]);
+    assert_eq!(yearly.after_restart(1, 30), 0);
+    end(1);
+    assert_eq!((prune()["runs"].as_array().unwrap().len(), yearly.after_restart(1, 30)), (2, 0));
+}

@@ -85,8 +85,8 @@ pub async fn prune(arguments: Arguments, options: &Options) -> Result<u8> {
     }
     print::section(
         text!(
-            "未删除：正在运行、属于未完成的批次，或其已发布的文件无法写出",
-            "Kept: under way, part of an unfinished batch, or with released files that cannot be written out"
+            "未删除：正在运行、属于未完成的批次、是定时任务最近的一次，或其已发布的文件无法写出",
+            "Kept: under way, part of an unfinished batch, the latest of a schedule, or with released files that cannot be written out"
         ),
         pruned.kept,
         language,

@@ -80,6 +80,16 @@ impl Engine {
         self.reached_from(workflow_id).into_iter().flat_map(|id| self.steps_of(id)).any(|step| &*step.kind == kind)
     }
 
+    /// Whether the workflow, or one that it runs, may change anything outside its run.
+    pub fn may_act(&self, workflow_id: &str) -> bool {
+        let catalog = self.catalog();
+        let acts = |tool: &str| catalog.tool(tool).is_ok_and(|tool| tool.safety() != crate::call::Safety::ReadOnly);
+        self.reached_from(workflow_id).into_iter().any(|id| {
+            catalog.workflow(id).is_ok_and(|workflow| workflow.tools.iter().any(acts))
+                || self.steps_of(id).filter_map(Step::node).any(|node| node.effects == crate::node::Effects::Direct)
+        })
+    }
+
     /// The node steps of the workflow, and of all that it runs.
     pub fn written_steps<'a>(&'a self, workflow_id: &'a str) -> impl Iterator<Item = &'a crate::node::WrittenStep> {
         self.reached_from(workflow_id).into_iter().flat_map(|id| self.steps_of(id)).filter_map(Step::written)

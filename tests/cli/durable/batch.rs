@@ -177,3 +177,19 @@ fn each_makes_a_run_for_every_county_from_one_reading_of_the_table() {
     assert_eq!(artifact(&runs[3], report), artifact(&alone, report));
     has(&desk.call("run economy --each county").err, "Did you mean `county_code`?");
 }
+
+#[test]
+fn an_edit_of_the_catalogue_has_results_computed_anew_and_no_effect_repeated() {
+    let value = "{id: v, node: set, with: {value: first}}";
+    let given = |desk: &Desk| lines(&desk.write("b.jsonl", requests([1])).call("batch b.jsonl --json").out).remove(0);
+    let computing = Desk::new();
+    let workflow = format!("workflow_id: w\nrequired_inputs: [n]\noutputs: [v]\nsteps: [{value}]");
+    computing.write("lockgate.yaml", "").write("workflows/w.yaml", workflow);
+    let acting = desk("required_inputs: [n]\noutputs: [v]", &[value, CALL]);
+    for (desk, after) in [(&computing, "second"), (&acting, "first")] {
+        assert_eq!(given(desk)["run_id"], given(desk)["run_id"]);
+        desk.edit("workflows/w.yaml", "first", "second");
+        assert_eq!(given(desk)["outputs"]["v"], after);
+    }
+    assert_eq!(acting.marks(), ["n1"]);
+}

@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::drive::DATABASE;
 use crate::drive::Runs;
 use crate::drive::batch::marker;
+use crate::drive::triggers::SCHEDULE;
 use crate::store::disk::unwritable;
 use crate::store::run_folder::RELEASED;
 use crate::store::run_id;
@@ -23,7 +24,7 @@ const RUNS_IN_COMMIT: usize = 2000;
 #[non_exhaustive]
 pub struct Pruned {
     pub runs: Vec<String>,
-    /// Runs that are still there: a process was driving them, an unfinished batch needs them, or the store has the
+    /// Runs that are still there: a process was driving them, an unfinished batch or a schedule needs them, or the store has the
     /// only copy of what they released and the disk no room for another.
     pub kept: Vec<String>,
     /// The folders of released files that outlive their runs.
@@ -62,9 +63,10 @@ impl Runs {
         let _room = Reserve::release(&self.folder().join(DATABASE));
         let mut chosen: Vec<RunSummary> = names.iter().map(|name| self.find(name)).collect::<Result<_>>()?;
         let (Some(store), mut pruned) = (self.existing()?, Pruned::default()) else { return Ok(Pruned::default()) };
-        let needed = marker::runs_of_unfinished_batches(self)?;
         let found = filter.map(|filter| store.runs(filter)).transpose()?.unwrap_or_default();
-        let (in_batches, found): (Vec<_>, Vec<_>) = found.into_iter().partition(|run| needed.contains(&run.run_id));
+        let mut needed = marker::runs_of_unfinished_batches(self)?;
+        needed.extend(latest_of_schedules(&*store, &found)?);
+        let (still_needed, found): (Vec<_>, Vec<_>) = found.into_iter().partition(|run| needed.contains(&run.run_id));
         chosen.extend(found);
         let size = if is_rehearsal { usize::MAX } else { RUNS_IN_COMMIT };
         for some in chosen.chunks(size).chain(chosen.is_empty().then_some(&[][..])) {
@@ -80,7 +82,7 @@ impl Runs {
         let outliving = pruned.runs.iter().filter_map(|id| Some(self.own_place(id)?.join(spared?)));
         pruned.released = outliving.filter(|folder| folder.exists()).collect();
         pruned.kept =
-            chosen.into_iter().chain(in_batches).map(|run| run.run_id).filter(|id| !gone.contains(id)).collect();
+            chosen.into_iter().chain(still_needed).map(|run| run.run_id).filter(|id| !gone.contains(id)).collect();
         Ok(pruned)
     }
 
@@ -143,4 +145,21 @@ impl Runs {
         let aside = place.with_extension(format!("pruned-{}", run_id::random()));
         fs::rename(&place, &aside).map_err(|error| unwritable(&aside, &error))
     }
+}
+
+/// The latest run of each schedule that has a run which is not `going`. Without it, a server would take its time for
+/// one that was missed, and run it again.
+fn latest_of_schedules(store: &dyn Store, going: &[RunSummary]) -> Result<Vec<String>> {
+    let ids: HashSet<&String> = going.iter().map(|run| &run.run_id).collect();
+    let workflows: HashSet<&String> = going.iter().map(|run| &run.workflow_id).collect();
+    let mut latest = Vec::new();
+    for workflow_id in workflows {
+        let mut filter = RunFilter::default();
+        (filter.workflow_id, filter.submitted_by) = (Some(workflow_id.clone()), Some(SCHEDULE.to_owned()));
+        let scheduled = store.runs(&filter)?;
+        if scheduled.iter().any(|run| !ids.contains(&run.run_id)) {
+            latest.push(scheduled[0].run_id.clone());
+        }
+    }
+    Ok(latest)
 }

@@ -199,9 +199,8 @@ impl Batch {
 
     /// The id of each request's run, and whether an earlier batch gave it that.
     fn run_ids(&mut self, requests: &[Result<Request>]) -> Result<Vec<(String, bool)>> {
-        let assign = |marker: &mut Marker| {
-            marker.assign(&line::lines(self.intake.engine.catalog(), requests.iter().flatten()), self.afresh)
-        };
+        let assign =
+            |marker: &mut Marker| marker.assign(&line::lines(&self.intake, requests.iter().flatten()), self.afresh);
         let mut assigned = self.marker.as_mut().map(assign).transpose()?.into_iter().flatten();
         let id = |request: &Result<Request>| request.as_ref().ok().and_then(|_| assigned.next());
         Ok(requests.iter().map(id).map(|id| id.unwrap_or_else(|| (run_id::random(), false))).collect())

@@ -19,7 +19,7 @@ use crate::store::run_id;
 
 /// The names that their runs are recorded under.
 const WEBHOOK: &str = "webhook";
-const SCHEDULE: &str = "schedule";
+pub const SCHEDULE: &str = "schedule";
 /// Anybody may try secrets at a webhook, as often as they like.
 const SHORTEST_SECRET: usize = 16;
 
