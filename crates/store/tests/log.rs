@@ -124,10 +124,10 @@ async fn of_two_verdicts_on_the_same_state_only_the_first_is_taken() {
 
 #[tokio::test]
 async fn a_large_value_is_stored_once_and_comes_back_whole() {
-    let table = "0123456789".repeat(10_000);
+    let table: String = std::iter::repeat_with(fastrand::alphanumeric).take(100_000).collect();
     let fixture = Fixture::new(&table).await;
     let all = fixture.store().runs(&RunFilter::default()).unwrap();
-    assert!((100_000..110_000).contains(&fixture.store().remove(&all, true).unwrap().bytes));
+    assert!((70_000..110_000).contains(&fixture.store().remove(&all, true).unwrap().bytes));
     assert_eq!(fixture.log().unwrap().trace().unwrap()[2].writes.as_ref().unwrap().1, table);
 }
 
@@ -158,6 +158,10 @@ async fn a_store_of_version_1_is_migrated_with_its_runs_whole() {
     let fixture = Fixture::new(&"x".repeat(5000)).await;
     let before = fixture.log().unwrap().contents().unwrap();
     fixture.database.execute("DROP TABLE IF EXISTS removed");
+    if let Database::Sqlite(_) = fixture.database {
+        let columns = ["pack", "start", "length"].map(|column| format!("ALTER TABLE blobs DROP {column};")).concat();
+        fixture.database.execute(&format!("DROP TABLE packs; DROP INDEX blobs_by_pack; {columns}"));
+    }
     fixture.database.set_version(1);
     if let Database::Postgres { url, schema } = &fixture.database {
         let options = "options=-c%20default_transaction_read_only%3Don";

@@ -9,7 +9,7 @@ use super::{ASK, GATE, MEMO, REVIEWED, desk, mark};
 use crate::{Desk, artifact, has, in_repository, text};
 
 /// The store's format as this build writes it.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// For each folder of fixtures, its version, and a desk with its store and its export.
 fn fixtures() -> Vec<(u32, Desk)> {
@@ -89,7 +89,7 @@ steps:
 #[ignore = "writes the fixture of VERSION"]
 fn write_the_fixture() {
     let words = "{id: words, node: role, with: {role: writer, fallback: Drafted.}}";
-    let steps = [&mark("a", "long: '{{ \"x\" * 5000 }}'"), GATE, ASK, words, &mark("b", ""), MEMO];
+    let steps = [&mark("a", "long: '{{ \"x\" * 50000 }}'"), GATE, ASK, words, &mark("b", ""), MEMO];
     let desk = desk(&format!("{REVIEWED}\nroles: [writer]\nrequired_inputs: [n]\noutputs: [memo_path]"), &steps);
     let desk = desk.saying("").memo("Total {{ input.n }}. {{ words }}");
     desk.write("lockgate.yaml", "default_workflow: w").write("workflows/fit.yaml", FIT).write("new.txt", "Reworded.");

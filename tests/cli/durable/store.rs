@@ -12,6 +12,12 @@ fn size(desk: &Desk, store: &str) -> u64 {
     database(desk, store).len() as u64
 }
 
+/// Text that compresses to no less than three quarters of its length.
+fn noise(seed: u64, length: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(seed);
+    (0..length).map(|_| random.alphanumeric()).collect()
+}
+
 /// SQLite's file, and its journal.
 fn database(desk: &Desk, store: &str) -> Vec<u8> {
     ["", "-wal"].map(|end| fs::read(desk.path(&format!("{store}/runs.sqlite{end}"))).unwrap_or_default()).concat()
@@ -111,17 +117,17 @@ fn the_store_grows_with_the_steps_and_holds_a_large_value_once() {
     };
     let (few, many) = (stored("few", 1000, "x"), stored("many", 10_000, "x"));
     assert!(many > 7 * few && many < 11 * few, "{few} and {many} bytes");
-    let large = stored("large", 100, &"0123456789".repeat(50_000));
+    let large = stored("large", 100, &noise(0, 500_000));
     assert!(large < 700_000, "{large} bytes");
 }
 
 #[test]
 fn prune_removes_ended_runs_and_shrinks_sqlite_by_the_blobs_that_no_other_uses() {
     let desk = desk("required_inputs: [n, table]", &[GATE, MEMO]).memo("Words");
-    let run = |n: u8, table: &str| {
-        desk.write("in.json", json!({"n": n, "table": table.repeat(200_000)}).to_string()).id("run go --inputs in.json")
+    let run = |n: u8, table: u64| {
+        desk.write("in.json", json!({"n": n, "table": noise(table, 250_000)}).to_string()).id("run go --inputs in.json")
     };
-    let (short, ended) = (run(1, "a"), [run(9, "a"), run(9, "b")]);
+    let (short, ended) = (run(1, 0), [run(9, 0), run(9, 1)]);
     let before = size(&desk, ".lockgate");
     assert_eq!(
         [desk.json("prune")["runs"].clone(), desk.json("prune --older-than 1d")["runs"].clone()],
@@ -157,7 +163,7 @@ fn a_newer_sqlite_store_is_refused_and_left_as_it_is() {
 
 #[test]
 fn a_full_disk_under_sqlite_stops_the_run_before_its_next_effect_and_loses_nothing() {
-    let large = "{id: large, node: set, with: {value: '{{ \"x\" * 900000 }}'}}";
+    let large = "{id: large, for_each: {in: range(1500), as: i, steps: [{id: one, node: set, with: {value: '{{ \"x\" * 300 }}'}}]}}";
     let desk = desk("", &[&mark("a", ""), large, &mark("b", "")]);
     // A limit on the size of files fails a write as a full disk does.
     let limited = ["-c", "trap '' XFSZ; ulimit -f 600; exec \"$0\" run go", env!("CARGO_BIN_EXE_lockgate")];

@@ -73,9 +73,14 @@ fn a_key_reaches_no_tool_log_or_store_and_follows_no_redirect() {
     has(&printed, "status 401: Incorrect key [hidden]; check the key in LLM_API_KEY");
     let stored =
         std::fs::read_dir(desk.path(".lockgate")).unwrap().filter_map(|file| std::fs::read(file.unwrap().path()).ok());
-    for seen in
-        stored.chain([printed.into(), std::fs::read(desk.path("seen.txt")).unwrap(), server.last_message(1).into()])
-    {
+    // The store compresses long records, so they are also searched as it gives them back.
+    let traced = desk.json("trace -").to_string();
+    for seen in stored.chain([
+        printed.into(),
+        traced.into(),
+        std::fs::read(desk.path("seen.txt")).unwrap(),
+        server.last_message(1).into(),
+    ]) {
         assert!(!String::from_utf8_lossy(&seen).contains(KEY));
     }
     has(&answer(&desk.json("run hi")), "status 307");

@@ -42,6 +42,8 @@ pub const MIGRATIONS: &[&str] = &[
 ",
     // New kinds of record, in the same tables.
     "",
+    // SQLite's packs. PostgreSQL compresses long values by itself.
+    "",
 ];
 
 const IDLE_SESSION_TIMEOUT_SINCE: i32 = 14;

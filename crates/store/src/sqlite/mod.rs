@@ -1,13 +1,15 @@
 //! The store in one SQLite file.
 
+mod blobs;
 mod failure;
 mod locks;
+mod packs;
 mod queries;
 mod removal;
 mod room;
 mod schema;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -28,6 +30,7 @@ pub struct SqliteStore {
     path: PathBuf,
     /// The blobs that `prepare` has written or compared, which the next commit need not compare again.
     ready: Mutex<HashSet<String>>,
+    reader: Mutex<packs::Reader>,
     /// It is in an older format, and could not be written when it was opened.
     is_outdated: bool,
     is_in_memory: bool,
@@ -57,7 +60,8 @@ impl SqliteStore {
     fn on(connection: Connection, path: &Path) -> SqliteStore {
         let connection = Mutex::new(connection);
         let path = path.to_owned();
-        SqliteStore { connection, path, ready: Mutex::default(), is_outdated: false, is_in_memory: false }
+        let (ready, reader) = Default::default();
+        SqliteStore { connection, path, ready, reader, is_outdated: false, is_in_memory: false }
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
@@ -120,13 +124,11 @@ impl Store for SqliteStore {
     }
 
     fn prepare(&self, blobs: &[Blob]) -> Result<()> {
-        let hashed: Vec<_> = blobs.iter().filter_map(|blob| Some((blob.hash(), blob.bytes()?))).collect();
+        let hashed: HashMap<_, _> = blobs.iter().filter_map(|blob| Some((blob.hash(), &blob.bytes()?[..]))).collect();
+        let hashed: Vec<_> = hashed.into_iter().collect();
         // Pages that spill from the cache are written twice: as zeros, and with their bytes.
         self.with(|connection| connection.pragma_update(None, "cache_size", -32 * 1024))?;
-        self.adding(|transaction| {
-            hashed.iter().try_for_each(|(hash, bytes)| queries::add_blob(transaction, hash, bytes, false).map(drop))?;
-            Ok(true)
-        })?;
+        self.adding(|transaction| blobs::add_all(transaction, &hashed, &HashSet::new()).map(|_| true))?;
         self.ready
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -146,7 +148,10 @@ impl Store for SqliteStore {
     }
 
     fn blob(&self, hash: &str) -> Result<Option<Vec<u8>>> {
-        self.with(|connection| queries::blob(connection, hash))
+        self.with(|connection| {
+            let snapshot = connection.transaction()?;
+            blobs::read(&snapshot, hash, &mut self.reader.lock().unwrap_or_else(PoisonError::into_inner))
+        })
     }
 
     fn runs(&self, filter: &RunFilter) -> Result<Vec<RunSummary>> {
@@ -180,8 +185,9 @@ impl Store for SqliteStore {
         let is_large = std::fs::metadata(&self.path).is_ok_and(|file| file.len() > QUICKLY_REWRITTEN);
         let would_stop_runs = is_large && locks::is_any_held(&self.lock_path(""));
         self.changing(|connection| {
+            let is_cleared = removal::clear_packs(connection)?;
             let is_rewritten = removal::empty_journal(connection)? && !would_stop_runs && removal::rewrite(connection)?;
-            Ok(removal::empty_journal(connection)? && is_rewritten)
+            Ok(removal::empty_journal(connection)? && is_rewritten && is_cleared)
         })
     }
 }

@@ -4,12 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use lockgate_core::log::{Append, Head, Link, RunFilter, RunSummary};
-use rusqlite::types::{Type, Value};
+use rusqlite::types::{Type, Value, ValueRef};
 use rusqlite::{Connection, Error, OptionalExtension, Result, Row, params, params_from_iter};
 
+use super::{blobs, packs};
 use crate::sql::{SUMMARY, as_in_record, nanoseconds, order, page};
 
-const PIECE: usize = 1 << 20;
+/// From this many bytes on, a record is compressed.
+const LONG_RECORD: usize = 1000;
 
 fn summary(row: &Row) -> Result<RunSummary> {
     let unreadable = |column, error| Error::FromSqlConversionFailure(column, Type::Text, error);
@@ -29,22 +31,30 @@ fn summary(row: &Row) -> Result<RunSummary> {
 /// False if a run has grown since the caller read it.
 pub fn append(connection: &Connection, appends: &[Append], ready: &HashSet<String>) -> Result<bool> {
     let mut add_record = connection.prepare_cached("INSERT INTO records VALUES (?1, ?2, ?3, ?4)")?;
-    let mut add_use = connection.prepare_cached("INSERT INTO uses VALUES (?1, ?2) ON CONFLICT DO NOTHING")?;
     // The runs of a batch bring the same catalogue and data.
-    let mut blob_ids = HashMap::new();
+    let (mut distinct, mut places, mut uses) = (Vec::new(), HashMap::new(), Vec::new());
     for one in appends {
         let Some(run) = claim(connection, one)? else { return Ok(false) };
         for (position, link) in (one.after as i64..).zip(one.links) {
-            add_record.execute(params![run, position, link.hash, link.body])?;
+            // Lists of runs search the first record.
+            match position > 0 && link.body.len() >= LONG_RECORD {
+                true => {
+                    add_record.execute(params![run, position, link.hash, packs::compress(link.body.as_bytes())?])?
+                }
+                false => add_record.execute(params![run, position, link.hash, link.body])?,
+            };
         }
-        for (hash, bytes) in one.blobs.iter().filter_map(|blob| Some((blob.hash(), blob.bytes()?))) {
-            if !blob_ids.contains_key(hash) {
-                blob_ids.insert(hash, add_blob(connection, hash, bytes, ready.contains(hash))?);
-            }
-            add_use.execute([run, blob_ids[hash]])?;
+        for (hash, bytes) in one.blobs.iter().filter_map(|blob| Some((blob.hash(), &blob.bytes()?[..]))) {
+            let place = *places.entry(hash).or_insert_with(|| {
+                distinct.push((hash, bytes));
+                distinct.len() - 1
+            });
+            uses.push((run, place));
         }
     }
-    Ok(true)
+    let ids = blobs::add_all(connection, &distinct, ready)?;
+    let mut add_use = connection.prepare_cached("INSERT INTO uses VALUES (?1, ?2) ON CONFLICT DO NOTHING")?;
+    uses.into_iter().try_for_each(|(run, place)| add_use.execute([run, ids[place]]).map(drop)).map(|()| true)
 }
 
 fn claim(connection: &Connection, Append { summary, after, links, .. }: &Append) -> Result<Option<i64>> {
@@ -71,30 +81,6 @@ fn claim(connection: &Connection, Append { summary, after, links, .. }: &Append)
     claimed.optional()
 }
 
-/// The bytes go in and out a piece at a time. Bound as a value, SQLite would copy a large table twice.
-pub fn add_blob(connection: &Connection, hash: &str, bytes: &[u8], is_compared: bool) -> Result<i64> {
-    let (length, open) =
-        (bytes.len() as i64, |id, is_read_only| connection.blob_open("main", "blobs", "bytes", id, is_read_only));
-    let mut find = connection
-        .prepare_cached("SELECT id FROM blobs WHERE hash = ?1 AND typeof(bytes) = 'blob' AND length(bytes) = ?2")?;
-    if let Some(id) = find.query_row(params![hash, length], |row| row.get(0)).optional()? {
-        let stored = open(id, true)?;
-        let mut piece = vec![0; bytes.len().min(PIECE)];
-        let is_there = |(number, own): (usize, &[u8])| {
-            stored.read_at_exact(&mut piece[..own.len()], number * PIECE).is_ok() && piece[..own.len()] == *own
-        };
-        if is_compared || bytes.chunks(PIECE).enumerate().all(is_there) {
-            return Ok(id);
-        }
-    }
-    // A damaged copy is replaced, or the new run would be damaged from its start.
-    let add =
-        "INSERT INTO blobs (hash, bytes) VALUES (?1, zeroblob(?2)) ON CONFLICT DO UPDATE SET bytes = zeroblob(?2)";
-    connection.prepare_cached(add)?.execute(params![hash, length])?;
-    let id = find.query_row(params![hash, length], |row| row.get(0))?;
-    open(id, false)?.write_at(bytes, 0).map(|()| id)
-}
-
 pub fn head(connection: &Connection, run_id: &str) -> Result<Option<Head>> {
     let head =
         |row: &Row| Ok(Head { summary: summary(row)?, records: row.get::<_, i64>(6)? as u64, hash: row.get(7)? });
@@ -104,12 +90,14 @@ pub fn head(connection: &Connection, run_id: &str) -> Result<Option<Head>> {
 
 pub fn links(connection: &Connection, run_id: &str) -> Result<Vec<Link>> {
     let query = "SELECT hash, body FROM records JOIN runs ON run = id WHERE run_id = ?1 ORDER BY position";
-    let link = |row: &Row| Ok(Link { hash: row.get(0)?, body: row.get(1)? });
+    let link = |row: &Row| Ok(Link { hash: row.get(0)?, body: body(row)? });
     connection.prepare_cached(query)?.query_map([run_id], link)?.collect()
 }
 
-pub fn blob(connection: &Connection, hash: &str) -> Result<Option<Vec<u8>>> {
-    connection.prepare_cached("SELECT bytes FROM blobs WHERE hash = ?1")?.query_row([hash], |row| row.get(0)).optional()
+/// One that cannot be unpacked is empty, and so does not match its hash.
+fn body(row: &Row) -> Result<String> {
+    let ValueRef::Blob(bytes) = row.get_ref(1)? else { return row.get(1) };
+    Ok(packs::decompress(bytes).and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default())
 }
 
 fn conditions(filter: &RunFilter) -> (String, Vec<Value>) {

@@ -5,15 +5,17 @@ use rusqlite::{Connection, OptionalExtension, Result, TransactionBehavior, param
 
 use super::failure::is_full;
 use super::room::catch_up;
+use super::{packs, schema};
 use crate::sql::nanoseconds;
 
 /// Rows or pages in one commit. Few enough that other processes never wait long for the store.
 const LARGEST_PIECE: u32 = 20_000;
 
 /// Each deletes up to so many rows of what no run has any more.
-const SWEEPS: [&str; 3] = [
+const SWEEPS: [&str; 4] = [
     "DELETE FROM uses WHERE (run, blob) IN (SELECT run, blob FROM uses WHERE run IN removed LIMIT ?1)",
     "DELETE FROM blobs WHERE id IN (SELECT id FROM blobs WHERE id NOT IN (SELECT blob FROM uses) LIMIT ?1)",
+    "DELETE FROM packs WHERE id IN (SELECT id FROM packs WHERE NOT EXISTS (SELECT 1 FROM blobs WHERE pack = packs.id) LIMIT ?1)",
     "DELETE FROM records WHERE rowid IN (SELECT rowid FROM records WHERE run IN removed LIMIT ?1)",
 ];
 
@@ -28,10 +30,16 @@ fn number(connection: &Connection, query: &str, run: &RunSummary) -> Result<Opti
 /// What goes with these runs, each given by its number and its id.
 fn measure(connection: &Connection, runs: Vec<(i64, String)>) -> Result<Removed> {
     let (numbers, run_ids): (Vec<i64>, Vec<String>) = runs.into_iter().unzip();
-    let query = "WITH going AS (SELECT value FROM json_each(?1))
-                 SELECT count(*), total(length(bytes)) + (SELECT total(octet_length(body)) FROM records WHERE run IN going)
-                 FROM blobs WHERE id NOT IN (SELECT blob FROM uses WHERE run IN (SELECT id FROM runs) AND run NOT IN going)";
-    connection.query_row(query, [serde_json::json!(numbers).to_string()], |row| {
+    // A packed blob counts for its share of the pack. A rehearsal may be on a store that has no packs yet.
+    let share = match schema::version(connection)? < schema::PACKS_SINCE {
+        true => "0",
+        false => "(SELECT 1.0 * blobs.length * length(packs.bytes) / packs.length FROM packs WHERE packs.id = pack)",
+    };
+    let query = format!("WITH going AS (SELECT value FROM json_each(?1))
+                 SELECT count(*), total(length(bytes)) + total({share})
+                        + (SELECT total(octet_length(body)) FROM records WHERE run IN going)
+                 FROM blobs WHERE id NOT IN (SELECT blob FROM uses WHERE run IN (SELECT id FROM runs) AND run NOT IN going)");
+    connection.query_row(&query, [serde_json::json!(numbers).to_string()], |row| {
         Ok(Removed { run_ids, blobs: row.get::<_, i64>(0)? as u64, bytes: row.get::<_, f64>(1)? as u64 })
     })
 }
@@ -75,6 +83,17 @@ pub fn remove(connection: &mut Connection, mut runs: &[&RunSummary]) -> Result<R
     pieces.commit(|connection, _| connection.execute(swept, []))?;
     while pieces.commit(shrink)? > 0 {}
     Ok(removed)
+}
+
+/// Takes removed blobs out of the packs that other runs still use. False if one is damaged, or there is no room.
+pub fn clear_packs(connection: &mut Connection) -> Result<bool> {
+    let mut are_all_cleared = true;
+    for pack in packs::with_scraps(connection)? {
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let cleared = packs::clear_scraps(&transaction, pack);
+        are_all_cleared &= unless_full(cleared.and_then(|is_cleared| transaction.commit().map(|()| is_cleared)))?;
+    }
+    Ok(are_all_cleared)
 }
 
 /// Hands up to so many free pages back to the disk, and says how many.

@@ -7,6 +7,9 @@ use rusqlite::{Connection, ErrorCode, Result, TransactionBehavior};
 /// How long to wait for another process's commit.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
+/// The first format version that has packs.
+pub const PACKS_SINCE: usize = 3;
+
 /// One entry for each format version. A change is a new entry; old ones never change. Records are never rewritten,
 /// which would break their hashes, so a new kind of record takes an empty entry: older builds then refuse the store.
 pub const MIGRATIONS: &[&str] = &[
@@ -45,6 +48,21 @@ pub const MIGRATIONS: &[&str] = &[
     "
     -- Runs that are gone, and whose records have yet to be deleted.
     CREATE TABLE removed (run INTEGER PRIMARY KEY);
+",
+    "
+    -- Blobs that were compressed together, with their number and their length before that. From here on the body of a
+    -- long record is compressed too, and is then of the type BLOB.
+    CREATE TABLE packs (
+        id     INTEGER PRIMARY KEY AUTOINCREMENT,
+        blobs  INTEGER NOT NULL,
+        length INTEGER NOT NULL,
+        bytes  BLOB NOT NULL
+    );
+    -- A blob in a pack has no bytes of its own.
+    ALTER TABLE blobs ADD pack INTEGER;
+    ALTER TABLE blobs ADD start INTEGER;
+    ALTER TABLE blobs ADD length INTEGER;
+    CREATE INDEX blobs_by_pack ON blobs (pack) WHERE pack IS NOT NULL;
 ",
 ];
 
