@@ -19,6 +19,7 @@ mod limits;
 mod links;
 mod marks;
 mod measure;
+mod memo;
 mod model_values;
 mod names;
 mod narrow;

@@ -27,8 +27,24 @@ pub struct Number {
 /// The usual cell: a bare number whose point, if it has one, cannot be a thousands mark. It gives the value, and
 /// whether there is a point.
 pub fn usual(cell: &str) -> Option<(f64, bool)> {
-    let value = bare(cell)?;
-    (!may_be_grouped(cell)).then(|| (value, cell.bytes().any(|byte| byte == b'.')))
+    let read = short_decimal(cell).or_else(|| Some((bare(cell)?, cell.contains('.'))))?;
+    (!may_be_grouped(cell)).then_some(read)
+}
+
+/// Up to 15 digits and a power of ten are both exact, so one division rounds as parsing does. Nearly every cell is such.
+fn short_decimal(cell: &str) -> Option<(f64, bool)> {
+    let unsigned = Some(cell.strip_prefix('-').unwrap_or(cell)).filter(|rest| rest.len() <= 15)?;
+    let (mut digits, mut point) = (0_i64, None);
+    for (at, byte) in unsigned.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
+            b'.' if point.is_none() => point = Some(at),
+            _ => return None,
+        }
+    }
+    let size = digits as f64 / POWERS_OF_TEN[point.map_or(0, |at| unsigned.len() - 1 - at)];
+    let has_digits = unsigned.len() > usize::from(point.is_some());
+    has_digits.then_some((if unsigned.len() < cell.len() { -size } else { size }, point.is_some()))
 }
 
 fn bare(cell: &str) -> Option<f64> {
@@ -165,22 +181,39 @@ pub fn scaled(value: f64, factor: f64) -> f64 {
     if factor == 1.0 { value } else { to_15_digits(value * factor) }
 }
 
-// Inlined, its logarithm would be computed before the test that makes it needless.
-#[inline(never)]
+/// Those that a float holds exactly.
+const POWERS_OF_TEN: [f64; 23] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
+    1e21, 1e22,
+];
+
 pub fn to_15_digits(value: f64) -> f64 {
-    let places = 14.0 - value.abs().log10().floor();
-    let scale = 10f64.powi(places as i32);
-    let (shifted, rounded) = (value * scale, (value * scale).round());
-    // Arithmetic is exact enough unless the value lies near halfway, or near a power of ten. Printing is always exact.
-    match (0.0..=22.0).contains(&places) && (shifted - rounded).abs() < 0.4 && (1.1e14..1e15).contains(&rounded.abs()) {
-        true => rounded / scale,
-        false => format!("{value:.14e}").parse().unwrap_or(value),
-    }
+    let by_arithmetic = || {
+        let scale = *POWERS_OF_TEN.get(POWERS_OF_TEN.partition_point(|scale| value.abs() * scale < 1e14))?;
+        let shifted = value.abs() * scale;
+        let whole = (shifted < 1e15).then_some(shifted as i64 as f64)?;
+        // Where the product came out at halfway, what it lost in rounding decides.
+        let excess = if shifted - whole == 0.5 { value.abs().mul_add(scale, -shifted) } else { shifted - whole - 0.5 };
+        (excess != 0.0 && shifted > 1e14).then(|| ((whole + f64::from(excess > 0.0)) / scale).copysign(value))
+    };
+    // Printing is always exact, and slow.
+    by_arithmetic().unwrap_or_else(|| format!("{value:.14e}").parse().unwrap_or(value))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_decimal_is_what_parsing_gives() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..50_000 {
+            let cell: String =
+                (0..random.usize(..17)).filter_map(|_| random.choice(*b"00123456789.-")).map(char::from).collect();
+            let parsed = bare(&cell).filter(|_| cell.trim_start_matches('-').len() <= 15);
+            assert_eq!(short_decimal(&cell).map(|(value, _)| value.to_bits()), parsed.map(f64::to_bits), "{cell}");
+        }
+    }
 
     #[test]
     fn rounding_by_arithmetic_gives_what_printing_does() {

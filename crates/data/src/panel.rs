@@ -43,6 +43,7 @@ pub struct Panel {
     /// By place among the vocabulary's metrics, those that are computed only if named: the column, or the absent operand.
     pub(crate) named_only: Vec<OnceLock<std::result::Result<Column, String>>>,
     pub(crate) places: Places,
+    pub(crate) measured: crate::measure::Measured,
 }
 
 /// One table that was found in a file.
@@ -238,6 +239,7 @@ impl Panel {
     /// After a change of its rows or columns.
     pub(crate) fn forget_named(&mut self) {
         self.named_only.fill(OnceLock::new());
+        self.measured = Default::default();
     }
 
     /// That of all its periods. A cross-section has none.

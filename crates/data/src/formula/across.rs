@@ -1,7 +1,6 @@
 //! Functions that look at other rows: sums and their kin, ranks, and lags.
 
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::collections::HashSet;
 
 use indexmap::IndexSet;
 use lockgate_core::period::Frequency;
@@ -9,7 +8,7 @@ use lockgate_core::{Text, text};
 
 use super::{Formula, Outcome, Scope, arithmetic, expect};
 use crate::frame::Measure::{In, Plain};
-use crate::frame::PERIOD;
+use crate::frame::{PERIOD, Picks};
 use crate::{Datum, Kind, Series, Unit, definitions};
 
 pub const USAGES: &[&str] = &[
@@ -35,6 +34,15 @@ pub const USAGES: &[&str] = &[
 const SUMMARIES: [&str; 11] =
     ["sum", "mean", "median", "min", "max", "stdev", "count", "distinct", "first", "last", "list"];
 const MOST_LISTED: usize = 50;
+/// Of the rows of a group, how many are searched for the cells behind its value.
+const MOST_TRACED: usize = 1000;
+
+/// Whether a formula calls any of them.
+pub fn is_in(formula: &Formula) -> bool {
+    let Formula::Call(name, operands) = formula else { return false };
+    // `min` and `max` of several operands stay within a row, and are taken for these all the same.
+    USAGES.iter().any(|usage| usage.split('(').next() == Some(name)) || operands.iter().any(is_in)
+}
 
 pub fn call<'a>(scope: &Scope<'_, 'a>, name: &str, operands: &[Formula]) -> Option<Outcome<'a>> {
     Some(match (name, operands) {
@@ -83,7 +91,7 @@ fn summary<'a>(scope: &Scope<'_, 'a>, name: &str, operand: &Formula) -> Outcome<
     }
     let is_counted = |datum: &Datum| !datum.is_blank() && (name != "count" || *datum != Datum::Boolean(false));
     let of_group = |all: &Vec<usize>| {
-        let (mut rows, data): (Vec<usize>, Vec<Datum>) =
+        let (rows, data): (Vec<usize>, Vec<Datum>) =
             all.iter().map(|&row| (row, series.get(row))).filter(|(_, datum)| is_counted(datum)).unzip();
         let chosen = match name {
             "first" => (0..data.len()).next(),
@@ -92,7 +100,8 @@ fn summary<'a>(scope: &Scope<'_, 'a>, name: &str, operand: &Formula) -> Outcome<
             "max" => (0..data.len()).min_by(|&a, &b| data[b].order(&data[a])),
             _ => None,
         };
-        rows = chosen.map_or(rows.clone(), |at| vec![rows[at]]);
+        let rows: Picks =
+            chosen.map_or(&rows[..], |at| &rows[at..=at]).iter().take(MOST_TRACED).copied().map(Some).collect();
         // Nothing adds up to 0, but the sum of blanks is not known.
         let is_nil = name == "sum" && all.is_empty();
         (
@@ -103,9 +112,11 @@ fn summary<'a>(scope: &Scope<'_, 'a>, name: &str, operand: &Formula) -> Outcome<
             rows,
         )
     };
-    let (values, members): (Vec<Datum>, Vec<Vec<usize>>) = scope.groups.iter().map(of_group).unzip();
+    let (values, members): (Vec<Datum>, Vec<Picks>) = scope.groups.iter().map(of_group).unzip();
+    let trace = series.tracer();
     let by_group = Series::holding(kind, measure, values).traced(move |group, trail| {
-        members[group].iter().take(1000).for_each(|&row| series.trace(row, trail));
+        let rows = &members[group];
+        (0..rows.len()).filter_map(|at| rows.get(at)).for_each(|row| trace(row, trail));
     });
     if scope.detail.is_some() {
         return Ok(by_group);
@@ -116,12 +127,14 @@ fn summary<'a>(scope: &Scope<'_, 'a>, name: &str, operand: &Formula) -> Outcome<
 }
 
 fn summed_up(name: &str, data: Vec<Datum>, kind: Kind) -> Option<Datum> {
+    if name == "count" {
+        return Some(Datum::of(data.len() as f64));
+    }
     let mut numbers: Vec<f64> = data.iter().filter_map(Datum::number).collect();
     let count = numbers.len() as f64;
     // In order, so that no figure depends on the order of the file.
-    numbers.sort_by(f64::total_cmp);
+    numbers.sort_unstable_by(f64::total_cmp);
     Some(match name {
-        "count" => Datum::of(data.len() as f64),
         "distinct" => Datum::of(data.iter().collect::<HashSet<_>>().len() as f64),
         _ if data.is_empty() => return None,
         "list" => {
@@ -190,7 +203,7 @@ fn frequency(scope: &Scope) -> Option<Frequency> {
 }
 
 /// For each row, the one so many periods earlier for its entity; in a table with no period, so many rows earlier.
-fn earlier(scope: &Scope, steps: i32) -> Result<Rc<[Option<usize>]>, Text> {
+fn earlier(scope: &Scope, steps: i32) -> Result<Picks, Text> {
     let frame = scope.frame;
     let mut rows = vec![None; scope.frame.length];
     let column = |name: &str| frame.columns.iter().find(|column| column.name == name);
@@ -204,14 +217,16 @@ fn earlier(scope: &Scope, steps: i32) -> Result<Rc<[Option<usize>]>, Text> {
         return Ok(rows.into());
     };
     let entity = column(&format!("{noun}_code")).or(column(&format!("{noun}_name")));
+    let mut known = foldhash::HashMap::default();
     for group in scope.histories {
         let key = |row: usize, steps: i32| match period.get(row) {
             Datum::Period(period) => Some((entity.map(|entity| entity.get(row)), period.plus(-steps))),
             _ => None,
         };
-        let mut known = HashMap::new();
+        known.clear();
+        known.shrink_to(2 * group.len());
         if let Some((_, twice)) =
-            group.iter().filter_map(|&row| key(row, 0).filter(|key| known.insert(key.clone(), row).is_some())).next()
+            group.iter().filter_map(|&row| known.insert(key(row, 0)?, row).and_then(|_| key(row, 0))).next()
         {
             return Err(text!(
                 "{twice} 期有不止一行，无法确定上一期是哪一行。请用 `by` 列出区分它们的列。",

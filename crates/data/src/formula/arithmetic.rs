@@ -108,9 +108,12 @@ pub fn common(operands: &[Series]) -> (Kind, Measure) {
 
 /// To the 15 digits that the larger has. So 0.3 - 0.1 - 0.2 is 0, and as a denominator gives a blank.
 pub fn added(a: f64, b: f64) -> f64 {
+    if (a < 0.0) == (b < 0.0) {
+        return a + b;
+    }
     let places = 14.0 - a.abs().max(b.abs()).log10().floor();
     let scale = 10f64.powi(places as i32);
-    if (0.0..=22.0).contains(&places) && (a < 0.0) != (b < 0.0) { ((a + b) * scale).round() / scale } else { a + b }
+    if (0.0..=22.0).contains(&places) { ((a + b) * scale).round() / scale } else { a + b }
 }
 
 pub fn cents(amount: f64) -> f64 {
@@ -144,8 +147,10 @@ pub fn alike<'a>(operands: &[Series<'a>]) -> Result<Vec<Series<'a>>, Text> {
 }
 
 fn scaled<'a>(series: &Series<'a>, factor: f64, measure: Measure) -> Series<'a> {
-    let mut scaled =
-        series.mapped(move |datum| datum.number().map_or(Datum::Blank, |number| Datum::of(number * factor)));
+    let mut scaled = match factor == 1.0 && series.kind.is_number() {
+        true => series.clone(),
+        false => series.mapped(move |datum| datum.number().map_or(Datum::Blank, |number| Datum::of(number * factor))),
+    };
     (scaled.measure, scaled.kind) = (measure, if factor == 1.0 { series.kind } else { Kind::Number });
     scaled
 }

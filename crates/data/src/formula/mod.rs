@@ -12,6 +12,7 @@ use lockgate_core::{Text, Value, Values, text};
 pub use arithmetic::{added, alike, common, converted};
 pub use parse::Formula;
 
+use crate::frame::Held;
 use crate::units::Units;
 use crate::{Datum, Frame, Kind, Series};
 
@@ -43,6 +44,15 @@ impl<'a> Scope<'_, 'a> {
         );
         settled.label = series.label.clone();
         Ok(settled.made_of(&[series]))
+    }
+
+    /// The frame without the rows that the first of a filter's conditions rules out, if that leaves the others'
+    /// verdicts as they are. The rest of the filter then looks at one county's rows, and not at the nation's.
+    pub fn sieved(&self, filter: &Formula) -> Result<Option<Frame<'a>>, Text> {
+        let Some(first) = filter.first_condition().filter(|_| !across::is_in(filter)) else { return Ok(None) };
+        let holds = self.evaluate(first)?;
+        let left: Vec<usize> = (0..self.frame.length).filter(|&row| holds.get(row) != Datum::Boolean(false)).collect();
+        Ok((left.len() < self.frame.length).then(|| self.frame.only(left)))
     }
 
     fn evaluate(&self, formula: &Formula) -> Outcome<'a> {
@@ -125,8 +135,8 @@ impl<'a> Scope<'_, 'a> {
             value(&data).unwrap_or_default()
         };
         let is_constant = !operands.is_empty() && operands.iter().all(|operand| operand.is_constant);
-        let rows: Vec<Datum> = (0..if is_constant { 1 } else { self.frame.length }).map(of_row).collect();
-        let mut series = Series::new(like.0, like.1, move |row| rows[if is_constant { 0 } else { row }].clone());
+        let rows: Held = (0..if is_constant { 1 } else { self.frame.length }).map(of_row).collect();
+        let mut series = Series::new(like.0, like.1, move |row| rows.get(if is_constant { 0 } else { row }));
         series.is_constant = is_constant;
         series.is_given = is_constant && operands.iter().any(|operand| operand.is_given);
         series.made_of(operands)

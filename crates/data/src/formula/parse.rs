@@ -35,6 +35,13 @@ impl Formula {
         })
     }
 
+    /// A part that is computed first, and that makes the whole false wherever it is false itself.
+    pub fn first_condition(&self) -> Option<&Formula> {
+        let Formula::Call(name, operands) = self else { return None };
+        let first = operands.first().filter(|_| name == "and" || name == "first_of")?;
+        first.first_condition().or((name == "and").then_some(first))
+    }
+
     /// Every column or value that it names.
     pub fn names(&self) -> Vec<&str> {
         match self {

@@ -1,8 +1,11 @@
 //! Named columns of equal length, as formulas and queries see a panel, a table of records or an earlier result.
 
 mod datum;
+mod held;
+mod picks;
 mod series;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -12,6 +15,8 @@ use lockgate_core::suggest::suggestion;
 use lockgate_core::{Language, Text, Value, text};
 
 pub use datum::{Datum, Kind};
+pub use held::Held;
+pub use picks::Picks;
 pub use series::{Cell, Hundred, Measure, Series, Trail};
 
 use crate::Panel;
@@ -38,9 +43,11 @@ impl<'a> Frame<'a> {
         let noun = &vocabulary.entity;
         let label = [Language::Zh, Language::En].map(|language| vocabulary.entity_label(language));
         let of_entities = |word: fn(&crate::Entity, Language) -> &str| {
-            let words: Vec<Datum> =
-                panel.entities.iter().map(|entity| Datum::Text(word(entity, language).into())).collect();
-            Series::new(Kind::Text, Measure::Plain, move |row| words[panel.rows[row].entity].clone())
+            let words = vec![OnceCell::new(); panel.entities.len()];
+            Series::new(Kind::Text, Measure::Plain, move |row| {
+                let entity = panel.rows[row].entity;
+                words[entity].get_or_init(|| Datum::Text(word(&panel.entities[entity], language).into())).clone()
+            })
         };
         let capitalised: String =
             label[1].chars().take(1).flat_map(char::to_uppercase).chain(label[1].chars().skip(1)).collect();
@@ -173,7 +180,7 @@ impl<'a> Frame<'a> {
         self.take(rows.into_iter().map(Some).collect())
     }
 
-    pub(crate) fn take(&self, rows: Rc<[Option<usize>]>) -> Frame<'a> {
+    pub(crate) fn take(&self, rows: Picks) -> Frame<'a> {
         Frame {
             columns: self.columns.iter().map(|column| column.take(rows.clone())).collect(),
             length: rows.len(),
@@ -223,9 +230,20 @@ impl<'a> Frame<'a> {
         if keys.is_empty() {
             return vec![(0..self.length).collect()];
         }
-        let mut groups: IndexMap<Vec<Datum>, Vec<usize>> = IndexMap::new();
-        (0..self.length)
-            .for_each(|row| groups.entry(keys.iter().map(|key| key.get(row)).collect()).or_default().push(row));
-        groups.into_values().collect()
+        // Each key splits the groups that those before it have made.
+        let (mut group_of, mut count) = (vec![0_u32; self.length], 0);
+        for key in keys {
+            let mut known = foldhash::HashMap::default();
+            for (row, group) in group_of.iter_mut().enumerate() {
+                let next = known.len() as u32;
+                *group = *known.entry((*group, key.get(row))).or_insert(next);
+            }
+            count = known.len();
+        }
+        let mut sizes = vec![0; count];
+        group_of.iter().for_each(|&group| sizes[group as usize] += 1);
+        let mut groups: Vec<Vec<usize>> = sizes.into_iter().map(Vec::with_capacity).collect();
+        group_of.iter().enumerate().for_each(|(row, &group)| groups[group as usize].push(row));
+        groups
     }
 }

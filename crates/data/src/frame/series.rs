@@ -5,7 +5,7 @@ use std::rc::Rc;
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Language, Text};
 
-use super::{Datum, Kind};
+use super::{Datum, Held, Kind, Picks};
 use crate::origin::{Origin, Places};
 use crate::{Column, Panel, Unit};
 
@@ -109,8 +109,8 @@ impl<'a> Series<'a> {
     }
 
     pub(crate) fn holding(kind: Kind, measure: Measure, values: impl IntoIterator<Item = Datum>) -> Series<'a> {
-        let values: Vec<Datum> = values.into_iter().collect();
-        Series::new(kind, measure, move |row| values[row].clone())
+        let values: Held = values.into_iter().collect();
+        Series::new(kind, measure, move |row| values.get(row))
     }
 
     pub(crate) fn constant(datum: Datum) -> Series<'a> {
@@ -132,8 +132,18 @@ impl<'a> Series<'a> {
 
     /// Each of its values comes from those in the same row of `operands`.
     pub(crate) fn made_of(self, operands: &[Series<'a>]) -> Series<'a> {
-        let operands = operands.to_vec();
-        self.traced(move |row, trail| operands.iter().for_each(|operand| operand.trace(row, trail)))
+        let tracers: Vec<_> = operands.iter().map(Series::tracer).collect();
+        self.traced(move |row, trail| tracers.iter().for_each(|trace| trace(row, trail)))
+    }
+
+    /// Finds its cells without keeping its values in memory.
+    pub(crate) fn tracer(&self) -> impl Fn(usize, &mut Trail<'a>) + use<'a> {
+        let trace = self.trace.clone();
+        move |row, trail| {
+            if !trail.is_full() {
+                trace(row, trail);
+            }
+        }
     }
 
     /// The same cells, with each value changed.
@@ -142,11 +152,10 @@ impl<'a> Series<'a> {
         Series { value: Rc::new(move |row| change(value(row))), ..self.clone() }
     }
 
-    /// For each new row, the old row that it takes, or none for a blank.
-    pub(crate) fn take(&self, rows: Rc<[Option<usize>]>) -> Series<'a> {
+    pub(crate) fn take(&self, rows: Picks) -> Series<'a> {
         let (value, trace, same) = (self.value.clone(), self.trace.clone(), rows.clone());
-        Series { value: Rc::new(move |row| rows[row].map_or(Datum::Blank, |old| value(old))), ..self.clone() }
-            .traced(move |row, trail| same[row].into_iter().for_each(|old| trace(old, trail)))
+        Series { value: Rc::new(move |row| rows.get(row).map_or(Datum::Blank, |old| value(old))), ..self.clone() }
+            .traced(move |row, trail| same.get(row).into_iter().for_each(|old| trace(old, trail)))
     }
 
     /// Its own first `length` rows, and then those of `other`.

@@ -7,6 +7,8 @@ mod progress;
 mod standings;
 mod table;
 
+use std::sync::Arc;
+
 use lockgate_core::period::Period;
 use lockgate_core::spec::{Better, Vocabulary};
 use lockgate_core::{Language, Text, text};
@@ -20,8 +22,9 @@ pub use standings::Standings;
 
 use self::standings::Setting;
 use crate::formula::{alike, converted};
+use crate::memo::Memo;
 use crate::units::Units;
-use crate::{Frame, Panel, Published, Series, derive};
+use crate::{Datum, Frame, Kind, Panel, Published, Series, derive};
 
 /// Which figures are wanted.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -129,7 +132,25 @@ pub struct Absent {
     pub reason: Text,
 }
 
+/// What a panel remembers, since the runs of a batch all rank the same entities.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Measured {
+    spreads: Memo<moment::Key, Arc<moment::Spread>>,
+    /// By formula and unit.
+    ratios: Memo<(String, Option<&'static str>), Result<Ratio, Text>>,
+}
+
+/// One metric over another, by row. NaN is a blank.
+type Ratio = (Kind, crate::frame::Measure, Arc<[f64]>);
+
 impl Request {
+    /// Tells one of its series from any other of the same panel. It has all that [`all_series`] looks at.
+    fn recipe(&self, series: &Series) -> Arc<str> {
+        let others = self.metrics.as_ref().filter(|_| self.same_unit);
+        let changes = (self.per_head, &self.in_percent_of, others, self.wants(Measure::Band));
+        format!("{:?}", (&series.name, series.kind, changes)).into()
+    }
+
     pub fn wants(&self, measure: Measure) -> bool {
         self.measures.iter().flatten().any(|wanted| *wanted == measure)
     }
@@ -160,8 +181,9 @@ pub fn measure<'a>(
     let mut is_counted = vec![false; panel.rows.len()];
     rows.iter().for_each(|&row| is_counted[row] = true);
     let from_levels = !request.takes_published_growth();
-    let setting =
-        Setting { panel, is_counted: &is_counted, families: moment::families(panel), from_levels, vocabulary };
+    let left_out = (0..is_counted.len()).filter(|&row| !is_counted[row]).collect();
+    let families = moment::families(panel);
+    let setting = Setting { panel, is_counted: is_counted.into(), left_out, families, request, vocabulary };
 
     let all = all_series(request, panel, vocabulary);
     let has_rates = |id: &str| panel.published(id).any(|(kind, _)| kind.gives_growth());
@@ -180,7 +202,7 @@ pub fn measure<'a>(
         });
         let has_value = |period: &Period| {
             let mut rows = figures.entities.iter().filter_map(|&entity| panel.row(entity, Some(*period)));
-            Some(*period) <= request.period && rows.any(|row| is_counted[row] && !series.get(row).is_blank())
+            Some(*period) <= request.period && rows.any(|row| setting.is_counted[row] && !series.get(row).is_blank())
         };
         let latest = request.or_latest.then(|| panel.periods.iter().copied().rfind(has_value)).flatten();
         let period = latest.or(request.period);
@@ -190,7 +212,7 @@ pub fn measure<'a>(
         }
         figures.metrics.push(standings);
     }
-    add_parents(&mut figures.metrics, request, &setting);
+    add_parents(&mut figures.metrics, &setting);
     if request.summed {
         standings::sum_up(&mut figures.metrics, &figures.entities);
         figures.entities = vec![0];
@@ -199,12 +221,13 @@ pub fn measure<'a>(
 }
 
 /// Measures the parents' own rows in the same way.
-fn add_parents<'a>(metrics: &mut [Standings<'a>], request: &Request, of_members: &Setting<'a, '_>) {
-    let Setting { panel: members, from_levels, vocabulary, .. } = *of_members;
+fn add_parents<'a>(metrics: &mut [Standings<'a>], of_members: &Setting<'a, '_>) {
+    let Setting { panel: members, request, vocabulary, .. } = *of_members;
     let Some(panel) = members.parents.as_deref() else { return };
     let places: Vec<Option<usize>> =
         members.entities.iter().map(|one| panel.entity(one.parent_code.as_ref()?)).collect();
-    let setting = Setting { panel, is_counted: &[], families: Default::default(), from_levels, vocabulary };
+    let (is_counted, left_out, families) = Default::default();
+    let setting = Setting { panel, is_counted, left_out, families, request, vocabulary };
     for (metric, (id, series)) in metrics.iter_mut().zip(all_series(request, panel, vocabulary)) {
         let series = series.ok().filter(|series| series.unit() == metric.series.unit());
         let series = series.unwrap_or_else(|| Series::unknown().named(&id, Text::default()));
@@ -256,19 +279,16 @@ fn series_of<'a>(id: &str, request: &Request, panel: &'a Panel, vocabulary: &Voc
     let has_no_unit =
         || text!("{}没有注明单位；可用 --unit 指明", "{} has no unit; give it one with --unit", own.label);
     if let Some(whole) = &request.in_percent_of {
-        present(whole)?;
+        let both = [own.clone(), present(whole)?];
         let formula = format!("`{id}` / `{whole}`");
         derive::check_spans(&formula, panel, vocabulary)?;
-        let frame = Frame::of_panel(panel, vocabulary, Language::En).with_named([id, whole], panel, vocabulary);
         // Under its metric's name it would be taken for a flow, whose months are differences.
-        return Ok(derive::computed(&frame, &formula, Some("%"), vocabulary)?.named(&formula, own.label.clone()));
+        return Ok(ratio([id, whole], &both, Some("%"), panel, vocabulary)?.named(&formula, own.label.clone()));
     }
     if request.per_head {
         let heads = vocabulary.head_count.as_deref();
         let heads = heads.ok_or_else(|| text!("词表里没有 `head_count`", "the vocabulary has no `head_count`"))?;
-        present(heads)?;
-        let frame = Frame::of_panel(panel, vocabulary, Language::En).with_named([id, heads], panel, vocabulary);
-        let each = derive::computed(&frame, &format!("`{id}` / `{heads}`"), None, vocabulary)?;
+        let each = ratio([id, heads], &[own.clone(), present(heads)?], None, panel, vocabulary)?;
         return each.unit().is_some().then(|| each.named(id, own.label.clone())).ok_or_else(has_no_unit);
     }
     // Bands are in the metric's own unit, and 1.9 may be a ratio or a percentage.
@@ -278,4 +298,22 @@ fn series_of<'a>(id: &str, request: &Request, panel: &'a Panel, vocabulary: &Voc
         Some(unit) => Ok(converted(&own, &Units::of(vocabulary).named(unit))?.named(id, own.label.clone())),
         None => Ok(own),
     }
+}
+
+/// The first of two metrics over the second. `operands` are their columns.
+fn ratio<'a>(
+    [above, below]: [&str; 2],
+    operands: &[Series<'a>],
+    unit: Option<&'static str>,
+    panel: &'a Panel,
+    vocabulary: &Vocabulary,
+) -> Result<Series<'a>, Text> {
+    let formula = format!("`{above}` / `{below}`");
+    let (kind, measure, values) = panel.measured.ratios.get((formula.clone(), unit), panel.rows.len(), || {
+        let frame = Frame::of_panel(panel, vocabulary, Language::En).with_named([above, below], panel, vocabulary);
+        let series = derive::computed(&frame, &formula, unit, vocabulary)?;
+        let values = (0..frame.len()).map(|row| series.get(row).number().unwrap_or(f64::NAN)).collect();
+        Ok((series.kind, series.measure, values))
+    })?;
+    Ok(Series::new(kind, measure, move |row| Datum::of(values[row])).made_of(operands))
 }

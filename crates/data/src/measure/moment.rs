@@ -1,8 +1,11 @@
 //! One figure for each entity, and where each stands among its peers.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
+use lockgate_core::period::Period;
 use lockgate_core::spec::Better;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -23,14 +26,47 @@ pub enum Among {
 /// By entity, the number of its parent. It has none if it is that parent's only one, or if all have the same.
 pub type Families = Rc<[Option<usize>]>;
 
-/// Entities are known by their places among the panel's.
-#[derive(Default)]
+type Observe<'a> = Rc<dyn Fn(usize) -> Option<Observation<'a>> + 'a>;
+
+/// Entities are known by their places among the panel's. Only a rank, a median or a sum looks at all of them.
+#[derive(Clone)]
 pub struct Moment<'a> {
-    observed: Vec<Option<Observation<'a>>>,
+    count: usize,
+    observe: Observe<'a>,
     families: Families,
+    /// By this the panel remembers its spread.
+    key: Option<(&'a Panel, Key)>,
+    spread: OnceCell<Arc<Spread>>,
+}
+
+/// All that the values of a moment depend on, beside the panel.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Key {
+    /// The metric, and what was done to it.
+    pub series: Arc<str>,
+    /// The rows that do not count.
+    pub left_out: Arc<[usize]>,
+    pub figure: Figure,
+}
+
+/// With its period, and for a growth its base.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Figure {
+    Level(Option<Period>),
+    Growth(Option<Period>, Option<Period>),
+    PublishedGrowth(Option<Period>, Option<Period>),
+    PublishedRank(Option<Period>),
+}
+
+/// Every entity's value, and the same in order.
+pub struct Spread {
+    values: Vec<Option<f64>>,
     all: Peers,
     by_parent: Vec<Peers>,
 }
+
+/// Of a spread, for each entity.
+const NUMBERS: usize = 6;
 
 /// The values that one is held against.
 #[derive(Default)]
@@ -48,37 +84,59 @@ pub fn families(panel: &Panel) -> Families {
     numbers.iter().map(|parent| parent.filter(|&parent| (2..numbers.len()).contains(&sizes[parent]))).collect()
 }
 
+impl Default for Moment<'_> {
+    fn default() -> Self {
+        Moment::of(0, &Families::default(), |_| None)
+    }
+}
+
 impl<'a> Moment<'a> {
-    pub(super) fn of(observed: Vec<Option<Observation<'a>>>, families: &Families) -> Moment<'a> {
-        let mut by_parent = vec![Vec::new(); families.iter().flatten().max().map_or(0, |last| last + 1)];
-        for (one, parent) in observed.iter().zip(families.iter()) {
-            if let (Some(one), Some(parent)) = (one, parent) {
-                by_parent[*parent].push(one.value);
-            }
-        }
-        Moment {
-            all: Peers::of(observed.iter().flatten().map(|one| one.value).collect()),
-            by_parent: by_parent.into_iter().map(Peers::of).collect(),
-            families: families.clone(),
-            observed,
-        }
+    pub(super) fn of(
+        count: usize,
+        families: &Families,
+        observe: impl Fn(usize) -> Option<Observation<'a>> + 'a,
+    ) -> Moment<'a> {
+        Moment { count, observe: Rc::new(observe), families: families.clone(), key: None, spread: OnceCell::new() }
     }
 
-    pub fn get(&self, entity: usize) -> Option<&Observation<'a>> {
-        self.observed.get(entity)?.as_ref()
+    pub(super) fn remembered(self, panel: &'a Panel, key: Key) -> Moment<'a> {
+        Moment { key: Some((panel, key)), ..self }
+    }
+
+    fn spread(&self) -> &Spread {
+        let work_out = || {
+            let values = (0..self.count).map(|entity| self.get(entity).map(|one| one.value));
+            Arc::new(Spread::of(values.collect(), &self.families))
+        };
+        self.spread.get_or_init(|| match &self.key {
+            Some((panel, key)) => panel.measured.spreads.get(key.clone(), NUMBERS * self.count, work_out),
+            None => work_out(),
+        })
+    }
+
+    pub fn get(&self, entity: usize) -> Option<Observation<'a>> {
+        (entity < self.count).then(|| (self.observe)(entity))?
     }
 
     pub fn value(&self, entity: usize) -> Option<f64> {
-        self.get(entity).map(|one| one.value)
+        match self.spread.get() {
+            Some(spread) => *spread.values.get(entity)?,
+            None => self.get(entity).map(|one| one.value),
+        }
+    }
+
+    /// By entity.
+    pub(super) fn values(&self) -> &[Option<f64>] {
+        &self.spread().values
     }
 
     /// The cells behind an entity's value.
     pub fn cells(&self, entity: usize) -> Vec<String> {
-        self.get(entity).map(Observation::cells).unwrap_or_default()
+        self.get(entity).map(|one| one.cells()).unwrap_or_default()
     }
 
     pub fn all(&self) -> &Peers {
-        &self.all
+        &self.spread().all
     }
 
     /// The number of the parent that an entity is compared within, if it is not compared with all.
@@ -87,13 +145,13 @@ impl<'a> Moment<'a> {
     }
 
     pub fn peers(&self, entity: usize, among: Among) -> &Peers {
-        self.family(entity, among).map_or(&self.all, |parent| &self.by_parent[parent])
+        self.family(entity, among).map_or(self.all(), |parent| &self.spread().by_parent[parent])
     }
 
     /// An entity and its peers, whether or not they have a value.
     pub fn members(&self, entity: usize, among: Among) -> impl Iterator<Item = usize> {
         let family = self.family(entity, among);
-        (0..self.observed.len()).filter(move |&other| family.is_none() || self.family(other, among) == family)
+        (0..self.count).filter(move |&other| family.is_none() || self.family(other, among) == family)
     }
 
     /// Rank 1 is the value that `first` prefers.
@@ -121,9 +179,23 @@ impl<'a> Moment<'a> {
 
     /// One entity, which is the sum of these.
     pub(super) fn summed(&self, entities: &[usize]) -> Moment<'a> {
-        let parts: Vec<&Observation> = entities.iter().filter_map(|&entity| self.get(entity)).collect();
+        let parts: Vec<Observation> = entities.iter().filter_map(|&entity| self.get(entity)).collect();
         let total = Peers::of(parts.iter().map(|part| part.value).collect()).sum();
-        Moment::of(vec![total.map(|total| Observation::from_parts(total, parts))], &Families::default())
+        let sum = total.map(|total| Observation::from_parts(total, &parts));
+        Moment::of(1, &Families::default(), move |_| sum.clone())
+    }
+}
+
+impl Spread {
+    fn of(values: Vec<Option<f64>>, families: &[Option<usize>]) -> Spread {
+        let mut by_parent = vec![Vec::new(); families.iter().flatten().max().map_or(0, |last| last + 1)];
+        for (value, parent) in values.iter().zip(families) {
+            if let (Some(value), Some(parent)) = (value, parent) {
+                by_parent[*parent].push(*value);
+            }
+        }
+        let all = Peers::of(values.iter().flatten().copied().collect());
+        Spread { values, all, by_parent: by_parent.into_iter().map(Peers::of).collect() }
     }
 }
 

@@ -34,17 +34,17 @@ impl<'a> Observation<'a> {
 }
 
 /// All that a panel says of one metric.
-pub struct Observer<'a, 'r> {
+pub struct Observer<'a> {
     panel: &'a Panel,
     /// By row. Rows past its end count.
-    is_counted: &'r [bool],
+    is_counted: Rc<[bool]>,
     level: Rc<Series<'a>>,
     published: Vec<(Published, Rc<Series<'a>>)>,
     pub over_time: Option<OverTime>,
 }
 
-impl<'a, 'r> Observer<'a, 'r> {
-    pub fn new(level: &Series<'a>, panel: &'a Panel, is_counted: &'r [bool], vocabulary: &Vocabulary) -> Self {
+impl<'a> Observer<'a> {
+    pub fn new(level: &Series<'a>, panel: &'a Panel, is_counted: Rc<[bool]>, vocabulary: &Vocabulary) -> Self {
         let in_series = |(kind, column)| {
             let series = Series::of_column(column, panel, vocabulary);
             // A target may be in another unit than the level. One in no unit is not taken to be in the same.

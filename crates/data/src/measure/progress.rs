@@ -17,7 +17,7 @@ pub struct Progress<'a> {
     pub needed_growth: Option<Observation<'a>>,
 }
 
-pub fn progress<'a>(observer: &Observer<'a, '_>, entity: usize, period: Option<Period>) -> Option<Progress<'a>> {
+pub fn progress<'a>(observer: &Observer<'a>, entity: usize, period: Option<Period>) -> Option<Progress<'a>> {
     let target = observer.target(entity, period).filter(|target| target.value > 0.0)?;
     let is_stock = observer.over_time == Some(OverTime::Stock);
     let to_date = if is_stock { period } else { period.map(Period::to_date) };

@@ -1,9 +1,13 @@
 //! Where every entity stands on one metric, in a period and in its base.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use lockgate_core::period::Period;
 use lockgate_core::spec::{Better, Vocabulary};
 
-use super::moment::{Among, Families, Moment};
+use super::Request;
+use super::moment::{Among, Families, Figure, Key, Moment};
 use super::observe::{Observation, Observer};
 use super::progress::{Progress, progress};
 use crate::{Panel, Published, Series, Unit, definitions};
@@ -27,17 +31,23 @@ pub struct Standings<'a> {
     /// The growth is the published one. An entity without it then has none, since one from levels would not compare.
     pub is_published: bool,
     pub published_rank: Moment<'a>,
-    progress: Vec<Option<Progress<'a>>>,
+    /// If the metric has targets.
+    targets: Option<Rc<Observer<'a>>>,
     /// The same of the parents' own rows, and by entity the place of its parent among them.
     parents: Option<(Box<Standings<'a>>, Vec<Option<usize>>)>,
 }
 
+type Observe<'a> = Box<dyn Fn(&Observer<'a>, usize) -> Option<Observation<'a>>>;
+
 /// What all the metrics of one panel share.
 pub(super) struct Setting<'a, 'r> {
     pub panel: &'a Panel,
-    pub is_counted: &'r [bool],
+    /// By row. Rows past its end count.
+    pub is_counted: Rc<[bool]>,
+    /// The rows that do not.
+    pub left_out: Arc<[usize]>,
     pub families: Families,
-    pub from_levels: bool,
+    pub request: &'r Request,
     pub vocabulary: &'r Vocabulary,
 }
 
@@ -48,12 +58,17 @@ impl<'a> Standings<'a> {
         base_period: Option<Period>,
         setting: &Setting<'a, '_>,
     ) -> Standings<'a> {
-        let Setting { panel, vocabulary, .. } = *setting;
-        let observer = Observer::new(&series, panel, setting.is_counted, vocabulary);
-        let entities = 0..panel.entities.len();
-        let moment = |observe: &dyn Fn(usize) -> Option<Observation<'a>>| {
-            Moment::of(entities.clone().map(observe).collect(), &setting.families)
+        let Setting { panel, vocabulary, request, .. } = *setting;
+        let observer = Rc::new(Observer::new(&series, panel, setting.is_counted.clone(), vocabulary));
+        let recipe = request.recipe(&series);
+        let key = |figure| Key { series: recipe.clone(), left_out: setting.left_out.clone(), figure };
+        let count = panel.entities.len();
+        let moment = |figure: Figure, observe: Observe<'a>| {
+            let observer = observer.clone();
+            Moment::of(count, &setting.families, move |entity| observe(&observer, entity))
+                .remembered(panel, key(figure))
         };
+        let level = |period| moment(Figure::Level(period), Box::new(move |all, entity| all.level(entity, period)));
         let declared = vocabulary.metrics.get(&series.name);
         let in_points = series.unit().is_some_and(Unit::is_percent_sign);
         let mut standings = Standings {
@@ -63,29 +78,29 @@ impl<'a> Standings<'a> {
             in_points,
             is_constant: declared.is_none() && never_changes(&series, panel),
             is_additive: declared.is_some_and(|metric| metric.additive) && !in_points,
-            now: moment(&|entity| observer.level(entity, period)),
-            base: base_period.map(|base| moment(&|entity| observer.level(entity, Some(base)))).unwrap_or_default(),
+            now: level(period),
+            base: base_period.map(|base| level(Some(base))).unwrap_or_default(),
             growth: Moment::default(),
             is_published: false,
             published_rank: Moment::default(),
-            progress: Vec::new(),
+            targets: observer.has(|kind| kind == Published::Target).then(|| observer.clone()),
             parents: None,
             series,
         };
 
-        let uses_rates = !setting.from_levels && !in_points && observer.has(Published::gives_growth);
+        let uses_rates = request.takes_published_growth() && !in_points && observer.has(Published::gives_growth);
         if let Some(years) = whole_years(period, base_period).filter(|_| uses_rates) {
-            standings.growth = moment(&|entity| observer.published_growth(entity, period, years));
+            let figure = Figure::PublishedGrowth(period, base_period);
+            standings.growth = moment(figure, Box::new(move |all, entity| all.published_growth(entity, period, years)));
             standings.is_published = standings.growth.all().count() > 0;
         }
         if !standings.is_published {
-            standings.growth = moment(&|entity| standings.growth_from_levels(entity));
+            let growth = standings.growth_from_levels(count, &setting.families);
+            standings.growth = growth.remembered(panel, key(Figure::Growth(period, base_period)));
         }
         if observer.has(|kind| kind == Published::Rank) {
-            standings.published_rank = moment(&|entity| observer.published_rank(entity, period));
-        }
-        if observer.has(|kind| kind == Published::Target) {
-            standings.progress = entities.map(|entity| progress(&observer, entity, period)).collect();
+            standings.published_rank =
+                moment(Figure::PublishedRank(period), Box::new(move |all, entity| all.published_rank(entity, period)));
         }
         standings
     }
@@ -93,9 +108,9 @@ impl<'a> Standings<'a> {
     /// Their growth counts only if it is of the same kind, published or from levels.
     pub(super) fn set_parents(&mut self, mut parents: Standings<'a>, places: Vec<Option<usize>>) {
         if parents.is_published != self.is_published {
-            let own = |parent: usize| parents.growth_from_levels(parent).filter(|_| !self.is_published);
             let count = places.iter().flatten().max().map_or(0, |last| last + 1);
-            parents.growth = Moment::of((0..count).map(own).collect(), &Families::default());
+            parents.growth =
+                parents.growth_from_levels(if self.is_published { 0 } else { count }, &Families::default());
             parents.is_published = self.is_published;
         }
         self.parents = Some((parents.into(), places));
@@ -107,23 +122,31 @@ impl<'a> Standings<'a> {
         Some((parents, (*places.get(entity)?)?))
     }
 
-    pub fn progress(&self, entity: usize) -> Option<&Progress<'a>> {
-        self.progress.get(entity)?.as_ref()
+    pub fn progress(&self, entity: usize) -> Option<Progress<'a>> {
+        progress(self.targets.as_ref()?, entity, self.period)
     }
 
     pub fn change(&self, entity: usize) -> Option<Observation<'a>> {
         let (now, base) = self.now.get(entity).zip(self.base.get(entity))?;
-        Some(Observation::from_parts(now.value - base.value, [now, base]))
+        Some(Observation::from_parts(now.value - base.value, [&now, &base]))
     }
 
-    fn growth_from_levels(&self, entity: usize) -> Option<Observation<'a>> {
-        let (now, base) = self.now.get(entity).zip(self.base.get(entity))?;
-        Some(Observation::from_parts(self.growth_between(now.value, base.value)?, [now, base]))
+    /// Of the first `count` entities.
+    fn growth_from_levels(&self, count: usize, families: &Families) -> Moment<'a> {
+        let (now, base, between) = (self.now.clone(), self.base.clone(), self.growth_between());
+        Moment::of(count, families, move |entity| {
+            let (now, base) = now.get(entity).zip(base.get(entity))?;
+            Some(Observation::from_parts(between(now.value, base.value)?, [&now, &base]))
+        })
     }
 
-    fn growth_between(&self, level: f64, base: f64) -> Option<f64> {
-        let growth = if self.in_points { Some(level - base) } else { definitions::growth(level, base) };
-        growth.filter(|growth| growth.is_finite() && !self.is_constant)
+    /// From a level and its base.
+    fn growth_between(&self) -> impl Fn(f64, f64) -> Option<f64> + use<> {
+        let Standings { in_points, is_constant, .. } = *self;
+        move |level, base| {
+            let growth = if in_points { Some(level - base) } else { definitions::growth(level, base) };
+            growth.filter(|growth| growth.is_finite() && !is_constant)
+        }
     }
 
     /// In percent a year, whatever the length of a period.
@@ -135,11 +158,11 @@ impl<'a> Standings<'a> {
         if self.is_published {
             let growth = self.growth.get(entity)?;
             let rate = if years == 1.0 { growth.value } else { a_year(1.0 + growth.value / 100.0) };
-            return Some(Observation::from_parts(rate, [growth]));
+            return Some(Observation::from_parts(rate, [&growth]));
         }
         let (now, base) = self.now.get(entity).zip(self.base.get(entity))?;
         (now.value > 0.0 && base.value > 0.0)
-            .then(|| Observation::from_parts(a_year(now.value / base.value), [now, base]))
+            .then(|| Observation::from_parts(a_year(now.value / base.value), [&now, &base]))
     }
 
     /// The sum of an entity and its peers, if the vocabulary says that one means something.
@@ -150,9 +173,10 @@ impl<'a> Standings<'a> {
     /// That of the sum over those of them that have both periods. Published rates have none, as they do not add up.
     pub fn total_growth(&self, entity: usize, among: Among) -> Option<f64> {
         self.total(entity, among).filter(|_| !self.is_published)?;
-        let pairs = self.now.members(entity, among).filter_map(|one| self.now.value(one).zip(self.base.value(one)));
+        let (now, base) = (self.now.values(), self.base.values());
+        let pairs = self.now.members(entity, among).filter_map(|one| now[one].zip(*base.get(one)?));
         let (level, base) = pairs.fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        self.growth_between(level, base)
+        self.growth_between()(level, base)
     }
 }
 
@@ -174,9 +198,9 @@ pub(super) fn sum_up(metrics: &mut [Standings], entities: &[usize]) {
     for metric in metrics {
         metric.now = metric.now.summed(&in_period);
         metric.base = metric.base.summed(&in_both);
-        metric.growth = Moment::of(vec![metric.growth_from_levels(0)], &Families::default());
+        metric.growth = metric.growth_from_levels(1, &Families::default());
         metric.published_rank = Moment::default();
-        metric.progress.clear();
+        metric.targets = None;
         metric.parents = None;
     }
 }

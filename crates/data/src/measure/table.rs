@@ -1,7 +1,5 @@
 //! Figures as a table with a row for each entity and metric, and a column for each measure.
 
-use std::rc::Rc;
-
 use lockgate_core::shown::ROW_UNIT;
 use lockgate_core::spec::{Band, Better, Metric, Vocabulary};
 use lockgate_core::{Language, Text, text};
@@ -10,7 +8,7 @@ use super::moment::Moment;
 use super::observe::Observation;
 use super::progress::Progress;
 use super::{Among, Figures, Measure, Request, Standings};
-use crate::frame::{self, PERIOD};
+use crate::frame::{self, PERIOD, Picks};
 use crate::{Datum, Frame, Kind, Panel, Series, Unit};
 
 struct Table<'a, 't> {
@@ -33,7 +31,7 @@ fn untraced<'a>(value: Option<f64>) -> Figure<'a> {
 
 /// A number that is about an entity's own value in this moment.
 fn about<'a>(moment: &Moment<'a>, entity: usize, value: Option<f64>) -> Figure<'a> {
-    Some(Observation::from_parts(value?, moment.get(entity)))
+    Some(Observation::from_parts(value?, &moment.get(entity)))
 }
 
 impl<'a> Figures<'a> {
@@ -51,7 +49,7 @@ impl<'a> Figures<'a> {
 
         let mut columns = Vec::new();
         if !request.summed {
-            let entities = table.rows.iter().map(|&(entity, _)| Some(panel.rows_of(entity).start)).collect::<Rc<[_]>>();
+            let entities = table.rows.iter().map(|&(entity, _)| Some(panel.rows_of(entity).start)).collect::<Picks>();
             let of_panel = Frame::of_panel(panel, vocabulary, language).columns;
             columns.extend(of_panel.iter().take(2).map(|column| column.take(entities.clone())));
         }
@@ -66,7 +64,7 @@ impl<'a> Figures<'a> {
                 Some(metric.series.label.get(language).to_owned())
             }),
             table.words("unit", text!("单位", "Unit"), |metric, _| unit_of(metric)),
-            table.amounts("value", text!("数值", "Value"), |metric, entity| metric.now.get(entity).cloned()),
+            table.amounts("value", text!("数值", "Value"), |metric, entity| metric.now.get(entity)),
         ]);
         columns.extend(request.measures.iter().flatten().flat_map(|&measure| table.columns_of(measure)));
         Frame { columns, length: table.rows.len(), is_open: false }
@@ -78,9 +76,8 @@ impl<'a> Table<'a, '_> {
         let among = self.request.among;
         let better = |metric: &Standings| metric.better.unwrap_or(Better::Higher);
         let column = match measure {
-            Measure::BaseValue => self.amounts("base_value", text!("基期数值", "Base value"), |metric, entity| {
-                metric.base.get(entity).cloned()
-            }),
+            Measure::BaseValue => self
+                .amounts("base_value", text!("基期数值", "Base value"), |metric, entity| metric.base.get(entity)),
             Measure::Change => self.amounts("change", text!("变化", "Change"), Standings::change),
             Measure::Growth => self.percents("growth", text!("增速", "Growth"), growth),
             Measure::AnnualGrowth => {
@@ -97,7 +94,7 @@ impl<'a> Table<'a, '_> {
             }
             Measure::PublishedRank => {
                 self.plain("published_rank", text!("公布的位次", "Published rank"), |metric, entity| {
-                    metric.published_rank.get(entity).cloned()
+                    metric.published_rank.get(entity)
                 })
             }
             Measure::IsPublished => {
@@ -173,15 +170,11 @@ impl<'a> Table<'a, '_> {
         };
         vec![
             self.words("parent", text!("上级", "Parent"), |_, entity| self.panel.entities[entity].parent.clone()),
-            self.amounts(
-                "parent_value",
-                text!("上级的数值", "Parent's value"),
-                of_parent(|all, own| all.now.get(own).cloned()),
-            ),
+            self.amounts("parent_value", text!("上级的数值", "Parent's value"), of_parent(|all, own| all.now.get(own))),
             self.amounts(
                 "parent_base_value",
                 text!("上级的基期数值", "Parent's base value"),
-                of_parent(|all, own| all.base.get(own).cloned()),
+                of_parent(|all, own| all.base.get(own)),
             ),
             self.percents("parent_growth", text!("上级的增速", "Parent's growth"), of_parent(growth)),
         ]
@@ -189,7 +182,7 @@ impl<'a> Table<'a, '_> {
 
     fn progress(&self) -> Vec<Series<'a>> {
         let of_progress = |figure: fn(Progress<'a>) -> Figure<'a>| {
-            move |metric: &Standings<'a>, entity: usize| figure(metric.progress(entity)?.clone())
+            move |metric: &Standings<'a>, entity: usize| figure(metric.progress(entity)?)
         };
         vec![
             self.amounts("target", text!("年度目标", "Annual target"), of_progress(|own| Some(own.target))),
@@ -239,7 +232,7 @@ impl<'a> Table<'a, '_> {
 
 /// A percentage has a change in points, and no growth.
 fn growth<'a>(metric: &Standings<'a>, entity: usize) -> Figure<'a> {
-    metric.growth.get(entity).filter(|_| !metric.in_points).cloned()
+    metric.growth.get(entity).filter(|_| !metric.in_points)
 }
 
 fn rank<'a>(moment: &Moment<'a>, entity: usize, among: Among, first: Better) -> Figure<'a> {

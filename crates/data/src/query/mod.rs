@@ -111,7 +111,10 @@ impl Operation {
         let mut undecided = 0;
         let after = match self {
             Operation { filter: Some(formula), .. } => {
-                let holds = scope.compute(&Formula::parse(formula)?)?;
+                let formula = Formula::parse(formula)?;
+                let sieved = scope.sieved(&formula)?;
+                let frame = sieved.as_ref().unwrap_or(frame);
+                let holds = Scope { frame, ..scope }.compute(&formula)?;
                 expect(&holds, Kind::Boolean, "filter")?;
                 undecided = (0..frame.length).filter(|&row| holds.get(row).is_blank()).count();
                 frame.only((0..frame.length).filter(|&row| holds.get(row) == Datum::Boolean(true)))

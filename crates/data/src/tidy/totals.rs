@@ -176,8 +176,9 @@ impl Search<'_> {
     /// A row that is the sum of those just under it, and of no more.
     fn subtotals(&mut self) {
         let sums = self.sums;
+        let words: Vec<_> = self.lexicon.vocabulary.subtotals.iter().map(key).collect();
         let subtotal = |(at, &entity): (usize, &usize)| {
-            let is_named = self.is_called(entity, &self.lexicon.vocabulary.subtotals);
+            let is_named = self.entities[entity].names().any(|name| words.contains(&key(name)));
             let ratios = if is_named { NEAR } else { EXACT };
             let parts = sums.reaching(entity, &self.open[at + 1..], ratios.start)?;
             let (least_parts, least_values) = if is_named { (2, 1) } else { (3, 2) };

@@ -4,6 +4,7 @@ mod bulletins;
 mod formats;
 mod formulas;
 mod layouts;
+mod measuring;
 mod merging;
 mod queries;
 mod random;

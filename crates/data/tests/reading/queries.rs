@@ -40,6 +40,10 @@ fn each_operation_does_what_it_says() {
     for (operations, wanted) in [
         (json!([{"filter": "who in wanted and day >= since"}, who]), "a|c"),
         (json!([{"filter": "who == attack"}]), ""),
+        // The first condition leaves out rows early, but never those that a sum or another branch needs.
+        (json!([{"filter": "who == 'a' and amount * 3 > sum(amount)"}, {"select": ["amount"]}]), "0.2"),
+        (json!([{"filter": "who == 'a' and amount > 0.1 or who == 'c'"}, who]), "a|c"),
+        (json!([{"filter": "first_of(amount > 0.1 and who != 'B', true)"}, who]), "a|c"),
         (
             json!([{"derive": {"r": "running_sum(amount)"}}, {"filter": "month(day) == 4"}, {"select": ["r"]}]),
             "0.5|0.5",

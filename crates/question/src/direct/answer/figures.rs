@@ -257,8 +257,9 @@ impl Reckoner<'_> {
             .zip(all.base_period)
             .map_or(1.0, |(period, base)| f64::from(months(period) - months(base)) / 12.0);
         let progress = all.progress(at);
+        let progress = progress.as_ref();
         let (observed, unit, formula): (Observation, _, _) = match measure {
-            Measure::Level => (all.now.get(at)?.clone(), own_unit, now),
+            Measure::Level => (all.now.get(at)?, own_unit, now),
             Measure::Change | Measure::Growth | Measure::GrowthChange
                 if all.in_points || measure == Measure::Change =>
             {
@@ -295,8 +296,8 @@ impl Reckoner<'_> {
                 percent(),
                 format!("((target - {now}) / rest_of_last_year - 1) * 100"),
             ),
-            _ if all.is_published => (all.growth.get(at)?.clone(), percent(), format!("published_growth({now})")),
-            _ => (all.growth.get(at)?.clone(), percent(), format!("({now} / {then} - 1) * 100")),
+            _ if all.is_published => (all.growth.get(at)?, percent(), format!("published_growth({now})")),
+            _ => (all.growth.get(at)?, percent(), format!("({now} / {then} - 1) * 100")),
         };
         let base_period = all.base_period.filter(|_| measure.has_a_base());
         let figure = Figure {

@@ -32,7 +32,9 @@ impl Checked {
         let is_usable = |&row: &usize| {
             needed.iter().all(|values| values[row].is_finite()) && wanted.iter().any(|values| values[row].is_finite())
         };
-        Ok((0..panel.rows.len()).filter(is_usable).collect())
+        let mut rows: Vec<usize> = (0..panel.rows.len()).collect();
+        rows.retain(is_usable);
+        Ok(rows)
     }
 }
 
@@ -66,10 +68,10 @@ pub fn verdict(
     let periods: BTreeSet<Option<Period>> = in_focus.iter().map(|row| row.period).collect();
     let mut contract = Contract::default();
     contract.minimum_shape = parameters.minimum_shape.clone().unwrap_or_default();
-    let entities: BTreeSet<usize> = usable.iter().map(|&row| panel.rows[row].entity).collect();
+    let entities = usable.chunk_by(|&a, &b| panel.rows[a].entity == panel.rows[b].entity).count();
     let entity_count = vocabulary.entity_count();
     let mut counts = vec![
-        (&*entity_count, entities.len()),
+        (&*entity_count, entities),
         (PERIOD_COUNT, periods.len()),
         (METRIC_COUNT, checked.metrics.len()),
         (ROW_COUNT, usable.len()),
