@@ -120,6 +120,31 @@ pub fn ask_which_is_meant(catalog: &Catalog, job: &mut Job) {
     job.reading.close(reason.get(job.language));
 }
 
+/// The phrases that restrict nothing, whichever workflow of the catalogue is asked.
+struct Harmless(Phrases<()>);
+
+impl Harmless {
+    fn of(catalog: &Catalog) -> Harmless {
+        let vocabulary = catalog.vocabulary();
+        let wording = &vocabulary.wording;
+        let of_workflows =
+            catalog.workflows().flat_map(|own| own.trigger_phrases.iter().chain(own.ignore_phrases.iter()));
+        let of_families =
+            catalog.model_families().flat_map(|family| family.terms().chain(family.ignore_phrases.iter()));
+        let of_policies = vocabulary.policies.values().flat_map(|policy| policy.aliases.iter());
+        // "Supermarket" may hold a word for an entity, and names none.
+        let with_an_ending = wording
+            .ordinary_words
+            .iter()
+            .filter(|word| wording.name_endings.iter().any(|ending| word.contains(ending)));
+        let general = crate::wording::ordinary_words().filter(|word| !wording.qualifiers.has(word));
+        let mut known = Phrases::default();
+        let all = general.chain(with_an_ending).chain(of_workflows).chain(of_families).chain(of_policies);
+        all.for_each(|phrase| known.add(phrase, ()));
+        Harmless(known)
+    }
+}
+
 pub fn stop_at_restrictions(catalog: &Catalog, job: &mut Job, (panel, names): (&Panel, &Names)) {
     let Ok(workflow) = catalog.workflow(&job.route.workflow_id) else { return };
     let Some(understood) = workflow.understands.as_ref().filter(|_| job.reading.passed) else { return };
@@ -129,24 +154,15 @@ pub fn stop_at_restrictions(catalog: &Catalog, job: &mut Job, (panel, names): (&
         _ => Strictness::Restrictions,
     };
     let vocabulary = catalog.vocabulary();
-    let wording = &vocabulary.wording;
-    let of_workflows = catalog.workflows().flat_map(|own| own.trigger_phrases.iter().chain(own.ignore_phrases.iter()));
-    let of_families = catalog.model_families().flat_map(|family| family.terms().chain(family.ignore_phrases.iter()));
-    let of_policies = vocabulary.policies.values().flat_map(|policy| policy.aliases.iter());
-    let of_inputs = crate::assign::words_used(catalog, job);
-    // "Supermarket" may hold a word for an entity, and names none.
-    let with_an_ending =
-        wording.ordinary_words.iter().filter(|word| wording.name_endings.iter().any(|ending| word.contains(ending)));
-    let general = crate::wording::ordinary_words().filter(|word| !wording.qualifiers.has(word));
-    let mut known = Phrases::default();
-    let all = general.chain(with_an_ending).chain(of_workflows).chain(of_families).chain(of_policies).chain(of_inputs);
-    all.chain(understood.iter()).for_each(|phrase| known.add(phrase, ()));
+    let mut own = Phrases::default();
+    crate::assign::words_used(catalog, job).chain(understood.iter()).for_each(|phrase| own.add(phrase, ()));
+    let general = catalog.derived(Harmless::of);
     let table = Table::new(panel, names, vocabulary);
     let is_given = |(name, origin): (&String, &Origin)| {
         *origin == Origin::Request && catalog.input(&job.route.workflow_id, name, None).kind == FieldType::Entity
     };
     let has_own_entity = job.origins.iter().any(is_given);
-    if let Some(cause) = direct::unexplained(&job.question, &table, &known, strictness, has_own_entity) {
+    if let Some(cause) = direct::unexplained(&job.question, &table, [&general.0, &own], strictness, has_own_entity) {
         job.reading.close(cause.get(job.language));
         direct::offer(&table, job.language).into_iter().take(1).for_each(|reason| job.reading.close(reason));
     }

@@ -25,9 +25,11 @@ pub struct Wording {
     pub marks_names: bool,
 }
 
-impl Wording {
-    pub fn of(question: &Question, catalog: &Catalog) -> Wording {
-        let places = |phrases: Phrases<()>| phrases.spans(&question.tokens);
+/// All the words that a catalogue knows to name nothing in the data.
+struct Ordinary(Phrases<()>);
+
+impl Ordinary {
+    fn of(catalog: &Catalog) -> Ordinary {
         let words = &catalog.vocabulary().wording;
         let of_workflows = catalog
             .workflows()
@@ -41,7 +43,15 @@ impl Wording {
             .chain(of_workflows)
             .chain(of_families)
             .for_each(|word| known.add(word, ()));
-        let ordinary = places(known);
+        Ordinary(known)
+    }
+}
+
+impl Wording {
+    pub fn of(question: &Question, catalog: &Catalog) -> Wording {
+        let places = |phrases: Phrases<()>| phrases.spans(&question.tokens);
+        let words = &catalog.vocabulary().wording;
+        let ordinary = catalog.derived(Ordinary::of).0.spans(&question.tokens);
 
         let endings = places(words.name_endings.iter().collect());
         // 青岚县域 holds 县域, and 青岚市场 holds 市场; neither ends a name there.

@@ -1,5 +1,6 @@
 //! A report as one page that loads nothing and runs nothing. Each figure is a link to its fact.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
@@ -10,13 +11,36 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use crate::report::{DOUBT, DOUBT_END, FACT, FIGURE, FIGURE_END, Report, parse};
 
 pub(crate) fn escape(text: &str) -> String {
-    // XML cannot hold these, even escaped.
-    let text = text.replace(|c: char| c.is_control() && c != '\n' || c == '\u{FFFE}' || c == '\u{FFFF}', " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            // XML cannot hold these, even escaped.
+            _ if c.is_control() && c != '\n' || c == '\u{FFFE}' || c == '\u{FFFF}' => escaped.push(' '),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Each fact of a report in one line of HTML. Both pages show it, at each link and in its aside.
+pub(crate) struct Lines(Vec<OnceCell<String>>);
+
+impl Lines {
+    pub fn of(report: &Report) -> Lines {
+        Lines(vec![OnceCell::new(); report.facts.len()])
+    }
+
+    fn get(&self, at: usize, report: &Report) -> &str {
+        self.0[at].get_or_init(|| escape(&described(&report.facts[at], report.vocabulary, report.language)))
+    }
 }
 
 /// `text` has the marks of its figures. `pictures` are the report's charts as SVG.
-pub(crate) fn page(report: &Report, text: &str, pictures: &[String], is_draft: bool) -> String {
+pub(crate) fn page(report: &Report, lines: &Lines, text: &str, pictures: &[String], is_draft: bool) -> String {
     let mut body = String::new();
     let mut cited = BTreeSet::new();
     let mut is_chart = false;
@@ -44,9 +68,11 @@ pub(crate) fn page(report: &Report, text: &str, pictures: &[String], is_draft: b
         Event::End(TagEnd::Link) => std::mem::take(&mut is_linked).then_some(event),
         Event::InlineHtml(html) if &*html == "<br>" => Some(Event::HardBreak),
         Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
-            Some(raw(&with_links(&escape(&text), report, &mut cited)))
+            Some(raw(&with_links(&escape(&text), report, lines, &mut cited)))
         }
-        Event::Code(text) => Some(raw(&format!("<code>{}</code>", with_links(&escape(&text), report, &mut cited)))),
+        Event::Code(text) => {
+            Some(raw(&format!("<code>{}</code>", with_links(&escape(&text), report, lines, &mut cited))))
+        }
         other => Some(other),
     });
     pulldown_cmark::html::push_html(&mut body, events);
@@ -60,7 +86,8 @@ pub(crate) fn page(report: &Report, text: &str, pictures: &[String], is_draft: b
         "Click a dotted figure to see its fact, the step that computed it and its source cells.",
     );
     let footer = if cited.is_empty() { String::new() } else { format!("<footer>{hint}</footer>\n") };
-    let sources: String = cited.into_iter().map(|at| source(at, &report.facts[at], report)).collect();
+    let sources: String =
+        cited.into_iter().map(|at| source(at, &report.facts[at], lines.get(at, report), report)).collect();
     frame(&title, &(body + &footer), &sources, is_draft, language)
 }
 
@@ -81,15 +108,15 @@ pub(crate) fn frame(title: &str, main: &str, asides: &str, is_draft: bool, langu
     )
 }
 
-fn with_links(text: &str, report: &Report, cited: &mut BTreeSet<usize>) -> String {
-    let mut html = String::new();
+fn with_links(text: &str, report: &Report, lines: &Lines, cited: &mut BTreeSet<usize>) -> String {
+    let mut html = String::with_capacity(text.len());
     let mut chars = text.chars();
     while let Some(c) = chars.next() {
         match c {
             FACT => {
                 let at = chars.by_ref().take_while(|c| *c != FIGURE).collect::<String>().parse().unwrap_or(0);
                 cited.insert(at);
-                let about = escape(&described(&report.facts[at], report.vocabulary, report.language));
+                let about = lines.get(at, report);
                 let _ = write!(html, "<a class=\"figure\" href=\"#fact-{at}\" title=\"{about}\">");
             }
             FIGURE_END => html += "</a>",
@@ -101,14 +128,13 @@ fn with_links(text: &str, report: &Report, cited: &mut BTreeSet<usize>) -> Strin
     html
 }
 
-fn source(at: usize, fact: &Fact, report: &Report) -> String {
+fn source(at: usize, fact: &Fact, line: &str, report: &Report) -> String {
     let [close, step, cells, many] = report.language.pick(
         ["关闭", "计算步骤：", "来源单元格：", "不是个别单元格，见该步骤读取的数据"],
         ["Close", "Step: ", "Source cells: ", "no single cells; see what the step read"],
     );
     format!(
-        "<aside class=\"fact\" id=\"fact-{at}\"><a href=\"#closed\">{close}</a><strong>{}</strong><br>{step}<code>{}</code><br>{cells}{}</aside>\n",
-        escape(&described(fact, report.vocabulary, report.language)),
+        "<aside class=\"fact\" id=\"fact-{at}\"><a href=\"#closed\">{close}</a><strong>{line}</strong><br>{step}<code>{}</code><br>{cells}{}</aside>\n",
         escape(fact.step.as_deref().unwrap_or("—")),
         if fact.cells.is_empty() { many.into() } else { escape(&fact.cells.join(", ")) },
     )

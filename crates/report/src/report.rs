@@ -89,13 +89,14 @@ impl<'a> Report<'a> {
         let draft = |marks: Vec<Mark>| markdown::marked_as_draft(&with_marks(&self.text, marks), self.language);
         let pictures = self.charts.iter().map(|(_, one)| chart::svg(one)).collect::<Vec<_>>();
         let drawings = word::charts(&self)?;
+        let lines = html::Lines::of(&self);
         let name = |ending: &str| format!("{}.{ending}", self.stem);
         let mut files = vec![
             (name("md"), draft(doubts("", "")).into(), self.text.clone().into()),
             (
                 name("html"),
-                html::page(&self, &draft([&links[..], &highlights].concat()), &pictures, true).into(),
-                html::page(&self, &with_marks(&self.text, links), &pictures, false).into(),
+                html::page(&self, &lines, &draft([&links[..], &highlights].concat()), &pictures, true).into(),
+                html::page(&self, &lines, &with_marks(&self.text, links), &pictures, false).into(),
             ),
             (
                 name("docx"),
@@ -108,8 +109,8 @@ impl<'a> Report<'a> {
         self.sheets.extend(listed);
         workbook::settle_names(&mut self.sheets);
         if !self.sheets.is_empty() {
-            let book = |is_draft| workbook::xlsx(&self.sheets, self.notices, is_draft, self.language);
-            files.push((annex, book(true)?, book(false)?));
+            let [draft, released] = workbook::drafted_and_released(&self.sheets, self.notices, self.language)?;
+            files.push((annex, draft, released));
         }
         files.extend(
             self.charts.into_iter().zip(pictures).map(|((name, _), svg)| (name, svg.clone().into(), svg.into())),

@@ -26,13 +26,43 @@ pub fn settle_names(sheets: &mut [Table]) {
     }
 }
 
-/// A draft says so above each table.
-pub fn xlsx(sheets: &[Table], notices: &[Notice], is_draft: bool, language: Language) -> Result<Vec<u8>> {
+/// As a draft, which says so above each table, and as released.
+pub fn drafted_and_released(sheets: &[Table], notices: &[Notice], language: Language) -> Result<[Vec<u8>; 2]> {
+    let looks: Vec<Vec<Look>> =
+        sheets.iter().map(|table| (0..table.columns.len()).map(|at| Look::of(table, at)).collect()).collect();
+    Ok([xlsx(sheets, &looks, notices, true, language)?, xlsx(sheets, &looks, notices, false, language)?])
+}
+
+/// That of one column.
+struct Look {
+    format: Format,
+    width: u32,
+}
+
+impl Look {
+    fn of(table: &Table, at: usize) -> Look {
+        let column = &table.columns[at];
+        let texts = table.rows.iter().take(1000).map(|row| written(&row[at], column)).chain([column.title()]);
+        let longest = texts.map(|text| text.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<u32>()).max();
+        Look {
+            format: Format::new().set_num_format(number_format(table, at)),
+            width: longest.unwrap_or(0).clamp(6, 56) + 4,
+        }
+    }
+}
+
+fn xlsx(
+    sheets: &[Table],
+    looks: &[Vec<Look>],
+    notices: &[Notice],
+    is_draft: bool,
+    language: Language,
+) -> Result<Vec<u8>> {
     let write = || -> std::result::Result<Vec<u8>, XlsxError> {
         let mut book = undated()?;
-        for table in sheets {
+        for (table, looks) in sheets.iter().zip(looks) {
             let sheet = book.add_worksheet().set_name(&table.title)?;
-            fill(sheet, table, u32::from(is_draft))?;
+            fill(sheet, table, looks, u32::from(is_draft))?;
             if is_draft {
                 sheet.write_string_with_format(
                     0,
@@ -68,7 +98,8 @@ fn start_of(text: &str, units: usize) -> String {
         *length += c.len_utf16();
         (*length <= units).then_some(c)
     };
-    text.chars().scan(0, fitting).collect()
+    // No text has more of those units than it has bytes.
+    if text.len() <= units { text.to_owned() } else { text.chars().scan(0, fitting).collect() }
 }
 
 fn number_format(table: &Table, at: usize) -> String {
@@ -83,28 +114,25 @@ fn number_format(table: &Table, at: usize) -> String {
     }
 }
 
-fn fill(sheet: &mut Worksheet, table: &Table, top: u32) -> std::result::Result<(), XlsxError> {
+fn fill(sheet: &mut Worksheet, table: &Table, looks: &[Look], top: u32) -> std::result::Result<(), XlsxError> {
     // Three lines, as a journal has them: above and below the header, and below the last row.
     let heading = Format::new().set_bold().set_border_top(FormatBorder::Medium).set_border_bottom(FormatBorder::Thin);
     let foot = Format::new().set_border_top(FormatBorder::Medium);
-    for (at, column) in table.columns.iter().enumerate() {
+    for (at, (column, Look { format, width })) in table.columns.iter().zip(looks).enumerate() {
         let x = u16::try_from(at).unwrap_or(u16::MAX);
-        let format = Format::new().set_num_format(number_format(table, at));
         sheet.write_string_with_format(top, x, cut(&column.title()), &heading)?;
         sheet.write_blank(top + 1 + table.rows.len() as u32, x, &foot)?;
-        let texts = table.rows.iter().take(1000).map(|row| written(&row[at], column)).chain([column.title()]);
-        let longest = texts.map(|text| text.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<u32>()).max();
-        sheet.set_column_width(x, longest.unwrap_or(0).clamp(6, 56) + 4)?;
+        sheet.set_column_width(x, *width)?;
         for (y, row) in (top + 1..).zip(&table.rows) {
             let date = || ExcelDateTime::parse_from_str(row[at].as_str().filter(|_| column.kind == "date")?).ok();
-            match (row[at].as_number(), date(), row[at].parse::<bool>()) {
+            match (row[at].as_number(), date(), [true, false].into_iter().find(|boolean| row[at] == *boolean)) {
                 _ if row[at].is_none() => continue,
                 (Some(number), ..) if number.abs() >= LONG_NUMBER && row[at].parse::<i64>().is_ok() => {
                     sheet.write_string(y, x, written(&row[at], column))?
                 }
-                (Some(number), ..) => sheet.write_number_with_format(y, x, number, &format)?,
-                (_, Some(date), _) => sheet.write_datetime_with_format(y, x, date, &format)?,
-                (.., Ok(boolean)) => sheet.write_boolean(y, x, boolean)?,
+                (Some(number), ..) => sheet.write_number_with_format(y, x, number, format)?,
+                (_, Some(date), _) => sheet.write_datetime_with_format(y, x, date, format)?,
+                (.., Some(boolean)) => sheet.write_boolean(y, x, boolean)?,
                 _ => sheet.write_string(y, x, cut(&written(&row[at], column)))?,
             };
         }

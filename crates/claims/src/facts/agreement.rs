@@ -1,5 +1,6 @@
 //! Whether one fact bears out one claim, and if not, in what.
 
+use foldhash::HashMap;
 use lockgate_core::period::{Frequency, Period};
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Fact, Text, text};
@@ -45,8 +46,34 @@ pub struct Known<'a> {
     parts: Vec<(&'a str, bool)>,
 }
 
+/// What the words of a fact come to depends on these alone, and many facts have the same.
+#[derive(Default)]
+pub struct Seen<'a> {
+    parts: HashMap<&'a str, Vec<(&'a str, bool)>>,
+    names: HashMap<(&'a str, Option<&'a str>), String>,
+    units: HashMap<&'a str, Option<Unit>>,
+}
+
 impl<'a> Known<'a> {
-    pub fn new(fact: &'a Fact, vocabulary: &'a Vocabulary, units: &Units) -> Known<'a> {
+    pub fn new(fact: &'a Fact, vocabulary: &'a Vocabulary, units: &Units, seen: &mut Seen<'a>) -> Known<'a> {
+        let names = || {
+            let aliases = vocabulary.metrics.get(&fact.metric).into_iter().flat_map(|metric| metric.names());
+            fold(&aliases.chain([&*fact.metric]).chain(fact.label.as_deref()).collect::<Vec<_>>().join("|"))
+        };
+        let written = fact.period.preview(40);
+        Known {
+            fact,
+            unit: fact
+                .unit
+                .as_deref()
+                .and_then(|unit| seen.units.entry(unit).or_insert_with(|| units.whole(unit)).clone()),
+            period: Period::parse(&written).or_else(|| Period::parse(written.get(..7)?)),
+            names: seen.names.entry((&fact.metric, fact.label.as_deref())).or_insert_with(names).clone(),
+            parts: seen.parts.entry(&fact.measure).or_insert_with(|| Known::parts(fact, vocabulary)).clone(),
+        }
+    }
+
+    fn parts(fact: &Fact, vocabulary: &'a Vocabulary) -> Vec<(&'a str, bool)> {
         let padded = format!("_{}_", fact.measure);
         let has = |id: &str| padded.contains(&format!("_{id}_"));
         let fixed = WORDS.measures.iter().filter(|measure| measure.ids.iter().any(has));
@@ -55,15 +82,7 @@ impl<'a> Known<'a> {
             parts.iter_mut().for_each(|part| part.1 = false);
             parts.push((id, true));
         }
-        let aliases = vocabulary.metrics.get(&fact.metric).into_iter().flat_map(|metric| metric.names());
-        let written = fact.period.preview(40);
-        Known {
-            fact,
-            unit: fact.unit.as_ref().and_then(|unit| units.whole(unit)),
-            period: Period::parse(&written).or_else(|| Period::parse(written.get(..7)?)),
-            names: fold(&aliases.chain([&*fact.metric]).chain(fact.label.as_deref()).collect::<Vec<_>>().join("|")),
-            parts,
-        }
+        parts
     }
 
     fn has(&self, id: &str) -> bool {

@@ -11,7 +11,7 @@ use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Fact, Text, text};
 use lockgate_question::direct::Place;
 
-use self::agreement::{Difference, Known};
+use self::agreement::{Difference, Known, Seen};
 use crate::describe::described;
 use crate::judge::judge;
 use crate::read::{Claim, Form, Reader, Setting};
@@ -30,7 +30,8 @@ impl<'a> Facts<'a> {
     pub fn new(facts: &'a [Fact], vocabulary: &'a Vocabulary, entities: &[Vec<String>]) -> Facts<'a> {
         let units: BTreeSet<&str> = facts.iter().filter_map(|fact| fact.unit.as_deref()).collect();
         let units = Units::new(vocabulary, units.into_iter());
-        let known = facts.iter().map(|fact| Known::new(fact, vocabulary, &units)).collect();
+        let mut seen = Seen::default();
+        let known = facts.iter().map(|fact| Known::new(fact, vocabulary, &units, &mut seen)).collect();
         Facts { known, lexicon: names::lexicon(facts, vocabulary, entities), units, vocabulary }
     }
 

@@ -19,9 +19,12 @@ pub fn find(letters: &Letters) -> Vec<Found> {
     let place = |bytes: Range<usize>| {
         starts.partition_point(|at| *at < bytes.start)..starts.partition_point(|at| *at < bytes.end)
     };
-    let dated = Period::find(&text).into_iter().filter(|(_, period)| period.frequency != Frequency::Year);
+    // Most cells of a table are bare figures. A period that is meant has a word, or a hyphen after its year.
+    let may_have_one = text.contains(char::is_alphabetic) || text.trim_start_matches('-').contains('-');
+    let text = if may_have_one { &*text } else { "" };
+    let dated = Period::find(text).into_iter().filter(|(_, period)| period.frequency != Frequency::Year);
     let dated = dated.map(|(bytes, period)| (Kind::Period(period), place(bytes)));
-    let parts = Period::find_parts(&text).into_iter().map(|(bytes, part)| (Kind::Part(part), place(bytes)));
+    let parts = Period::find_parts(text).into_iter().map(|(bytes, part)| (Kind::Part(part), place(bytes)));
     let periods = dated.chain(parts).filter(|(kind, range)| is_meant(letters, kind, range));
     let mut found: Vec<Found> = periods.map(|(kind, range)| with_its_day(letters, kind, range)).collect();
     found.extend((0..letters.len()).filter_map(|at| Some((None, at..date_or_time(letters, at)?))));

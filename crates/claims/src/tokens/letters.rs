@@ -21,6 +21,7 @@ fn folded(c: char) -> char {
         '’' => '\'',
         '￥' => '¥',
         _ if c.is_whitespace() => ' ',
+        _ if c.is_ascii() => c.to_ascii_lowercase(),
         _ if is_han(c) => simplified(c),
         _ => c.to_lowercase().next().unwrap_or(c),
     }
@@ -37,7 +38,7 @@ pub fn is_joining(c: char) -> bool {
 
 impl Letters {
     pub fn of(text: &str, range: Range<usize>) -> Letters {
-        let mut letters = Vec::new();
+        let mut letters = Vec::with_capacity(range.len().min(256));
         let mut at = range.start;
         let is_wide = |letter: &Letter| is_han(letter.c);
         while let Some(first) = text[at..range.end].chars().next() {
@@ -112,7 +113,8 @@ impl Letters {
 
     /// Where the longest entry of `list` ends that comes next.
     pub fn followed_by<'a>(&self, at: usize, list: impl IntoIterator<Item = &'a str>) -> Option<usize> {
-        list.into_iter().filter_map(|word| self.word(self.after_spaces(at), word)).max()
+        let at = self.after_spaces(at);
+        list.into_iter().filter_map(|word| self.word(at, word)).max()
     }
 
     /// Where the longest entry of `list` starts that comes just before.

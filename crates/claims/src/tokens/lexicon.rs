@@ -1,8 +1,8 @@
 //! What each phrase means: the fixed words, the vocabulary's, and the names in the data.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::words::Words;
 use lockgate_question::direct::Place;

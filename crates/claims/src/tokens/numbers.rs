@@ -78,7 +78,7 @@ fn in_digits(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Ra
         return Some((Read::Year(value as i32), start..letters.followed_by(end, &WORDS.after_a_year).unwrap_or(end)));
     }
     let ordinal = WORDS.ordinal_endings.iter().find_map(|ending| letters.word(end, ending));
-    let opens_list = letters.text(0..start).trim_matches([' ', '(', '-', '#', '>']).is_empty()
+    let opens_list = (0..start).all(|at| " (-#>".contains(letters.at(at)))
         && decimals == 0
         && end - start < 3
         && ".、)".contains(letters.at(end));

@@ -70,7 +70,8 @@ impl Units {
         };
         let (times, after) = scale(letters, at, counts);
         // 千克 is a unit of its own, and not a thousand of another.
-        let (times, (end, kind, size)) = match (named(at), named(after)) {
+        let whole = named(at);
+        let (times, (end, kind, size)) = match (whole, if after == at { whole } else { named(after) }) {
             (Some(whole), scaled) if whole.0 >= scaled.map_or(after, |scaled| scaled.0) => (1.0, whole),
             (_, Some(scaled)) => (times, scaled),
             _ => {

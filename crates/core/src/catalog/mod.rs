@@ -82,6 +82,11 @@ impl Registry {
 }
 
 impl Catalog {
+    /// What `derive` makes of it, worked out once for each type.
+    pub fn derived<T: std::any::Any + Send + Sync>(&self, derive: impl FnOnce(&Catalog) -> T) -> std::sync::Arc<T> {
+        self.vocabulary().derived(|_| derive(self))
+    }
+
     /// Loads the catalogue whose `lockgate.yaml` is in `folder`.
     pub fn load(folder: impl AsRef<Path>) -> Result<Catalog> {
         Catalog::parse(CatalogFiles::read(folder)?)

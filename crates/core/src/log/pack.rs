@@ -65,7 +65,9 @@ impl Writer<'_> {
 
     fn value(&mut self, value: &minijinja::Value, level: usize) {
         let start = self.json.len();
-        if let Some(handle) = value.downcast_object_ref::<Handle>() {
+        if value.as_object().is_none() {
+            self.plain(value);
+        } else if let Some(handle) = value.downcast_object_ref::<Handle>() {
             self.raw(r#"{"$handle":"#);
             self.plain(&handle.kind);
             self.raw(r#","fields":"#);
@@ -83,14 +85,20 @@ impl Writer<'_> {
         } else if is_list(value) {
             self.separated("[", value.try_iter().into_iter().flatten(), "]", |out, item| out.value(&item, level + 1));
         } else if let Some(pairs) = value.as_object().and_then(|map| map.try_iter_pairs()) {
-            let mut pairs = pairs.map(|(name, field)| (name.to_string(), field)).peekable();
+            let mut pairs = pairs
+                .map(|(name, field)| {
+                    (if name.kind() == ValueKind::String { name } else { name.to_string().into() }, field)
+                })
+                .peekable();
             let [open, before, between, after, close] = match pairs.peek() {
-                Some((name, _)) if name.starts_with('$') => [r#"{"$map":["#, "[", ",", "]", "]}"],
+                Some((name, _)) if name.as_str().is_some_and(|name| name.starts_with('$')) => {
+                    [r#"{"$map":["#, "[", ",", "]", "]}"]
+                }
                 _ => ["{", "", ":", "", "}"],
             };
             self.separated(open, pairs, close, |out, (name, field)| {
                 out.raw(before);
-                out.plain(&name);
+                out.plain(&name.as_str());
                 out.raw(between);
                 out.value(&field, level + 1);
                 out.raw(after);

@@ -215,9 +215,11 @@ fn atoms(text: &str) -> Vec<(Atom, Range<usize>)> {
     for (start, written) in text.char_indices() {
         let end = start + written.len_utf8();
         // A circled number marks a footnote, and is no digit.
-        let plain: Vec<char> =
-            if ('①'..='⑳').contains(&written) { vec!['*'] } else { std::iter::once(written).nfkc().collect() };
-        for c in plain.into_iter().map(|c| c.to_ascii_lowercase()) {
+        let written = if ('①'..='⑳').contains(&written) { '*' } else { written };
+        // These have no other width, and normalising is slow.
+        let is_plain = matches!(written, '\0'..='\x7F' | '\u{4E00}'..='\u{9FFF}');
+        let normalised = (!is_plain).then(|| std::iter::once(written).nfkc()).into_iter().flatten();
+        for c in is_plain.then_some(written).into_iter().chain(normalised).map(|c| c.to_ascii_lowercase()) {
             match runs.last_mut().filter(|(run, _)| kind(c).is_some() && run.chars().next().and_then(kind) == kind(c)) {
                 Some((run, span)) => {
                     run.push(c);

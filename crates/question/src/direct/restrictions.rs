@@ -20,17 +20,20 @@ pub enum Strictness {
 pub fn unexplained(
     question: &str,
     table: &Table,
-    known: &Phrases<()>,
+    known: [&Phrases<()>; 2],
     strictness: Strictness,
     has_own_entity: bool,
 ) -> Option<Text> {
     let text = lexer::normal(&question.chars().take(LONGEST_QUESTION).collect::<String>());
     let tokens = phrases::tokens(&text);
-    let known = known.spans(&tokens);
+    let known = known.map(|phrases| phrases.spans(&tokens));
     let is_known = |item: &Item| {
         let at = tokens.partition_point(|token| token.span.start < item.bytes.start);
         // One Chinese character explains nothing.
-        known.around(at..at + 1).any(|phrase| phrase.len() > 1 || tokens[at].kind != TokenKind::Han)
+        known
+            .iter()
+            .flat_map(|spans| spans.around(at..at + 1))
+            .any(|phrase| phrase.len() > 1 || tokens[at].kind != TokenKind::Han)
     };
     let mut clause = lexer::clause(&text, table);
     // A name that the data lacks has stopped the run already, unless an input has taken its place.

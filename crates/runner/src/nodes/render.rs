@@ -28,7 +28,7 @@ struct Parameters {
 }
 
 pub fn node() -> Node {
-    Node::blocking("render", render)
+    Node::blocking(crate::intake::node_names::RENDER, render)
         .title("生成文件", "Write a file")
         .parameters::<Parameters>()
         .refers("artifact", Registry::Artifact)
@@ -124,7 +124,7 @@ fn tables(title: &str, value: &Value, stem: &str, state: &mut State) -> Result<V
         None => vec![Table { title: title.to_owned(), ..table_of(value)? }],
     };
     workbook::settle_names(&mut sheets);
-    let book = |is_draft: bool| workbook::xlsx(&sheets, &notices, is_draft, language);
+    let [draft, released] = workbook::drafted_and_released(&sheets, &notices, language)?;
     let beside = |sheet: &Table| {
         let name = if sheets.len() == 1 {
             format!("{stem}.csv")
@@ -133,5 +133,5 @@ fn tables(title: &str, value: &Value, stem: &str, state: &mut State) -> Result<V
         };
         unmarked(name, workbook::csv(sheet, lockgate_data::guarded))
     };
-    Ok([(format!("{stem}.xlsx"), book(true)?, book(false)?)].into_iter().chain(sheets.iter().map(beside)).collect())
+    Ok([(format!("{stem}.xlsx"), draft, released)].into_iter().chain(sheets.iter().map(beside)).collect())
 }
