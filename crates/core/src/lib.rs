@@ -78,6 +78,7 @@ pub mod language;
 mod limits;
 mod list;
 pub mod log;
+mod long_map;
 pub mod node;
 mod nodes;
 pub mod numerals;

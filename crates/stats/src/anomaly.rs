@@ -1,6 +1,7 @@
 //! Anomaly detection: a score for each entity, which is flagged beyond a threshold.
 
 use rayon::prelude::*;
+use serde_json::Number;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use crate::describe::{Points, centred, count_varying, descending, mean, quantile, varying};
@@ -149,7 +150,7 @@ fn report(sample: &Sample, scores: Vec<f64>, threshold: f64, mut fit: Fit) -> Fi
     flagged.sort();
     fit.figure("threshold", threshold);
     fit.count("flagged_count", flagged.len());
-    fit.set_by_code("scores", order.iter().map(|&row| (code(row), scores[row])));
+    fit.set_by_entity("scores", order.iter().map(|&row| (sample.entity[row], Number::from_f64(scores[row]))));
 
     let shown = sample.shown(&order, flagged.len().clamp(5, SHOWN));
     let row = |&row: &usize| {

@@ -15,6 +15,7 @@ use crate::{Effects, Refusal, Request, Sample, StdErrors, bootstrap, message};
 
 /// What is left of a column, relative to its length, when fixed effects have absorbed it.
 const VANISHED: f64 = 1e-12;
+const BLOCK: usize = 2048;
 /// An error under this share of the outcome's size is what rounding leaves of none.
 pub const ROUNDING: f64 = 1e-13;
 
@@ -83,7 +84,18 @@ impl Regression<'_> {
     pub fn shares_of_rows(&self, factors: &[f64]) -> Vec<f64> {
         let mut shares = vec![0.0; self.residuals.len()];
         let along = &self.bread * ColRef::from_slice(factors);
-        self.x.iter().zip(along.iter()).for_each(|(column, &share)| add_multiple(&mut shares, share, column));
+        // Four columns to a pass, and a block of rows that stays in the cache. The terms are added in the same order.
+        let along: Vec<f64> = along.iter().copied().collect();
+        let ((fours, rest), (by_four, by_rest)) = (self.x.as_chunks::<4>(), along.as_chunks::<4>());
+        for (start, block) in (0..).step_by(BLOCK).zip(shares.chunks_mut(BLOCK)) {
+            for (columns, by) in fours.iter().zip(by_four) {
+                let [a, b, c, d] = columns.each_ref().map(|column| &column[start..][..block.len()]);
+                for (row, share) in block.iter_mut().enumerate() {
+                    *share = *share + by[0] * a[row] + by[1] * b[row] + by[2] * c[row] + by[3] * d[row];
+                }
+            }
+            rest.iter().zip(by_rest).for_each(|(column, &by)| add_multiple(block, by, &column[start..]));
+        }
         shares
     }
 

@@ -1,5 +1,7 @@
 //! Entities in the order of a score.
 
+use serde_json::Number;
+
 use crate::describe::descending;
 use crate::result::said;
 use crate::{Cell, ChartKind, Figure, Fit, Sample, Series};
@@ -21,11 +23,13 @@ pub fn report(sample: &Sample, scores: &[Score], tie: f64, fit: &mut Fit) {
     for (place, pair) in order.windows(2).enumerate() {
         ranks[pair[1]] = if first.values[pair[0]] - first.values[pair[1]] <= tie { ranks[pair[0]] } else { place + 2 };
     }
-    let code = |row: usize| sample.code(sample.entity[row]);
     for score in scores {
-        fit.set_by_code(score.field, order.iter().map(|&row| (code(row), score.values[row])));
+        fit.set_by_entity(
+            score.field,
+            order.iter().map(|&row| (sample.entity[row], Number::from_f64(score.values[row]))),
+        );
     }
-    fit.set_by_code("ranks", order.iter().map(|&row| (code(row), ranks[row])));
+    fit.set_by_entity("ranks", order.iter().map(|&row| (sample.entity[row], Some(ranks[row].into()))));
 
     let mut shown = sample.shown(&order, SHOWN);
     shown.extend(order.last().filter(|last| !shown.contains(last)));

@@ -1,5 +1,6 @@
 //! A request's rows as another program would take them, and what they show of its design.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::causal::Starts;
@@ -10,9 +11,10 @@ use crate::{Request, Sample};
 ///
 /// `id` and `cluster` number the entities and the clusters. For a policy, `t` counts the periods from 1, `cohort` is the
 /// first treated one or 0, and `on` is 1 under the treatment.
-pub fn panel(sample: &Sample, request: &Request) -> Vec<(String, Option<String>, Vec<f64>)> {
-    let from_one =
-        |(numbers, _): (Vec<usize>, usize)| numbers.into_iter().map(|number| number as f64 + 1.0).collect::<Vec<_>>();
+pub fn panel<'a>(sample: &'a Sample, request: &Request) -> Vec<(String, Option<String>, Cow<'a, [f64]>)> {
+    let from_one = |(numbers, _): (Vec<usize>, usize)| {
+        numbers.into_iter().map(|number| number as f64 + 1.0).collect::<Cow<[f64]>>()
+    };
     let mut columns = vec![("id".to_owned(), None, from_one(groups(&sample.entity)))];
     match Starts::required(sample, request) {
         Ok(starts) => {
@@ -20,11 +22,11 @@ pub fn panel(sample: &Sample, request: &Request) -> Vec<(String, Option<String>,
             let cohort = starts
                 .event_times(sample)
                 .into_iter()
-                .zip(&t)
+                .zip(t.iter())
                 .map(|(time, t)| time.map_or(0.0, |time| t - time as f64))
                 .collect();
             columns.extend(
-                [("t", t), ("cohort", cohort), ("on", starts.dummy(sample))]
+                [("t", t), ("cohort", cohort), ("on", starts.dummy(sample).into())]
                     .map(|(name, values)| (name.to_owned(), None, values)),
             );
         }
@@ -46,9 +48,7 @@ pub fn panel(sample: &Sample, request: &Request) -> Vec<(String, Option<String>,
         .into_iter()
         .flat_map(|(letter, list)| (1..).zip(list).map(move |(number, own)| (format!("{letter}{number}"), own)));
     columns.extend(
-        single
-            .chain(listed)
-            .filter_map(|(name, own)| Some((name, Some(own.clone()), sample.column(own).ok()?.to_vec()))),
+        single.chain(listed).filter_map(|(name, own)| Some((name, Some(own.clone()), sample.column(own).ok()?.into()))),
     );
     for (name, own) in
         [("cluster", &request.cluster_field), ("region", &request.period_effects_by), ("group", &request.group_field)]

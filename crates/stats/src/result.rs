@@ -1,8 +1,9 @@
 //! The one form that every method's result takes.
 
 pub use lockgate_results::ChartKind;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Number, Value as Json};
 
+use crate::Sample;
 use crate::inference::Estimate;
 
 #[derive(Clone, Debug, Default)]
@@ -10,6 +11,8 @@ use crate::inference::Estimate;
 pub struct Fit {
     /// The method's own fields, for the top level of a result file.
     pub fields: Map<String, Json>,
+    /// Fields with a figure for each entity, which goes by its number. A null keeps their place among `fields`.
+    pub by_entity: Vec<(String, EntityFigures)>,
     pub tables: Vec<Table>,
     pub charts: Vec<Chart>,
     /// The figures that prose may state.
@@ -22,6 +25,8 @@ pub struct Fit {
     pub(crate) event_times: Vec<(i64, Estimate)>,
     pub(crate) placebo: Option<Estimate>,
 }
+
+type EntityFigures = Vec<(usize, Option<Number>)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Words {
@@ -97,6 +102,14 @@ impl Figure {
 }
 
 impl Fit {
+    /// With the figures of `by_entity` among its `fields`, under the entities' codes.
+    pub fn with_codes(mut self, sample: &Sample) -> Fit {
+        for (field, figures) in std::mem::take(&mut self.by_entity) {
+            self.set_map(&field, figures.into_iter().map(|(entity, figure)| (sample.code(entity), figure)));
+        }
+        self
+    }
+
     /// A field with a dot in its name, such as `placebo.p_value`, is a field of another.
     pub(crate) fn set(&mut self, field: &str, value: impl serde::Serialize) {
         let value = serde_json::to_value(value).unwrap_or_default();
@@ -116,8 +129,10 @@ impl Fit {
     }
 
     /// As `set_map`, for a figure of each of many entities.
-    pub(crate) fn set_by_code<V: Into<Json>>(&mut self, field: &str, entries: impl Iterator<Item = (String, V)>) {
-        self.fields.insert(field.to_owned(), entries.collect());
+    pub(crate) fn set_by_entity(&mut self, field: &str, figures: impl Iterator<Item = (usize, Option<Number>)>) {
+        self.fields.insert(field.to_owned(), Json::Null);
+        self.by_entity.retain(|(known, _)| known != field);
+        self.by_entity.push((field.to_owned(), figures.collect()));
     }
 
     /// A field that is one figure.

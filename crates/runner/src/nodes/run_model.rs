@@ -226,8 +226,14 @@ impl ModelResult {
         let only_period = periods.first().copied().filter(|_| periods.len() == 1);
         let request = with_file_names(checked.request, call);
 
+        let mut fields: Values = fit.fields.iter().map(|(name, value)| (name.clone(), Value::of(value))).collect();
+        for (name, figures) in &fit.by_entity {
+            let by_code = figures.iter().map(|(entity, figure)| (&*sample.codes[*entity], Value::of(figure)));
+            fields.insert(name.clone(), Value::long_map(by_code));
+        }
+
         Ok(ModelResult {
-            fields: fit.fields.iter().map(|(name, value)| (name.clone(), Value::of(value))).collect(),
+            fields,
             n_obs: sample.len(),
             conclusive: true,
             summary: String::new(),

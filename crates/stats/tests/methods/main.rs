@@ -15,7 +15,9 @@ fn select(name: &str, sample: &Sample, request: &Json) -> Selection {
 }
 
 fn fit(name: &str, sample: &Sample, request: &Json) -> Result<Fit, Message> {
-    method(name).unwrap().fit(&select(name, sample, request), &serde_json::from_value(request.clone()).unwrap())
+    let fit =
+        method(name).unwrap().fit(&select(name, sample, request), &serde_json::from_value(request.clone()).unwrap());
+    fit.map(|fit| fit.with_codes(sample))
 }
 
 fn at(fit: &Fit, pointer: &str) -> f64 {
