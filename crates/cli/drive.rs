@@ -62,6 +62,9 @@ pub struct Many {
     /// Run every line anew, even those that the same batch has run before
     #[arg(long)]
     pub fresh: bool,
+    /// Write the files of every run. A batch of over 500 otherwise leaves them in the store, for `show` to write
+    #[arg(long)]
+    pub write_files: bool,
 }
 
 /// One request of a batch, with what the user knows it by.
@@ -77,6 +80,8 @@ impl Many {
         let language = options.language();
         let (names, requests): (Vec<_>, Vec<_>) =
             lines.into_iter().map(|line| ((line.number, line.label), line.request)).unzip();
+        let batch = if self.write_files { batch.writing_files() } else { batch };
+        let (is_on_demand, mut has_unwritten) = (batch.has_files_on_demand(requests.len()), false);
         let wanted = self.concurrency.unwrap_or(8).into();
         let concurrency = if cluster.is_some() { wanted } else { batch.room_for(&requests, wanted)? };
         if concurrency < wanted {
@@ -104,8 +109,11 @@ impl Many {
         };
         let mut if_cut_off = IfCutOff(batch.is_stored().then(|| advice.to_owned()));
         let mut tally = Tally::new(requests.len(), batch.is_stored(), options);
-        let report =
-            |runs: Reported| tally.add(runs.iter().map(|(index, run)| (names[*index].0, &*names[*index].1, run)));
+        let report = |runs: Reported| {
+            has_unwritten |=
+                runs.iter().flat_map(|(_, run)| run).any(|run| run.files.is_empty() && !run.artifacts.is_empty());
+            tally.add(runs.iter().map(|(index, run)| (names[*index].0, &*names[*index].1, run)))
+        };
         match &cluster {
             None => batch.run(requests, concurrency, report).await?,
             Some(cluster) => {
@@ -113,7 +121,14 @@ impl Many {
             }
         }
         if_cut_off.0 = None;
-        Ok(tally.finish())
+        let code = tally.finish();
+        if is_on_demand && has_unwritten {
+            print::to_stderr(language.pick(
+                "文件已压缩保存在存储中。`lockgate show RUN` 写出一次运行的文件；同一命令加上 --write-files（不加 --fresh）写出全部。",
+                "The files are compressed in the store. `lockgate show RUN` writes those of one run, and the same command with --write-files, and no --fresh, writes all.",
+            ));
+        }
+        Ok(code)
     }
 }
 

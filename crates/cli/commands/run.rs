@@ -36,10 +36,10 @@ pub async fn run(
     Arguments { question, workflow, follows, given, no_store, each, many, temporal }: Arguments,
     options: &Options,
 ) -> Result<u8> {
-    if each.is_none() && (many.fresh || many.concurrency.is_some()) {
+    if each.is_none() && (many.fresh || many.write_files || many.concurrency.is_some()) {
         return Err(Error::usage(text!(
-            "`--concurrency` 和 `--fresh` 用于多个运行，只能与 `--each` 一起使用。",
-            "`--concurrency` and `--fresh` are for many runs, and go only with `--each`."
+            "`--concurrency`、`--fresh` 和 `--write-files` 用于多个运行，只能与 `--each` 一起使用。",
+            "`--concurrency`, `--fresh` and `--write-files` are for many runs, and go only with `--each`."
         )));
     }
     let request =

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value as Json, json};
 
-use super::{ASK, GATE, desk};
+use super::{ASK, GATE, MEMO, desk};
 use crate::{Desk, artifact, first_counties, has, text};
 
 const CALL: &str = "{id: call, node: tool, with: {tool: mark, arguments: {name: 'n{{ input.n }}'}}}";
@@ -176,4 +176,52 @@ fn each_makes_a_run_for_every_county_from_one_reading_of_the_table() {
     let alone = desk.json(&format!("run 'economy in 2023' --data t.csv --input county_code={code}"));
     assert_eq!(artifact(&runs[3], report), artifact(&alone, report));
     has(&desk.call("run economy --each county").err, "Did you mean `county_code`?");
+}
+
+fn memos(count: u32, steps: &[&str]) -> (Desk, Vec<Json>) {
+    let desk = desk("required_inputs: [n]\noutputs: [memo_path]", steps).memo("Total {{ input.n }}");
+    let runs = lines(&desk.write("b.jsonl", requests(0..count)).call("batch b.jsonl --json").out);
+    (desk, runs)
+}
+
+fn folder(desk: &Desk, run: &Json, stage: &str) -> std::path::PathBuf {
+    desk.path(&format!(".lockgate/runs/{}/{stage}", text(&run["run_id"])))
+}
+
+#[test]
+fn a_batch_writes_a_draft_only_for_a_later_step_or_a_reviewer() {
+    let (desk, runs) = memos(500, &[MEMO]);
+    has(&artifact(&runs[499], "memo_path"), "Total 499");
+    assert!(!folder(&desk, &runs[499], "draft").exists() && desk.call("verify -").code == 0);
+
+    let read = "{id: read, node: tool, with: {tool: mark, arguments: {name: read, path: '{{ memo_path }}'}}}";
+    let (desk, runs) = memos(1, &[MEMO, read]);
+    has(&fs::read_to_string(folder(&desk, &runs[0], "draft/memo/memo.md")).unwrap(), "Total 0");
+
+    let desk = super::desk(&format!("{}\noutputs: [memo_path]", super::REVIEWED), &[MEMO]).memo("Words");
+    let runs = lines(&desk.write("b.jsonl", "{\"question\": \"go\"}\n".repeat(501)).call("batch b.jsonl --json").out);
+    has(&artifact(&runs[0], "memo_path"), "DRAFT");
+    has(&artifact(&desk.approve(text(&runs[0]["run_id"]), ""), "memo_path"), "Words");
+}
+
+#[test]
+fn a_large_batch_leaves_its_files_in_the_store_until_they_are_asked_for() {
+    let (desk, runs) = memos(501, &[MEMO]);
+    let id = text(&runs[7]["run_id"]);
+    assert_eq!((&runs[7]["files"], &runs[7]["artifacts"][0]), (&json!([]), &json!("memo/memo.md")));
+    has(&desk.call("batch b.jsonl").err, "--write-files");
+    assert!(!folder(&desk, &runs[7], "").exists() && desk.call(&format!("verify {id}")).code == 0);
+
+    assert_eq!(desk.json(&format!("show {id}"))["outputs"], runs[7]["outputs"]);
+    has(&artifact(&runs[7], "memo_path"), "Total 7");
+    // From now on they are checked like any other run's, and no edit reaches the store.
+    let file = folder(&desk, &runs[7], "released/memo/memo.md");
+    fs::write(&file, "Total 70").unwrap();
+    has(&desk.call(&format!("verify {id}")).out, "has been altered");
+    fs::remove_file(file).unwrap();
+    has(&desk.call(&format!("verify {id}")).out, "cannot be read");
+
+    let written = lines(&desk.call("batch b.jsonl --write-files --json").out);
+    assert_eq!((&written[7]["run_id"], desk.call(&format!("verify {id}")).code), (&runs[7]["run_id"], 0));
+    (0..).zip(&written).for_each(|(n, run)| has(&artifact(run, "memo_path"), &format!("Total {n}")));
 }

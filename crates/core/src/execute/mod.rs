@@ -41,6 +41,7 @@ pub struct Context<'a> {
     shares_commit: bool,
     observer: Option<Observer<'a>>,
     draft_writer: Option<DraftWriter<'a>>,
+    before_node: Option<BeforeNode<'a>>,
     desk: Option<Desk<'a>>,
     now: Option<Timestamp>,
     services: Vec<Arc<dyn Any + Send + Sync>>,
@@ -48,6 +49,7 @@ pub struct Context<'a> {
 
 pub type Observer<'a> = &'a (dyn Fn(&Entry) + Sync);
 pub type DraftWriter<'a> = &'a (dyn Fn(&Draft) -> Result<()> + Sync);
+pub type BeforeNode<'a> = &'a (dyn Fn(&str) -> Result<()> + Sync);
 
 pub type Desk<'a> = &'a (dyn Fn() -> String + Sync);
 
@@ -74,6 +76,11 @@ impl<'a> Context<'a> {
     /// Hands each draft, new or reused, to `writer` before any later step can be given its path.
     pub fn write_drafts(self, writer: DraftWriter<'a>) -> Self {
         Context { draft_writer: Some(writer), ..self }
+    }
+
+    /// Calls `prepare` with the kind of each node that is about to run. An error ends the walk.
+    pub fn before_each_node(self, prepare: BeforeNode<'a>) -> Self {
+        Context { before_node: Some(prepare), ..self }
     }
 
     /// `desk` gives the address at which people find runs in a browser.
@@ -103,6 +110,7 @@ struct Walk<'a> {
     shared: Arc<Shared>,
     observer: Option<Observer<'a>>,
     draft_writer: Option<DraftWriter<'a>>,
+    before_node: Option<BeforeNode<'a>>,
     desk: Option<Desk<'a>>,
     /// What `now()` gives.
     started: Timestamp,
@@ -124,12 +132,13 @@ enum Halt {
 
 pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) -> Result<Blackboard> {
     let (workflow, steps) = engine.plan(&job.route.workflow_id)?;
-    let Context { log, is_replay, shares_commit, observer, draft_writer, desk, now, services } = context;
+    let Context { log, is_replay, shares_commit, observer, draft_writer, before_node, desk, now, services } = context;
     let memory = Arc::new(log.map(|log| Memory::of(log, is_replay)).transpose()?.unwrap_or_default());
     let walk = Walk {
         shared: Arc::new(Shared { engine: engine.clone(), job: job.clone(), memory: memory.clone(), services }),
         observer,
         draft_writer,
+        before_node,
         desk,
         started: now.or(log.map(RunLog::started_at)).unwrap_or_else(Timestamp::now),
         steps_taken: AtomicU64::new(0),

@@ -35,6 +35,7 @@ impl Walk<'_> {
         if let Some(earlier) = given.as_ref().and_then(|given| self.finished(node, given, entry, frame)) {
             return Ok(Done::Reused(Box::new(earlier.clone())));
         }
+        self.before_node.map_or(Ok(()), |prepare| prepare(&entry.node)).map_err(Halt::Broken)?;
         let state = State {
             shared: self.shared.clone(),
             scope: frame.scope.clone(),

@@ -49,6 +49,18 @@ impl Tail {
 impl RunLog {
     /// Begins a run whose own files will lie in `home`. Nothing is stored before the first commit.
     pub fn create(store: Arc<dyn Store>, run_id: &str, job: &Job, pin: Arc<Pin>, home: &Path) -> Result<RunLog> {
+        RunLog::begin(store, run_id, job, pin, home, false)
+    }
+
+    /// The same, saying whether the run will have its [files on demand](RunLog::has_files_on_demand).
+    pub fn begin(
+        store: Arc<dyn Store>,
+        run_id: &str,
+        job: &Job,
+        pin: Arc<Pin>,
+        home: &Path,
+        files_on_demand: bool,
+    ) -> Result<RunLog> {
         let start = Start {
             run_id: run_id.to_owned(),
             at: Timestamp::now(),
@@ -57,6 +69,7 @@ impl RunLog {
             pin,
             home: home.to_string_lossy().into_owned().into(),
             hashing: Hashing::Chained,
+            files_on_demand,
         };
         let tail = Mutex::new(Tail::new(Standing::new(&start), 0, [0; 32]));
         let log = RunLog(Arc::new(Open { store, start: start.clone(), tail }));

@@ -103,6 +103,11 @@ impl RunLog {
         &self.0.start.home
     }
 
+    /// Whether its released files need not be in that folder until somebody asks for them.
+    pub fn has_files_on_demand(&self) -> bool {
+        self.0.start.files_on_demand
+    }
+
     /// The job of the latest revision. Its files may be without their bytes: see [`RunLog::load`].
     pub fn job(&self) -> Job {
         self.tail().standing.job().clone()

@@ -42,6 +42,9 @@ pub struct Start {
     pub home: PathBuf,
     #[serde(default)]
     pub hashing: Hashing,
+    /// Its released files are written to its folder only when somebody asks for them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub files_on_demand: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

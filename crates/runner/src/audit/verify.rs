@@ -65,7 +65,8 @@ fn examine_files(log: &RunLog, folder: &RunFolder, found: &mut Verification, pro
     let board = log.blackboard();
     let job = log.job();
     let is_released = board.status() == Status::Succeeded;
-    let released = if is_released { folder.artifacts(&board, RELEASED)? } else { Vec::new() };
+    let released =
+        if is_released && !folder.awaits_demand(log) { folder.artifacts(&board, RELEASED)? } else { Vec::new() };
     // The drafts of a released run, and the copies of inputs, may be cleared away. They may not be changed.
     let drafts = folder.artifacts(&board, DRAFT)?.into_iter().map(|file| (file, !is_released));
     let inputs = job.files.values().map(|file| Ok(((folder.path(input_name(file))?, &file.content), false)));

@@ -25,7 +25,9 @@ pub use runs::{DATABASE, ListedRun, Runs};
 
 use crate::drive::calls::script::Script;
 use crate::drive::calls::{Additions, Connections, MEMORY_FILE};
+use crate::intake::node_names::RENDER;
 use crate::intake::{Intake, Prepared};
+use crate::store::held_drafts::HeldDrafts;
 use crate::store::run_folder::RunFolder;
 use crate::store::{Run, run_id};
 
@@ -55,6 +57,17 @@ pub struct Drive {
     watch: Duration,
     has_tokens: bool,
     pub(crate) set_aside: Vec<PathBuf>,
+    pub(crate) files: Files,
+}
+
+/// Which of its files a run that succeeds leaves in its folder.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Files {
+    All,
+    /// With the drafts that a step may have read.
+    Released,
+    /// Only those drafts.
+    OnDemand,
 }
 
 /// A runtime to drive runs on. Deeply nested specs are run by recursion, so its threads have large stacks, and so
@@ -74,14 +87,14 @@ pub fn runtime(is_for_many: bool) -> Result<Runtime> {
 pub fn start(engine: &Engine, request: Request, runs: Option<&Runs>) -> Result<Drive> {
     let is_large = |blob: &Blob| blob.bytes().is_some_and(|bytes| bytes.len() >= LARGE_TABLE);
     let large: Vec<Blob> = request.tables().iter().map(|file| file.content.clone()).filter(is_large).collect();
-    let store = runs.filter(|runs| !large.is_empty() && !runs.is_shared).map(Runs::create).transpose()?;
+    let ahead = runs.filter(|runs| !large.is_empty() && !runs.is_shared);
     let drive = std::thread::scope(|scope| {
         // If this fails so will the commit, with the cause.
-        store.as_ref().inspect(|store| _ = scope.spawn(|| store.prepare(&large)));
-        Drive::begin(&Intake::new(engine), request, runs, run_id::random())
+        ahead.inspect(|runs| _ = scope.spawn(|| runs.create()?.prepare(&large)));
+        Drive::begin(&Intake::new(engine), request, runs, run_id::random(), Files::All)
     });
     // A request that is refused leaves nothing behind.
-    let drive = drive.inspect_err(|_| _ = store.map(|store| store.remove(&[], false)))?;
+    let drive = drive.inspect_err(|_| _ = ahead.map(|runs| runs.create()?.remove(&[], false)))?;
     drive.log.as_ref().map_or(Ok(()), RunLog::commit)?;
     Ok(drive)
 }
@@ -101,7 +114,13 @@ impl Prepared {
 
 impl Drive {
     /// A new run, of which nothing is committed yet.
-    pub(crate) fn begin(intake: &Intake, request: Request, runs: Option<&Runs>, run_id: String) -> Result<Drive> {
+    pub(crate) fn begin(
+        intake: &Intake,
+        request: Request,
+        runs: Option<&Runs>,
+        run_id: String,
+        files: Files,
+    ) -> Result<Drive> {
         static TEMPORARY: LazyLock<PathBuf> = LazyLock::new(std::env::temp_dir);
         let temporary = || TEMPORARY.join(format!("lockgate-{run_id}"));
         let home = runs.map_or_else(temporary, |runs| runs.place_of(&run_id));
@@ -121,17 +140,23 @@ impl Drive {
                 watch: WATCH,
                 has_tokens: false,
                 set_aside: Vec::new(),
+                files,
             });
         };
-        Drive::logged(runs, &run_id, work)
+        Drive::logged_with(runs, &run_id, work, files)
     }
 
     pub(crate) fn logged(runs: &Runs, run_id: &str, work: Prepared) -> Result<Drive> {
+        Drive::logged_with(runs, run_id, work, Files::All)
+    }
+
+    fn logged_with(runs: &Runs, run_id: &str, work: Prepared, files: Files) -> Result<Drive> {
         if work.job.forbids_self_approval && work.job.asker().is_none() {
             return Err(crate::store::own_run::nameless(&work.job.route.workflow_id));
         }
-        let log = RunLog::create(runs.create()?, run_id, &work.job, work.pin.clone(), &runs.place_of(run_id))?;
-        Ok(Drive::of(runs, log, Some(work)))
+        let (pin, home) = (work.pin.clone(), runs.place_of(run_id));
+        let log = RunLog::begin(runs.create()?, run_id, &work.job, pin, &home, files == Files::OnDemand)?;
+        Ok(Drive { files, ..Drive::of(runs, log, Some(work)) })
     }
 
     pub(crate) fn of(runs: &Runs, log: RunLog, mut work: Option<Prepared>) -> Drive {
@@ -154,6 +179,7 @@ impl Drive {
             watch: if runs.is_shared { WATCH_IF_SHARED } else { WATCH },
             has_tokens: runs.has_tokens(),
             set_aside: Vec::new(),
+            files: Files::All,
         }
     }
 
@@ -200,6 +226,12 @@ impl Drive {
         let log = self.log.as_ref();
         folder.write_inputs(&work.job)?;
         let write_draft = |draft: &Draft| folder.write_draft(draft, log);
+        let held = HeldDrafts::default();
+        let hold_draft = |draft: &Draft| {
+            held.hold(draft);
+            Ok(())
+        };
+        let write_held = |node: &str| if node == RENDER { Ok(()) } else { held.write_all(write_draft) };
         let connections = Connections::new(
             work.engine.catalog(),
             &work.pin,
@@ -211,7 +243,11 @@ impl Drive {
         log.map_or(Ok(()), |log| connections.restore_downloads(log))?;
         let desk = || desk_address(work.engine.catalog(), self.additions.desk.as_deref());
         let now = self.script.as_ref().and_then(|script| script.now());
-        let context = Context::default().observe(observer).write_drafts(&write_draft).desk_at(&desk).as_if_at(now);
+        let context = Context::default().observe(observer).desk_at(&desk).as_if_at(now);
+        let context = match self.files {
+            Files::All => context.write_drafts(&write_draft),
+            Files::Released | Files::OnDemand => context.write_drafts(&hold_draft).before_each_node(&write_held),
+        };
         let context = work.offer(context, folder, connections);
         let context = self.script.clone().into_iter().fold(context, Context::service);
         let Some(log) = log else {
@@ -252,6 +288,9 @@ impl Drive {
     /// The run as it has been committed. One that has succeeded is released here.
     pub(crate) fn view(self) -> Result<Run> {
         match (&self.log, &self.work) {
+            (Some(log), _) if self.files == Files::OnDemand && self.folder.awaits_demand(log) => {
+                Run::unwritten(log, &self.folder, self.has_tokens)
+            }
             (Some(log), _) => Run::of_log(log, &self.folder, self.has_tokens),
             (None, work) => {
                 let ((began, board), job) = (self.unlogged, &work.as_ref().ok_or(Error::Conflict)?.job);

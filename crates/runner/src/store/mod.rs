@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod disk;
+pub mod held_drafts;
 pub mod own_run;
 pub(crate) mod portable;
 pub mod run_folder;

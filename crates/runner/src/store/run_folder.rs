@@ -36,6 +36,11 @@ impl RunFolder {
         RunFolder { may_lag, ..self }
     }
 
+    /// Whether the run's released files are in the store alone, as it was begun to have them.
+    pub fn awaits_demand(&self, log: &RunLog) -> bool {
+        log.has_files_on_demand() && log.summary().status == Status::Succeeded && !self.place.join(RELEASED).exists()
+    }
+
     /// Whether the file is only a draft of an earlier revision, which nobody has altered.
     pub fn lags_at(&self, path: &Path, log: Option<&RunLog>) -> Result<bool> {
         let (Some(log), Ok(bytes)) = (log.filter(|_| self.may_lag), fs::read(path)) else { return Ok(false) };

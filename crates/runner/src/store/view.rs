@@ -93,6 +93,12 @@ impl Run {
         Ok(Run { altered_files, interrupted, barred_from_approving, ..Run::with_history(log, board, folder)? })
     }
 
+    /// One that has succeeded, and whose artifacts stay in the store for now.
+    pub(crate) fn unwritten(log: &RunLog, folder: &RunFolder, has_tokens: bool) -> Result<Run> {
+        let barred_from_approving = crate::store::own_run::barred(log, has_tokens);
+        Ok(Run { files: Vec::new(), barred_from_approving, ..Run::with_history(log, log.blackboard(), folder)? })
+    }
+
     /// An exported run, whose artifacts are not on this disk.
     pub(crate) fn without_files(log: &RunLog) -> Result<Run> {
         Ok(Run {

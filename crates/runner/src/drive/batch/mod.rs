@@ -6,7 +6,7 @@ mod open_files;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lockgate_core::log::RunLog;
 use lockgate_core::spec::FieldType;
@@ -14,7 +14,7 @@ use lockgate_core::{Engine, Error, Request, Result, Status, Value, text};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use crate::drive::{Drive, Runs};
+use crate::drive::{Drive, Files, Runs};
 use crate::intake::Intake;
 use crate::store::{Run, run_id};
 use marker::Marker;
@@ -22,6 +22,12 @@ use marker::Marker;
 /// Runs that have stopped share a commit: up to so many, and those that stop within this time or the commit before.
 const RUNS_IN_COMMIT: usize = 1000;
 const GATHERING: Duration = Duration::from_millis(2);
+/// A commit reads the store's copy of the tables, and compresses its runs' files together. So after a slow one, runs
+/// gather for so many times as long as it took, up to a limit.
+const GATHERING_FOR_COMMIT: u32 = 20;
+const LONGEST_GATHERING: Duration = Duration::from_millis(250);
+/// A larger batch leaves its released files in the store. No province has so many counties.
+const MOST_RUNS_WITH_FILES: usize = 500;
 
 /// Runs that are next in the order given, each with its place.
 pub type Reported = Vec<(usize, Result<Run>)>;
@@ -36,6 +42,7 @@ pub struct Batch {
     runs: Option<Runs>,
     marker: Option<Marker>,
     afresh: bool,
+    writes_all_files: bool,
 }
 
 impl Batch {
@@ -63,13 +70,24 @@ impl Batch {
 
     fn on(intake: Intake, runs: Option<&Runs>, names: &[&str], afresh: bool) -> Result<Batch> {
         let marker = runs.map(|runs| Marker::take(runs, names)).transpose()?;
-        Ok(Batch { intake, runs: runs.cloned(), marker, afresh })
+        Ok(Batch { intake, runs: runs.cloned(), marker, afresh, writes_all_files: false })
     }
 
     /// It has no path to be known by, and so goes on with any other such batch that had one of its requests.
     pub fn piped(mut self) -> Batch {
         self.marker.iter_mut().for_each(Marker::set_piped);
         self
+    }
+
+    /// Has it write the released files of each run, however many runs there are.
+    pub fn writing_files(self) -> Batch {
+        Batch { writes_all_files: true, ..self }
+    }
+
+    /// Whether, with so many requests, it leaves released files in the store until [`Runs::show`] writes them.
+    pub fn has_files_on_demand(&self, requests: usize) -> bool {
+        let is_own_work = self.runs.as_ref().is_some_and(|runs| !runs.queue.is_in_use);
+        is_own_work && requests > MOST_RUNS_WITH_FILES && !self.writes_all_files
     }
 
     pub fn is_stored(&self) -> bool {
@@ -142,6 +160,7 @@ impl Batch {
     ) -> Result<Option<Marker>> {
         let (run_ids, (sender, mut receiver)) = (self.run_ids(&requests)?, mpsc::channel(RUNS_IN_COMMIT));
         let marker = self.marker.take();
+        let files = if self.has_files_on_demand(requests.len()) { Files::OnDemand } else { Files::Released };
         let batch = Arc::new(self);
         let waiting = Arc::new(Mutex::new(requests.into_iter().zip(run_ids).enumerate()));
         // Dropping them ends the runs under way.
@@ -151,7 +170,7 @@ impl Batch {
             lanes.spawn(async move {
                 let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
                 while let Some((index, (request, (run_id, is_known)))) = next() {
-                    let stopped = batch.walk(request, run_id, is_known).await;
+                    let stopped = batch.walk(request, run_id, is_known, files).await;
                     let is_broken = matches!(stopped, Err(Error::Store(_)));
                     if sender.send((index, stopped)).await.is_err() || is_broken {
                         break;
@@ -162,15 +181,19 @@ impl Batch {
         let mut stopped = Vec::new();
         let mut ready = BTreeMap::new();
         let mut next = 0;
+        let mut gathering = GATHERING;
         while let Some(first) = receiver.recv().await {
-            if receiver.len() < RUNS_IN_COMMIT / 4 {
+            let began = Instant::now();
+            while began.elapsed() < gathering && receiver.len() < RUNS_IN_COMMIT / 4 && !receiver.is_closed() {
                 tokio::time::sleep(GATHERING).await;
             }
             stopped.extend(
                 [first].into_iter().chain(std::iter::from_fn(|| receiver.try_recv().ok()).take(RUNS_IN_COMMIT)),
             );
             stopped.sort_by_key(|(index, _)| *index);
+            let began = Instant::now();
             commit(&mut stopped)?;
+            gathering = (began.elapsed() * GATHERING_FOR_COMMIT).clamp(GATHERING, LONGEST_GATHERING);
             for (index, one) in stopped.drain(..) {
                 match one.and_then(Stopped::view) {
                     Err(error @ Error::Store(_)) => return Err(error),
@@ -187,8 +210,9 @@ impl Batch {
         Ok(marker)
     }
 
-    async fn walk(&self, request: Result<Request>, run_id: String, is_known: bool) -> Result<Stopped> {
-        let mut drive = self.drive(request?, run_id, is_known)?;
+    async fn walk(&self, request: Result<Request>, run_id: String, is_known: bool, files: Files) -> Result<Stopped> {
+        let mut drive = self.drive(request?, run_id, is_known, files)?;
+        drive.files = files;
         drive.walk(&|_| {}).await?;
         // A lock is an open file, and must not wait in line for a shared commit.
         if drive.log().is_some_and(RunLog::holds_lock) {
@@ -207,14 +231,14 @@ impl Batch {
         Ok(requests.iter().map(id).map(|id| id.unwrap_or_else(|| (run_id::random(), false))).collect())
     }
 
-    fn drive(&self, request: Request, run_id: String, is_known: bool) -> Result<Drive> {
+    fn drive(&self, request: Request, run_id: String, is_known: bool, files: Files) -> Result<Drive> {
         let Some(runs) = self.runs.as_ref().filter(|_| is_known) else {
-            return Drive::begin(&self.intake, request, self.runs.as_ref(), run_id);
+            return Drive::begin(&self.intake, request, self.runs.as_ref(), run_id, files);
         };
         match runs.head(&run_id)?.map(|head| head.summary.status) {
-            None => {
-                runs.move_pruned_aside(&run_id).and_then(|()| Drive::begin(&self.intake, request, Some(runs), run_id))
-            }
+            None => runs
+                .move_pruned_aside(&run_id)
+                .and_then(|()| Drive::begin(&self.intake, request, Some(runs), run_id, files)),
             Some(status) if status == Status::Failed || status.is_under_way() && !runs.queue.is_in_use => {
                 runs.resume(&run_id, Request::default(), None)
             }
