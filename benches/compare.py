@@ -1,4 +1,4 @@
-"""The engine beside the fastest Python peer for each workload. Prints a Markdown table.
+"""The engine beside the fastest peer for each workload. Prints a Markdown table.
 
     python benches/compare.py BINARY [WORKLOAD...]
 
@@ -7,6 +7,7 @@ A wrong result ends the benchmark.
 """
 
 import json
+import math
 import random
 import shutil
 import sqlite3
@@ -32,8 +33,12 @@ steps:
   - {id: score, node: set, with: {value: "{{ size.counties * size.periods }}"}}
   - {id: text, node: set, with: {value: "{{ name }}: {{ score }}"}}
 """
+# Each with whether it is asked about one county.
+CHAINS = {"data_governance": False, "general_monitoring": False, "risk_warning": False, "industry_diagnosis": True}
 # Seconds for each unit of work, and megabytes at the peak.
 Measured = tuple[float, float]
+# How to measure Lockgate, the name of the peer, and how to measure that.
+Sides = tuple[Callable[[], Measured], str, Callable[[], Measured]]
 
 
 def ours(folder: Path, units: int, is_right: Callable[[Any], bool], *words: object) -> Measured:
@@ -75,7 +80,44 @@ def analysis(folder: Path) -> Measured:
     return seconds - json.loads(out)["warm_seconds"], peak
 
 
+def graph_flow(steps: int, *flags: str) -> Measured:
+    """Cargo builds it the first time."""
+    build = ["cargo", "build", "--release", "--locked", "--quiet", "--message-format", "json"]
+    built = map(json.loads, subprocess.check_output(build, cwd=HERE / "peers/graph-flow").splitlines())
+    _, peak, out = timed(HERE, next(one["executable"] for one in built if one.get("executable")), steps, *flags)
+    return float(out) / steps, peak
+
+
+def beside_pandas(folder: Path, figures: Callable[[Any], list[Any]], words: list[object], *script: object) -> Sides:
+    """Each figure comes with its name or its verdict, and both sides must have the same."""
+
+    def theirs() -> tuple[float, float, str]:
+        return timed(folder, sys.executable, HERE / "peers/figures.py", *script)
+
+    def is_right(run: Any) -> bool:
+        pairs = zip(figures(run), json.loads(theirs()[2]), strict=True)
+        return all(own[0] == other[0] and math.isclose(own[1], other[1], abs_tol=1e-8) for own, other in pairs)
+
+    return lambda: ours(folder, 1, is_right, "run", *words), "pandas", lambda: theirs()[:2]
+
+
+def write_draft(folder: Path) -> None:
+    """Fifty pages at 616 characters a page, which is how the national standard sets them. Its 1,800 claims are true."""
+    draw, sentences, lines = random.Random(2), [], ["地区,年份,地区生产总值(亿元)"]
+    for name in (f"{first}{second}县" for first in "青白柳石松竹梅兰桂枫" for second in "溪桥沙山川原岭泉林湖"):
+        levels = [round(draw.uniform(100, 900), 1) for _ in range(10)]
+        lines += [f"{name},{2014 + at},{level}" for at, level in enumerate(levels)]
+        for at in range(1, 10):
+            growth = 100 * (levels[at] / levels[at - 1] - 1)
+            change = f"{'增长' if growth > 0 else '下降'}{abs(growth):.1f}%"
+            sentences.append(f"{2014 + at}年，{name}地区生产总值为{levels[at]}亿元，比上年{change}。")
+    text = "\n\n".join("".join(sentences[at : at + 9]) for at in range(0, len(sentences), 9))
+    (folder / "gdp.csv").write_text("\n".join(lines))
+    (folder / "draft.md").write_text(text)
+
+
 def write_inputs(folder: Path) -> None:
+    write_draft(folder)
     shutil.copytree(HERE / "catalogue", folder / "own")
     (folder / "ten/workflows").mkdir(parents=True)
     (folder / "ten/lockgate.yaml").write_text("default_workflow: job0")
@@ -102,6 +144,13 @@ def write_inputs(folder: Path) -> None:
                 sums = (f"{float(cell) * size:.2f}" if cell and float(cell) > 3000 else cell for cell in cells[4:])
                 print(100_001 + 7 * n, f"第{n}县", f"County {n}", cells[3], *sums, sep=",", file=counties)
 
+    # One figure in a hundred is typed in a wrong unit, which gives `data_governance` thousands to list.
+    with (folder / "noisy.csv").open("w") as noisy:
+        print(header, file=noisy)
+        for cells in (row.split(",") for row in (folder / "counties.csv").read_text().splitlines()[1:]):
+            typed = (f"{float(cell) * 1e4:.0f}" if cell and draw.random() < 0.01 else cell for cell in cells[4:-2])
+            print(*cells[:4], *typed, *cells[-2:], sep=",", file=noisy)
+
     fit = {"model_method": "fixed_effects", "effects": "two_way", "std_errors": "cluster", "target_metric": "y"}
     table = [
         {"county": f"C{n:05}", "year": 2000 + n % 25, "value": 1e5 + n + 0.5, "note": f"{n:041}"} for n in range(50_000)
@@ -111,7 +160,7 @@ def write_inputs(folder: Path) -> None:
         (folder / f"{name}.json").write_text(json.dumps(given))
 
 
-def workloads(folder: Path) -> dict[str, tuple[Callable[[], Measured], str, Callable[[], Measured]]]:
+def workloads(folder: Path) -> dict[str, Sides]:
     def own(units: int, key: str, ending: object, words: str) -> Callable[[], Measured]:
         def is_right(run: Any) -> bool:
             return str(run["outputs"][key]).endswith(str(ending))
@@ -125,11 +174,29 @@ def workloads(folder: Path) -> dict[str, tuple[Callable[[], Measured], str, Call
     def burr(workload: str, units: int, *flags: str) -> tuple[str, Callable[[], Measured]]:
         return "Burr", lambda: engine("burr", workload, units, *flags)
 
+    def question(table: Path) -> Sides:
+        def figures(run: Any) -> list[Any]:
+            return [(row["entity"], row["value"]) for row in run["outputs"]["answer"]["rows"]]
+
+        words = ["Which three counties had the fastest GDP growth in 2023?", "--data", table]
+        return beside_pandas(folder, figures, words, "question", table)
+
+    def verdicts(run: Any) -> list[Any]:
+        claims = json.loads(Path(run["outputs"]["check_result_path"]).read_text())["claims"]
+        return [(claim["verdict"] == "supported", claim["fact"]["value"]) for claim in claims]
+
+    check: list[object] = ["--workflow", "report_check", "--input", "document=draft.md", "--data", "gdp.csv"]
     n, loop, fan = 100_000, "run --input n=100000", "run --workflow fanout --inputs many.json --no-store"
     calls = "run --workflow effects --inputs few.json"
     fit = ["run", "--workflow", "model_analysis", "--data", "panel.csv", "--inputs", "fit.json"]
     return {
         "loop": (own(n, "count", n, f"{loop} --no-store"), *burr("loop", 1000)),
+        "loop-rust": (own(n, "count", n, f"{loop} --no-store"), "graph-flow", lambda: graph_flow(n)),
+        "loop-rust-sessions": (
+            own(n, "count", n, f"{loop} --no-store"),
+            "graph-flow",
+            lambda: graph_flow(n, "--sessions"),
+        ),
         "loop-stored": (own(n, "count", n, loop), *burr("loop", 1000, "--durable")),
         "fanout": (own(n, "count", n * (n - 1), fan), *burr("fanout", 1000)),
         "job": (own(20_000, "text", ": 60", "batch jobs.jsonl --no-store"), *burr("jobs", 200)),
@@ -143,7 +210,17 @@ def workloads(folder: Path) -> dict[str, tuple[Callable[[], Measured], str, Call
             lambda: analysis(folder),
         ),
         "effect": (own(1000, "count", 1000, calls), "two bare commits", lambda: two_commits(folder)),
+        "question": question(HERE.parent / "data/counties.csv"),
+        "question-large": question(folder / "counties.csv"),
+        "draft": beside_pandas(folder, verdicts, check, "draft", "gdp.csv", "draft.md"),
     }
+
+
+def cost(folder: Path, runs: int, *words: str) -> str:
+    """Of one process, in a new store."""
+    endings = ["succeeded"] if runs > 1 else ["succeeded", "needs_human_review"]
+    seconds, peak = ours(folder, runs, lambda run: run["status"] in endings and run["artifacts"], "run", *words)
+    return f"{seconds * runs:.2f} s, {peak:.0f} MB at peak, {stored_megabytes(folder):.0f} MB on disk"
 
 
 def main() -> None:
@@ -158,21 +235,25 @@ def main() -> None:
                 pairs = [(*own(), *theirs()) for _ in range(5)]
                 a, a_peak, b, b_peak = (median(column) for column in zip(*pairs))
                 sides = f"{a * 1e6:,.1f} µs | {a_peak:.0f} MB | {peer} | {b * 1e6:,.1f} µs | {b_peak:.0f} MB"
-                print(f"| {name} | {sides} | {b / a:.1f}× |", flush=True)
+                print(f"| {name} | {sides} | {b / a:.{1 if b > a else 2}f}× |", flush=True)
         if is_wanted("table"):
             shutil.rmtree(folder / ".lockgate", ignore_errors=True)
             peak = max(timed(folder, BINARY, "run", "--inputs", "table.json", "--catalog", "own")[1] for _ in range(3))
             words = ["peers/engines.py", "langgraph-delta", "bigstate", "--durable"]
-            each = json.loads(timed(HERE, sys.executable, *words)[2])["store_bytes"] / 1e6
+            theirs_each = json.loads(timed(HERE, sys.executable, *words)[2])["store_bytes"] / 1e6
             print(
-                f"table: {stored_megabytes(folder):.1f} MB for three runs, {peak:.0f} MB at peak; LangGraph {each:.1f} MB for each"
+                f"table: {stored_megabytes(folder):.1f} MB for three runs, {peak:.0f} MB at peak; LangGraph {theirs_each:.1f} MB for each"
             )
+        if is_wanted("chains"):
+            for chain, is_of_one in CHAINS.items():
+                words = ["--workflow", chain, "--data", "counties.csv"]
+                print(f"{chain}: {cost(folder, 1, *words, *['--input', 'county_code=100001'] * is_of_one)}")
+            print(f"data_governance, noisy: {cost(folder, 1, '--workflow', 'data_governance', '--data', 'noisy.csv')}")
+        each = ["--workflow", "general_monitoring", "--each", "county_code", "--data", "counties.csv"]
         if is_wanted("monitoring"):
-            words = ["run", "--workflow", "general_monitoring", "--each", "county_code", "--data", "counties.csv"]
-            seconds, peak = ours(folder, 2850, lambda run: run["status"] == "succeeded", *words)
-            print(
-                f"monitoring: {seconds * 2850:.0f} s, {peak:.0f} MB at peak, {stored_megabytes(folder):.0f} MB on disk"
-            )
+            print(f"monitoring: {cost(folder, 2850, *each)}", flush=True)
+        if is_wanted("monitoring-files"):
+            print(f"monitoring-files: {cost(folder, 2850, *each, '--write-files')}")
 
 
 if __name__ == "__main__":

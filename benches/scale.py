@@ -72,35 +72,12 @@ def store(folder: Path, size: int) -> Iterator[str]:
     yield row("`runs --status failed`", lambda runs: not runs, "runs", "--status", "failed")
 
 
-def draft(folder: Path) -> str:
-    """Fifty pages at 616 characters a page, which is how the national standard sets them. Each claim is true."""
-    draw, sentences, lines = random.Random(2), [], ["地区,年份,地区生产总值(亿元)"]
-    for name in (f"{first}{second}县" for first in "青白柳石松竹梅兰桂枫" for second in "溪桥沙山川原岭泉林湖"):
-        levels = [round(draw.uniform(100, 900), 1) for _ in range(10)]
-        lines += [f"{name},{2014 + at},{level}" for at, level in enumerate(levels)]
-        for at in range(1, 10):
-            growth = 100 * (levels[at] / levels[at - 1] - 1)
-            change = f"{'增长' if growth > 0 else '下降'}{abs(growth):.1f}%"
-            sentences.append(f"{2014 + at}年，{name}地区生产总值为{levels[at]}亿元，比上年{change}。")
-    text = "\n\n".join("".join(sentences[at : at + 9]) for at in range(0, len(sentences), 9))
-    (folder / "gdp.csv").write_text("\n".join(lines))
-    (folder / "draft.md").write_text(text)
-
-    def is_supported(run: Any) -> bool:
-        claims = json.loads(Path(run["outputs"]["check_result_path"]).read_text())["claims"]
-        return sum(claim["verdict"] == "supported" for claim in claims) == 2 * len(sentences)
-
-    words = ["run", "--workflow", "report_check", "--input", "document=draft.md", "--data", "gdp.csv"]
-    return f"| {len(text) // 616} | {2 * len(sentences):,} | {measured(folder, is_supported, *words)} |"
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         print("| Layout | Counties | File | Time | Peak memory |\n|" + " --- |" * 5)
         for layout, counties in [("tidy", 2850), ("tidy", 28_500), ("years across", 2850), ("xlsx", 2850)]:
             print(table(folder, layout, counties), flush=True)
-        print("\n| Pages of a draft | Claims | Time | Peak memory |\n|" + " --- |" * 4 + "\n" + draft(folder))
         print("\n| Work | Size | Time | Peak memory | Store |\n|" + " --- |" * 5)
         for size in (10_000, 100_000):
             print(*store(folder, size), sep="\n", flush=True)
