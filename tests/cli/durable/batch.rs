@@ -192,7 +192,7 @@ fn folder(desk: &Desk, run: &Json, stage: &str) -> std::path::PathBuf {
 fn a_batch_writes_a_draft_only_for_a_later_step_or_a_reviewer() {
     let (desk, runs) = memos(500, &[MEMO]);
     has(&artifact(&runs[499], "memo_path"), "Total 499");
-    assert!(!folder(&desk, &runs[499], "draft").exists() && desk.call("verify -").code == 0);
+    assert!(!folder(&desk, &runs[499], "draft").exists() && desk.call(&format!("verify {}", desk.latest())).code == 0);
 
     let read = "{id: read, node: tool, with: {tool: mark, arguments: {name: read, path: '{{ memo_path }}'}}}";
     let (desk, runs) = memos(1, &[MEMO, read]);
