@@ -50,6 +50,9 @@ inputs:
   signer:
     type: text
     label: {zh: 签发人, en: who signs the report}
+  with_scripts:
+    type: boolean
+    label: {zh: 是否随回归导出数据和 R、Stata 脚本, en: "whether a regression comes with its rows, and scripts for R and Stata"}
   peer_codes:
     type: entities
     label: {zh: 指定的对标县, en: the peers that are named}

@@ -203,6 +203,11 @@ def workloads(folder: Path) -> dict[str, Sides]:
         "job-stored": (own(20_000, "text", ": 60", "batch jobs.jsonl"), *burr("jobs", 200, "--durable")),
         "cold": (lambda: cold_start(folder), "pydantic-graph", lambda: engine("pydantic-graph", "cold", 1)),
         "analysis": (lambda: ours(folder, 1, has_slope, *fit), "pyfixest", lambda: analysis(folder)),
+        "analysis-scripts": (
+            lambda: ours(folder, 1, has_slope, *fit, "--input", "with_scripts=true"),
+            "pyfixest",
+            lambda: analysis(folder),
+        ),
         # This store is kept, so it has the table from the second time on.
         "analysis-again": (
             lambda: ours(folder, 1, has_slope, *fit, "--store", "kept"),

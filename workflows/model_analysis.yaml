@@ -6,7 +6,7 @@ trigger_phrases: [
   model analysis, empirical analysis, fit a model]
 # The terms of every family in model_specs/ lead here too.
 understands: [发展质量, 发展水平, 系数, 指数, 权重, 参数, 残差, p值, t值, 均值, 贡献率, 效率, 生产率]
-optional_inputs: [county_code, period, horizon, model_family_id, model_method, word_styles]
+optional_inputs: [county_code, period, horizon, model_family_id, model_method, word_styles, with_scripts]
 roles: [model_analyst]
 outputs: [finding, model_analysis_result_path, model_analysis_report_path, replication_path]
 exports: [result]
@@ -30,7 +30,10 @@ steps:
   - id: replication_path
     switch:
       cases:
-        - when: result.model_family_id in ['causal_inference', 'regression']
+        # A regression may have dozens of columns, and its rows would then be most of what the run stores.
+        - when: >-
+            result.model_family_id == 'causal_inference'
+            or result.model_family_id == 'regression' and input.with_scripts | default(false)
           steps:
             - id: replication
               node: export_model

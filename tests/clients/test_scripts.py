@@ -45,7 +45,7 @@ def test_r_gives_the_same_estimate(tmp_path, method, inputs, path):
         writer = csv.DictWriter(table, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
-    given = {"model_method": method, "target_metric": "y"} | inputs
+    given = {"model_method": method, "target_metric": "y", "with_scripts": "true"} | inputs
     words = [word for name, value in given.items() for word in ["--input", f"{name}={value}"]]
     command = [os.environ["LOCKGATE"], "run", "--workflow", "model_analysis", "--data", "t.csv", "--json", *words]
     done = subprocess.run([*command, "--entity", "entity"], cwd=tmp_path, capture_output=True, check=False)
