@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::describe::{add_multiple, dot, less, sum};
 use crate::effects::Absorber;
-use crate::errors::{Errors, FEW_CLUSTERS};
+use crate::errors::{Clusters, Errors, FEW_CLUSTERS};
 use crate::inference::{Estimate, JointTest, overflow, wald};
 use crate::matrix::{cross_products, from_columns, norm, quadratic};
 use crate::reduced::Reduced;
@@ -65,10 +65,7 @@ impl Regression<'_> {
         let plain = self.plain(factors);
         let Some(clusters) = self.design.errors.clusters().filter(|_| plain.std_error > 0.0) else { return plain };
         let (shares, asked) = (self.shares_of_rows(factors), self.design.asked);
-        // Carter, Schnepel and Steigerwald's effective number of clusters.
-        let leverages = clusters.products(&shares, &shares);
-        let effective = (sum(&leverages) / norm(&leverages)).powi(2);
-        if effective >= FEW_CLUSTERS && asked != StdErrors::WildBootstrap {
+        if has_many_clusters(&clusters.products(&shares, &shares)) && asked != StdErrors::WildBootstrap {
             return plain;
         }
         let resampled = bootstrap::tested(self, clusters, &shares, plain, asked == StdErrors::WildBootstrap);
@@ -78,6 +75,38 @@ impl Regression<'_> {
     /// The estimate of the `n`th kept regressor.
     pub fn estimate(&self, n: usize) -> Estimate {
         self.combined(&self.mean_of(n..n + 1))
+    }
+
+    /// That of each kept regressor. One pass over the rows tells which of them need no bootstrap.
+    pub fn estimates(&self) -> Vec<Estimate> {
+        let clusters = self.design.errors.clusters().filter(|_| self.design.asked != StdErrors::WildBootstrap);
+        let leverages = clusters.map(|clusters| self.leverages(clusters));
+        let one = |n: usize| match leverages.as_ref().is_some_and(|leverages| has_many_clusters(&leverages[n])) {
+            true => self.plain(&self.mean_of(n..n + 1)),
+            false => self.estimate(n),
+        };
+        (0..self.kept.len()).into_par_iter().map(one).collect()
+    }
+
+    /// For each kept regressor and each cluster, the sum of the squares of its rows' shares.
+    fn leverages(&self, clusters: &Clusters) -> Vec<Vec<f64>> {
+        let of_block = |(block, of_row): (usize, &[usize])| {
+            let columns: Vec<&[f64]> = self.x.iter().map(|column| &column[block * BLOCK..][..of_row.len()]).collect();
+            let shares = from_columns(of_row.len(), &columns) * &self.bread;
+            let (mut runs, mut next) = (Vec::new(), 0);
+            for run in of_row.chunk_by(usize::eq) {
+                let squares = shares.subrows(next, run.len()).col_iter().map(|own| own.squared_norm_l2());
+                runs.push((run[0], squares.collect::<Vec<f64>>()));
+                next += run.len();
+            }
+            runs
+        };
+        let blocks: Vec<_> = clusters.of_row.par_chunks(BLOCK).enumerate().map(of_block).collect();
+        let mut leverages = vec![vec![0.0; clusters.count]; self.kept.len()];
+        for (cluster, squares) in blocks.into_iter().flatten() {
+            leverages.iter_mut().zip(squares).for_each(|(own, square)| own[cluster] += square);
+        }
+        leverages
     }
 
     /// What each row's outcome is multiplied by, in a sum of coefficients.
@@ -103,6 +132,11 @@ impl Regression<'_> {
     pub fn test(&self, kept: Range<usize>) -> Option<JointTest> {
         wald(&self.coefficients[kept.clone()], self.covariance.get(kept.clone(), kept), self.freedom)
     }
+}
+
+/// By Carter, Schnepel and Steigerwald's effective number of clusters.
+fn has_many_clusters(leverages: &[f64]) -> bool {
+    (sum(leverages) / norm(leverages)).powi(2) >= FEW_CLUSTERS
 }
 
 impl Design {

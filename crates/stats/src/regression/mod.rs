@@ -10,8 +10,6 @@ pub use instruments::iv;
 pub use mediation::{MEDIATION_ROWS, mediation};
 pub use random_effects::random_effects;
 
-use rayon::prelude::*;
-
 use crate::effects::drop_singletons;
 use crate::inference::{Estimate, estimates_table};
 use crate::least_squares::{Design, Regression};
@@ -138,7 +136,7 @@ fn report(model: &Regression, names: &[String], sample: &Sample) -> Result<Fit, 
     if model.kept.iter().all(|&j| names[j] == INTERCEPT) {
         return Err(no_regressor());
     }
-    let estimates: Vec<_> = model.kept.par_iter().enumerate().map(|(n, &j)| (&*names[j], model.estimate(n))).collect();
+    let estimates: Vec<_> = model.kept.iter().map(|&j| &*names[j]).zip(model.estimates()).collect();
     model.design.errors.report(sample, &mut fit);
     bootstrap::report(estimates.iter().filter(|(name, _)| *name != INTERCEPT).map(|(_, one)| one), &mut fit);
     report_coefficients(estimates, &mut fit);
