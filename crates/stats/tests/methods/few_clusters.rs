@@ -74,3 +74,17 @@ fn with_one_start_and_two_periods_the_corrected_test_is_welchs() {
     let t: f64 = 3.5 / (13.0 / 3.0 + 2.7 / 6.0_f64).sqrt();
     close(at(&found, "/effect/p_value"), 1.0 - t / (2.0 + t * t).sqrt());
 }
+
+#[test]
+fn on_a_long_panel_only_a_regressor_that_varies_in_few_clusters_is_bootstrapped() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let rows = (0..500).flat_map(|entity| (1..=10).map(move |period| (entity, period)));
+    // These clusters lie in different blocks of rows, and two of them across the end of one.
+    let is_special = |entity: usize| [3, 100, 204, 300, 409, 450, 499].contains(&entity);
+    let row = |(entity, period)| (entity, period, [rng.f64(), rng.f64(), f64::from(is_special(entity)) * rng.f64()]);
+    let data = sample(["y", "wide", "narrow"], rows.map(row));
+    let found =
+        fit("fixed_effects", &data, &json!({"target_metric": "y", "feature_metrics": ["wide", "narrow"]})).unwrap();
+    let is_bootstrapped = |name: &str| found.fields["coefficients"][name]["bootstrap_p_value"].is_number();
+    assert_eq!(["wide", "narrow"].map(is_bootstrapped), [false, true]);
+}
