@@ -100,6 +100,8 @@ artifacts:
 general_monitoring:
   name: Economic monitoring
   description: The level, growth and rank of each metric, for one county or for all.
+  suggested:
+    report: "How did the economy of {entity} do in {period}?"
   prompt: "Answer this from the evidence, in the question's language: {question}"
   looks_ahead: >-
     the question looks {count} year(s) ahead, and this workflow reports only what has been observed; ask for a
@@ -947,6 +949,12 @@ risk_warning:
 data_question:
   name: Direct question
   description: Answers a question that asks for figures, with the formula and the cells of each.
+  suggested:
+    ranking: "Rank the counties by {metric} in {period}"
+    series: "{metric} of {entity} over the years"
+    fastest: "Which county's {metric} grew fastest in {period}?"
+    gap: "How much higher was the {metric} of {entity} than {other_entity} in {period}?"
+    level: "What is the {metric} of {entity}?"
   steps:
     proposed: Have a model read the question
     finding: Write the answer

@@ -108,6 +108,8 @@ artifacts:
 general_monitoring:
   name: 经济运行监测
   description: 各项指标的水平、增速和位次，针对一个县或全部县。
+  suggested:
+    report: "{entity}{period}经济运行情况怎么样？"
   prompt: 请根据证据，用提问所用的语言回答：{question}
   looks_ahead: 问题问的是未来 {count} 年，而本工作流只报告已发生的情况；要预测，请在问题里写明“预测”
   per_head: 人均
@@ -833,6 +835,12 @@ risk_warning:
 data_question:
   name: 数据问答
   description: 回答只问数字的问题，并给出每个数字的算式和单元格。
+  suggested:
+    ranking: "{period}各县的{metric}排名"
+    series: "{entity}历年的{metric}"
+    fastest: "{period}哪个县的{metric}增长最快？"
+    gap: "{period}{entity}的{metric}比{other_entity}多多少？"
+    level: "{entity}的{metric}是多少？"
   steps:
     proposed: 由语言模型解读问题
     finding: 写出回答

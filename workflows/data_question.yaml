@@ -6,13 +6,9 @@ trigger_phrases: [
   how much, how many, which county, which year, rank, highest, lowest, fastest, slowest, median]
 # Any other workflow's phrase wins. Those with `direct_questions` send back what asks only for figures.
 priority: -2
-suggested_questions:
-  - {zh: "{period}各县的{metric}排名", en: "Rank the counties by {metric} in {period}"}
-  - {zh: "{entity}历年的{metric}", en: "{metric} of {entity} over the years"}
-  - {zh: "{period}哪个县的{metric}增长最快？", en: "Which county's {metric} grew fastest in {period}?"}
-  - {zh: "{period}{entity}的{metric}比{other_entity}多多少？",
-     en: "How much higher was the {metric} of {entity} than {other_entity} in {period}?"}
-  - {zh: "{entity}的{metric}是多少？", en: "What is the {metric} of {entity}?"}
+suggested_questions: [
+  data_question.suggested.ranking, data_question.suggested.series, data_question.suggested.fastest,
+  data_question.suggested.gap, data_question.suggested.level]
 optional_inputs: [figures_asked, county_code, period, metrics, word_styles]
 roles: [question_reader]
 outputs: [finding, answer, answer_report_path, answer_result_path]

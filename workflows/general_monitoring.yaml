@@ -9,8 +9,7 @@ trigger_phrases: [
 priority: -1
 direct_questions: data_question
 understands: [今年以来, 这两年, 近几年, recent years, 增速, 增长率, 增幅, growth]
-suggested_questions:
-  - {zh: "{entity}{period}经济运行情况怎么样？", en: "How did the economy of {entity} do in {period}?"}
+suggested_questions: [general_monitoring.suggested.report]
 optional_inputs: [county_code, period, base_period, against, metrics, horizon, word_styles, signer]
 roles: [data_analyst]
 outputs: [finding, monitoring_report_path, monitoring_result_path]

@@ -30,7 +30,9 @@ pub fn suggestions(catalog: &Catalog, named: (&Panel, &Names), this_year: i64, l
         Some(job.route.workflow_id == workflow_id && job.reading.passed)
     };
     let all = catalog.workflows().flat_map(|workflow| {
-        let questions = workflow.suggested_questions.iter().filter_map(|template| filled(template.get(language)));
+        let written = workflow.suggested_questions.iter().map(|template| template.get(language));
+        let questions =
+            written.filter_map(|template| filled(catalog.sentences().get(template, language).unwrap_or(template)));
         questions.filter(|question| is_understood(&workflow.workflow_id, question) == Some(true))
     });
     all.take(MOST).collect()

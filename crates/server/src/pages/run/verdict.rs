@@ -63,7 +63,12 @@ pub async fn give(
 fn decide(desk: &Desk, caller: &Caller, id: &str, sent: Sent, fields: &Fields) -> Answer {
     let snapshot = desk.snapshot(caller, id)?;
     let view = View::of(&snapshot, caller.language)?;
-    let pressed = sent.sure.or(sent.verdict).ok_or_else(|| Refusal::malformed("missing field `verdict`"))?;
+    let pressed = sent.sure.or(sent.verdict).ok_or_else(|| {
+        Refusal::bad(text!(
+            "表单缺少 `verdict`。请按其中一个按钮。",
+            "the form has no `verdict`. Press one of its buttons."
+        ))
+    })?;
     let comment = said(sent.comment).map(|comment| comment.replace("\r\n", "\n"));
     // A page that is out of date is refused below, whatever it holds.
     let is_current = sent.revision == view.run.revision && snapshot.takes_revisions();
