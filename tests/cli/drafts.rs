@@ -170,6 +170,21 @@ fn every_bundled_report_passes_the_check_against_its_own_data() {
 }
 
 #[test]
+fn a_figure_in_a_page_header_is_named_as_unread_and_a_page_number_is_not() {
+    let page = r#"<w:r><w:t>Page </w:t></w:r><w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>"#;
+    let links = crate::word::links(&[("header", "header1.xml")]);
+    for (words, is_named) in [("Ash", false), ("Revenue rose 99%. ", true)] {
+        let header = format!(
+            r#"<w:hdr xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:p><w:r><w:t>{words}</w:t></w:r>{page}</w:p></w:hdr>"#
+        );
+        let body = "<w:p><w:r><w:t>In 2023 Ash's revenue was 1,000 yuan.</w:t></w:r></w:p>";
+        let file = docx(body, &[("word/header1.xml", &header), ("word/_rels/document.xml.rels", &links)]);
+        let run = check(&Desk::new(), "d.docx", file);
+        assert_eq!(run["outputs"]["finding"].as_str().unwrap().contains("page headers"), is_named, "{run}");
+    }
+}
+
+#[test]
 fn text_boxes_and_notes_are_checked_and_do_not_change_the_subject_of_the_text() {
     let paragraph = |words: &str| format!("<w:p><w:r><w:t>{words}</w:t></w:r></w:p>");
     let content = format!("<w:txbxContent>{}</w:txbxContent>", paragraph("In 2023 Elm's revenue was 410 yuan."));
