@@ -1,6 +1,10 @@
 //! Figures as a reader wants them.
 
-use minijinja::{Error, Value};
+use std::sync::LazyLock;
+
+use minijinja::value::{Rest, ValueOrKwargs};
+use minijinja::{Error, State, Value};
+use regex::Regex;
 
 use crate::text;
 
@@ -110,8 +114,29 @@ pub fn filter(value: &Value, decimals: Option<usize>) -> Result<Value, Error> {
     }
 }
 
+/// MiniJinja's `format`, in which `%.2f` rounds a half as `number` does.
+pub fn format(state: &mut State, pattern: &Value, mut given: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    static PLACEHOLDER: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"%%|%[-+ #0-9]*(?:\.([0-9]+))?(.)").ok());
+    let placeholders = PLACEHOLDER.iter().flat_map(|any| any.captures_iter(pattern.as_str().unwrap_or_default()));
+    for (placeholder, value) in placeholders.filter(|one| &one[0] != "%%").zip(&mut given.0) {
+        let places = placeholder.get(1).and_then(|places| places.as_str().parse().ok());
+        let figure = crate::Value(Value::clone(value)).as_number().filter(|_| !value.is_integer());
+        if let (Some(places), Some(figure), "f" | "F") = (places, figure, &placeholder[2]) {
+            *value = Value::from(rounded(figure, places)).into();
+        }
+    }
+    minijinja::filters::format(state, pattern, given)
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn format_rounds_a_half_as_number_does() {
+        let template = "{{ '%.2f%% %s %5.1f %.0f %.2f %d' | format(2.675, 2.675, -0.25, 2.5, 2.674, 3) }}";
+        assert_eq!(crate::expr::fill(template, Default::default()).unwrap(), "2.68% 2.675  -0.3 3 2.67 3");
+    }
+
     #[test]
     fn an_amount_takes_the_scale_that_suits_it() {
         for (value, unit, shown) in [

@@ -92,6 +92,7 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     env.add_filter("default", default);
     env.add_filter("d", default);
     env.add_filter("number", number::filter);
+    env.add_filter("format", number::format);
     env.add_function("figure", super::helpers::figure);
     env.add_filter("span", super::helpers::span);
     env.add_filter("keyed", super::helpers::keyed);
@@ -365,7 +366,7 @@ pub fn printed(value: &Value) -> Result<String, Error> {
 fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {
     let text = printed(value)?;
     let escape = escape_of(state).filter(|_| !value.is_safe());
-    Ok(out.write_str(&escape.map_or_else(|| text.clone(), |escape| escape(&text)))?)
+    Ok(out.write_str(&escape.map(|escape| escape(&text)).unwrap_or(text))?)
 }
 
 pub fn too_large<T>() -> Result<T, Error> {
