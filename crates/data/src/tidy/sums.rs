@@ -12,6 +12,7 @@ pub const EXACT: Range<f64> = 0.9999..1.0001;
 pub const NEAR: Range<f64> = 0.98..1.02;
 pub const ROUGHLY: Range<f64> = 0.9..1.1;
 pub const AT_LEAST: Range<f64> = 0.9..f64::INFINITY;
+pub const TO_THE_DIGIT: Range<f64> = 1.0 - 1e-12..1.0 + 1e-12;
 
 /// How many columns are compared, if the vocabulary says that they add up and if it does not.
 const KNOWN_COLUMNS: usize = 3;
@@ -22,6 +23,8 @@ pub struct Sums<'a> {
     /// Those that the vocabulary says add up. With none of them, any might that it does not know.
     columns: Vec<&'a Column>,
     pub are_known: bool,
+    /// By entity.
+    sizes: Vec<f64>,
 }
 
 impl<'a> Sums<'a> {
@@ -35,7 +38,10 @@ impl<'a> Sums<'a> {
         let known: Vec<&Column> = known.take(KNOWN_COLUMNS).collect();
         let are_known = !known.is_empty();
         let unknown = || amounts.filter(|column| declared(column).is_none()).take(UNKNOWN_COLUMNS).collect();
-        Sums { panel, columns: if are_known { known } else { unknown() }, are_known }
+        let mut sums = Sums { panel, columns: if are_known { known } else { unknown() }, are_known, sizes: Vec::new() };
+        let size = |entity| sums.value(sums.columns.first()?, entity, panel.periods.last().copied());
+        sums.sizes = (0..panel.entities.len()).map(|entity| size(entity).unwrap_or(0.0)).collect();
+        sums
     }
 
     fn value(&self, column: &Column, entity: usize, period: Option<Period>) -> Option<f64> {
@@ -44,8 +50,7 @@ impl<'a> Sums<'a> {
 
     /// Its latest value in the first column, or 0.
     pub fn size(&self, entity: usize) -> f64 {
-        let latest = self.panel.periods.last().copied();
-        self.columns.first().and_then(|column| self.value(column, entity, latest)).unwrap_or(0.0)
+        self.sizes[entity]
     }
 
     /// How many of the whole's values stand in this ratio to the sum of the parts. None, if any speaks against it.

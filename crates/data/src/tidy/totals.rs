@@ -3,7 +3,7 @@
 use lockgate_core::spec::Names;
 use lockgate_core::{Language, text};
 
-use super::sums::{AT_LEAST, EXACT, NEAR, Sums};
+use super::sums::{AT_LEAST, EXACT, NEAR, Sums, TO_THE_DIGIT};
 use crate::lexicon::Lexicon;
 use crate::names::is_numeric;
 use crate::problem::flag;
@@ -44,7 +44,8 @@ pub fn find(sums: &Sums, headers: &[String], lexicon: &Lexicon) -> (Vec<Whole>, 
         Problem { entity: Some(code.clone()), ..problem.settled_by(flag("skip", code)) }
     };
     let problems = doubted.iter().copied().map(problem);
-    let by_size = search.perhaps_of_all_the_rest().filter(|whole| !doubted.contains(whole));
+    let by_size = search.perhaps_of_all_the_rest().or_else(|| search.perhaps_a_subtotal());
+    let by_size = by_size.filter(|whole| !doubted.contains(whole));
     let problems = problems.chain(by_size.map(|whole| equals_the_rest(&entities[whole], sums))).collect();
     (search.found, problems)
 }
@@ -53,11 +54,17 @@ fn equals_the_rest(entity: &Entity, sums: &Sums) -> Problem {
     let name = entity.label(Language::Zh);
     let keep = flag("keep", name);
     let cause = text!(
-        "{name} 的数值正好是其他各行之和，它可能是合计。若不是，请加上 `{keep}`。",
-        "{name} is just the sum of the other rows, so it may be their total. If it is not, add `{keep}`."
+        "{name} 的数值正好是另外几行之和，它可能是合计。若不是，请加上 `{keep}`。",
+        "{name} is just the sum of other rows, so it may be their total. If it is not, add `{keep}`."
     );
     let problem = Problem::new("possible_total", sums.panel.places.name(entity.origin), cause);
     Problem { entity: Some(entity.code.clone()), ..problem.settled_by(flag("skip", name)) }
+}
+
+/// Whether a value has so many digits that hardly one table of this length in five hundred has such a sum by chance.
+fn is_past_chance(value: f64, rows: usize) -> bool {
+    let digits = format!("{value:e}").bytes().take_while(|byte| *byte != b'e').filter(u8::is_ascii_digit).count();
+    10_f64.powi(digits as i32 - 1) >= 300.0 * rows as f64
 }
 
 fn is_listed(names: &Names, name: &str) -> bool {
@@ -212,6 +219,24 @@ impl Search<'_> {
         };
         let ends = [self.open.first(), self.open.last()].into_iter().flatten().copied();
         ends.filter(|&entity| !self.is_kept(entity)).find(is_sum)
+    }
+
+    /// A row that is the sum of two or more rows just under or over it, to more digits than chance would give.
+    fn perhaps_a_subtotal(&self) -> Option<usize> {
+        let sums = self.sums;
+        let among = |order: &[usize]| {
+            let is_sum = |&(at, &entity): &(usize, &usize)| {
+                let parts = sums.reaching(entity, &order[at + 1..], TO_THE_DIGIT.start).unwrap_or_default();
+                let sum: f64 = parts.iter().map(|&part| sums.size(part)).sum();
+                parts.len() > 1
+                    && TO_THE_DIGIT.contains(&(sums.size(entity) / sum))
+                    && sums.agreeing(entity, parts, TO_THE_DIGIT).is_some_and(|count| count > 0)
+                    && is_past_chance(sums.size(entity), order.len())
+                    && !self.is_kept(entity)
+            };
+            order.iter().enumerate().find(is_sum).map(|(_, &entity)| entity)
+        };
+        among(&self.open).or_else(|| among(&self.open.iter().rev().copied().collect::<Vec<_>>()))
     }
 
     fn of_all_the_rest(&mut self) {

@@ -77,12 +77,29 @@ fn an_ambiguous_file_is_refused_with_its_cell_and_the_flag_settles_it() {
             json!({"keep": ["Dale"]}),
             "tea|,A,,9|,B,,8|,C,,7|,Dale,,24",
         ),
+        (
+            "name,sales|Dale,204.6|A,91.2|B,113.4",
+            "a!B2: Dale is just the sum|--keep Dale",
+            json!({"skip": ["Dale"]}),
+            "sales|,A,,91.2|,B,,113.4",
+        ),
+        (
+            "name,sales|A,5120.4|B,912.25|C,1134.5|Dale,2046.75|E,77",
+            "a!B5: Dale is just the sum|--skip Dale",
+            json!({"skip": ["Dale"]}),
+            "sales|,A,,5120.4|,B,,912.25|,C,,1134.5|,E,,77",
+        ),
     ] {
         let table = table.replace('|', "\n");
         let message = rows(&read(&table));
         assert!(said.split('|').all(|part| message.contains(part)), "{table}\ngave {message}");
         assert_eq!(rows(&read_all(&[table.as_bytes()], hints)), settled);
     }
+}
+
+#[test]
+fn round_figures_that_add_up_by_chance_are_no_total() {
+    assert_eq!(rows(&read("name,sales\nA,1000\nB,2500\nC,3500")), "sales|,A,,1000|,B,,2500|,C,,3500");
 }
 
 #[test]
