@@ -84,14 +84,14 @@ methods:
 
 finding:
   zh: |
-    {% set order = result.scores | list %}
+    {% set order = result.names | list %}
     按{{ result.method_name }}检查 {{ result.n_obs }} 个县{{ " " ~ result.span ~ " 期" if result.span }}的{{ result.labels | items | map(attribute="1") | join("、") }}，{{ "有 " ~ result.flagged_count ~ " 个" if result.flagged else "没有一个" }}超过阈值 {{ result.threshold | number }}。
     偏离最大的是{% for code in order[:3] %}{{ result.names[code] }}（得分 {{ result.scores[code] | number }}）{{ "。" if loop.last else "、" }}{% endfor +%}
     {% if result.focus %}
     {{ result.names[result.focus] }}得分 {{ result.scores[result.focus] | number }}，{{ "属于" if result.focus in result.flagged else "不属于" }}异常。
     {% endif %}
   en: |
-    {% set order = result.scores | list %}
+    {% set order = result.names | list %}
     Of {{ result.n_obs }} counties{{ " in " ~ result.span if result.span }}, examined on {{ result.labels | items | map(attribute="1") | join(", ") }}, {{ result.flagged_count if result.flagged else "none" }} passed the threshold of {{ result.threshold | number }}.
     The furthest out, with their scores, are {% for code in order[:3] %}{{ result.names[code] }} ({{ result.scores[code] | number }}){{ "." if loop.last else ", " }}{% endfor +%}
     {% if result.focus %}

@@ -28,6 +28,7 @@ mod words;
 
 use std::ops::Range;
 
+use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Fact, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -36,6 +37,11 @@ pub use citations::unretrieved;
 pub use describe::{described, names_of};
 pub use facts::Facts;
 pub use tables::Tables;
+
+/// Makes the words ready that the first check would otherwise wait for.
+pub fn get_ready(vocabulary: &Vocabulary) {
+    Facts::new(&[], vocabulary, &[]);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

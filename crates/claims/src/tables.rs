@@ -1,14 +1,15 @@
 //! Tables as the source of figures. Each request is answered as a direct question is.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashMap;
 use indexmap::IndexSet;
 use lockgate_core::period::Period;
 use lockgate_core::spec::{Growth, Vocabulary};
 use lockgate_core::{Language, Text, text};
 use lockgate_documents::Block;
 use lockgate_question::direct::{self, Amount, Ask, Measure, Place, Prices, Table};
+use rayon::prelude::*;
 
 use crate::judge::{Computed, Source, judge};
 use crate::read::{Claim, Form, Reader, Setting};
@@ -25,7 +26,7 @@ pub struct Tables<'a> {
     lexicon: Lexicon,
     units: Units,
     /// A report asks the same thing many times over.
-    answers: RefCell<HashMap<String, Result<Computed, Text>>>,
+    answers: Mutex<HashMap<String, Arc<Result<Computed, Text>>>>,
 }
 
 impl<'a> Tables<'a> {
@@ -44,7 +45,7 @@ impl<'a> Tables<'a> {
         }
         let of_columns = panel.columns.iter().filter_map(|column| Some(&*column.unit.as_ref()?.name));
         let units = Units::new(vocabulary, of_columns.chain(table.other_units()));
-        Tables { table, language, lexicon, units, answers: RefCell::default() }
+        Tables { table, language, lexicon, units, answers: Mutex::default() }
     }
 
     /// `about` is the code of the entity that the text is about, and `period` its period, if they are known.
@@ -80,7 +81,7 @@ impl<'a> Tables<'a> {
             // Prose is full of "rose" and "fell" that are about no metric.
             (claim.form != Form::Direction || finding.verdict != Verdict::Unchecked).then_some(finding)
         };
-        claims.iter().filter_map(one).collect()
+        claims.par_iter().filter_map(one).collect()
     }
 
     /// "18 counties" is true of a table or a parent that has so many, whatever the sentence goes on to say.
@@ -131,7 +132,14 @@ impl Source for Tables<'_> {
     }
 
     fn compute(&self, ask: &Ask) -> Result<Computed, Text> {
-        self.answers.borrow_mut().entry(format!("{ask:?}")).or_insert_with(|| self.answer(ask)).clone()
+        let (key, answers) = (format!("{ask:?}"), || self.answers.lock().unwrap_or_else(PoisonError::into_inner));
+        let known = answers().get(&key).cloned();
+        let answer = known.unwrap_or_else(|| {
+            let answer = Arc::new(self.answer(ask));
+            answers().insert(key, answer.clone());
+            answer
+        });
+        Result::clone(&answer)
     }
 
     /// A loose word such as "spending" is the metric of that kind that was last named, or else the table's only one.

@@ -33,11 +33,13 @@ impl Engine {
     pub fn new(files: CatalogFiles, nodes: &Nodes) -> Result<Engine> {
         let mut found = Diagnostics::default();
         let catalog = catalog::load(files, &mut found);
-        let of_plans = || {
-            let plans = plan::compile(&catalog, nodes, &mut found);
-            (check::plans(&catalog, &plans, nodes, &mut found), plans)
+        let plans = plan::compile(&catalog, nodes, &mut found);
+        let of_plans = || check::plans(&catalog, &plans, nodes, &mut found);
+        let of_catalog = || {
+            catalog.router();
+            check::catalog(&catalog)
         };
-        let ((behind_callers_gate, plans), of_catalog) = threads::both(of_plans, || check::catalog(&catalog));
+        let (behind_callers_gate, of_catalog) = threads::both(catalog.files(), of_plans, of_catalog);
         found.append(of_catalog);
         let triggers = trigger::compile(&catalog, &mut found);
         tracing::debug!(workflows = plans.workflows.len(), errors = found.error_count(), "catalogue checked");

@@ -43,11 +43,6 @@ pub(crate) fn is_long_integer(written: &str) -> bool {
         && written.parse::<u64>().is_err()
 }
 
-/// False for nearly every text, and quickly.
-pub(crate) fn may_hold_long_integer(text: &str) -> bool {
-    text.as_bytes().split(|byte| !byte.is_ascii_digit()).any(|digits| digits.len() >= DIGITS)
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::{Value as Json, json};

@@ -89,7 +89,7 @@ pub fn power(c: char) -> Option<f64> {
 
 /// Whether it is a Chinese digit or power.
 pub fn is_numeral(c: char) -> bool {
-    digit(c).or(power(c)).is_some()
+    !c.is_ascii() && digit(c).or_else(|| power(c)).is_some()
 }
 
 /// Whether it is one of the Chinese numerals that number years, months and the items of a list.

@@ -1,6 +1,7 @@
 //! Tables and charts as templates hand them to a report, whatever computed them.
 
 pub use lockgate_results::ChartKind;
+use minijinja::value::ValueKind;
 use serde::{Deserialize, Serialize};
 
 use crate::expr::number;
@@ -67,7 +68,8 @@ pub fn table_of(value: &Value) -> Result<Table> {
     };
     let cells = |row: &Value| match row.items() {
         Some(cells) => (cells.len() == columns.len()).then_some(cells),
-        None => row.fields().map(|_| columns.iter().map(|column| row.get(&column.name).unwrap_or_default()).collect()),
+        None => (row.0.kind() == ValueKind::Map)
+            .then(|| columns.iter().map(|column| row.get(&column.name).unwrap_or_default()).collect()),
     };
     Ok(Table {
         title: String::new(),

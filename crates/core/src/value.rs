@@ -50,6 +50,10 @@ impl Value {
         self.0.is_number().then(|| f64::try_from(self.0.clone()).ok())?
     }
 
+    pub fn as_bool(&self) -> Option<bool> {
+        (self.0.kind() == ValueKind::Bool).then(|| self.0.is_true())
+    }
+
     /// The field of a map or handle.
     pub fn get(&self, field: &str) -> Option<Value> {
         self.0.get_attr(field).ok().filter(|value| !value.is_undefined()).map(Value)
@@ -67,6 +71,11 @@ impl Value {
         Some(pairs.map(|(name, value)| (name.to_string(), Value(value))).collect())
     }
 
+    /// The items of a list, or the values of a map or a handle.
+    pub fn parts(&self) -> impl Iterator<Item = Value> + use<> {
+        self.0.as_object().and_then(|parts| parts.try_iter_pairs()).into_iter().flatten().map(|(_, part)| Value(part))
+    }
+
     /// The handle, if this is one of that kind.
     pub fn as_handle(&self, kind: &str) -> Option<&Handle> {
         self.0.downcast_object_ref::<Handle>().filter(|handle| handle.kind == kind)
@@ -74,13 +83,15 @@ impl Value {
 
     /// The start of the value, at most `width` characters of it, on one line.
     pub fn preview(&self, width: usize) -> String {
-        // Stops the serialiser early, so that previewing a large table costs nothing.
-        let mut start = vec![0; width * 4 + 8];
-        let mut cursor = std::io::Cursor::new(&mut start[..]);
-        let _ = serde_json::to_writer(&mut cursor, self);
-        let written = cursor.position() as usize;
-        let json = String::from_utf8_lossy(&start[..written]);
-        let text = self.as_str().unwrap_or(if self.is_none() { "none" } else { &json });
+        let as_json = || {
+            // Stops the serialiser early, so that previewing a large table costs nothing.
+            let mut start = vec![0; width * 4 + 8];
+            let mut cursor = std::io::Cursor::new(&mut start[..]);
+            let _ = serde_json::to_writer(&mut cursor, self);
+            let written = cursor.position() as usize;
+            String::from_utf8_lossy(&start[..written]).into_owned().into()
+        };
+        let text = self.as_str().or(self.is_none().then_some("none")).map_or_else(as_json, Cow::from);
         let mut shown: String = text.chars().take(width).map(|c| if c.is_control() { ' ' } else { c }).collect();
         if text.chars().nth(width).is_some() {
             shown.push('…');

@@ -83,6 +83,8 @@ impl Gather {
     pub fn expect(&mut self, (bytes, lines): (usize, usize)) {
         // A value and its separator take two bytes at least.
         self.room = (lines, bytes / 2);
+        // A long table has far fewer records than lines.
+        self.records.reserve(lines.min(100_000));
     }
 
     pub fn entity(&mut self, written: Written) -> u32 {

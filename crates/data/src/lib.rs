@@ -48,7 +48,9 @@ pub use export::guarded;
 pub use frame::{Datum, Frame, Kind, Series};
 pub use limits::MOST_BYTES;
 pub use links::Links;
-pub use measure::{Absent, Against, Among, Entities, Figures, Measure, Observation, Request, Standings, measure};
+pub use measure::{
+    Absent, Against, Among, Counted, Entities, Figures, Measure, Observation, Request, Standings, measure,
+};
 pub use model_values::{levels_of, values_of};
 pub use panel::{Column, Entity, Panel, Row, Source, TextColumn};
 pub use problem::{Problem, Reason, SetAside};

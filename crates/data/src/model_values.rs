@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use lockgate_core::Result;
 use lockgate_core::data::Data;
 use lockgate_core::period::Period;
 use lockgate_core::phrases::fold;
 use lockgate_core::spec::{FieldType, Vocabulary};
+use lockgate_core::{Error, Result};
 
 use crate::{Panel, TextColumn};
 
@@ -28,7 +28,11 @@ pub fn values_of<'a>(
     let is = |given: &Option<String>, mut known: Box<dyn Iterator<Item = &str> + '_>| {
         given.as_deref() == Some(name) || known.any(|word| fold(word) == fold(name))
     };
-    let values = match (kind, panel.text_columns.iter().find(|column| fold(&column.header) == fold(name))) {
+    let of_text = panel.text_columns.iter().find(|column| fold(&column.header) == fold(name));
+    if let Some(problem) = of_text.and_then(|column| column.problem.clone()) {
+        return Err(Error::usage(problem));
+    }
+    let values = match (kind, of_text) {
         (FieldType::Grouping, Some(column)) => {
             let words = words_of(column, panel);
             Some(

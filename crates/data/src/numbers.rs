@@ -26,25 +26,29 @@ pub struct Number {
 
 /// The usual cell: a bare number whose point, if it has one, cannot be a thousands mark. It gives the value, and
 /// whether there is a point.
+#[inline]
 pub fn usual(cell: &str) -> Option<(f64, bool)> {
     let read = short_decimal(cell).or_else(|| Some((bare(cell)?, cell.contains('.'))))?;
     (!may_be_grouped(cell)).then_some(read)
 }
 
 /// Up to 15 digits and a power of ten are both exact, so one division rounds as parsing does. Nearly every cell is such.
+#[inline]
 fn short_decimal(cell: &str) -> Option<(f64, bool)> {
-    let unsigned = Some(cell.strip_prefix('-').unwrap_or(cell)).filter(|rest| rest.len() <= 15)?;
+    // Signs come in no order, so no branch depends on them.
+    let is_negative = cell.as_bytes().first() == Some(&b'-');
+    let unsigned = Some(&cell.as_bytes()[usize::from(is_negative)..]).filter(|rest| rest.len() <= 15)?;
     let (mut digits, mut point) = (0_i64, None);
-    for (at, byte) in unsigned.bytes().enumerate() {
-        match byte {
-            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
-            b'.' if point.is_none() => point = Some(at),
+    for (at, byte) in unsigned.iter().enumerate() {
+        match byte.wrapping_sub(b'0') {
+            digit @ 0..=9 => digits = digits * 10 + i64::from(digit),
+            _ if *byte == b'.' && point.is_none() => point = Some(at),
             _ => return None,
         }
     }
     let size = digits as f64 / POWERS_OF_TEN[point.map_or(0, |at| unsigned.len() - 1 - at)];
     let has_digits = unsigned.len() > usize::from(point.is_some());
-    has_digits.then_some((if unsigned.len() < cell.len() { -size } else { size }, point.is_some()))
+    has_digits.then_some((f64::from_bits(size.to_bits() | u64::from(is_negative) << 63), point.is_some()))
 }
 
 fn bare(cell: &str) -> Option<f64> {

@@ -111,6 +111,7 @@ pub struct Origins {
 }
 
 impl Origins {
+    #[inline]
     pub fn set(&mut self, row: usize, anchor: Origin, origin: Origin) {
         let own = origin.wrapping_sub(anchor);
         let stray = own.wrapping_sub(*self.distance.get_or_insert(own));

@@ -121,6 +121,8 @@ pub struct TextColumn {
     /// For each row, 1 more than its place in `words`; 0 is a blank.
     pub(crate) cells: Vec<u32>,
     pub(crate) words: Vec<String>,
+    /// Two of its cells disagree. That matters only to a run that uses this column.
+    pub(crate) problem: Option<Text>,
 }
 
 impl TextColumn {
@@ -313,6 +315,7 @@ impl Panel {
     pub fn regardless(&self) -> Panel {
         let mut panel = Panel { problems: Vec::new(), ..self.clone() };
         panel.columns.iter_mut().for_each(|column| column.problem = None);
+        panel.text_columns.iter_mut().for_each(|column| column.problem = None);
         panel
     }
 

@@ -1,6 +1,7 @@
 //! What every format comes to: sheets, and their rows of cells one at a time.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use lockgate_core::Text;
 
@@ -41,8 +42,16 @@ pub struct Row {
     pub is_hidden: bool,
     text: String,
     cells: Vec<Span>,
-    /// By column, what [`Row::usual_number`] gives, if another thread has worked that out.
-    usual: Vec<Option<(f64, bool)>>,
+    /// By column, if another thread has read the numbers.
+    usual: Vec<Usual>,
+}
+
+/// Whether a cell is written as [`numbers::usual`] expects. If so, its `number` is what that gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Usual {
+    No,
+    Whole,
+    WithPoint,
 }
 
 /// Where a cell's text lies in its row's, and the number that the file stores for it, or NaN.
@@ -64,6 +73,13 @@ impl Row {
 
     pub fn push(&mut self, text: &str) {
         self.push_labelled(f64::NAN, text);
+    }
+
+    /// Cells that lie at these places of one text.
+    pub fn push_all(&mut self, text: &str, cells: impl Iterator<Item = Range<usize>>) {
+        let start = self.text.len();
+        self.text.push_str(text);
+        self.cells.extend(cells.map(|cell| trimmed(&text[cell.clone()], start + cell.start, f64::NAN)));
     }
 
     pub fn push_number(&mut self, number: f64) {
@@ -107,13 +123,20 @@ impl Row {
     }
 
     pub fn stored_number(&self, column: usize) -> Option<f64> {
-        self.cells.get(column).map(|cell| cell.number).filter(|number| !number.is_nan())
+        let is_stored =
+            |number: &f64| !number.is_nan() && self.usual.get(column).is_none_or(|usual| *usual == Usual::No);
+        self.cells.get(column).map(|cell| cell.number).filter(is_stored)
     }
 
     /// The value of a cell that is written as [`numbers::usual`] expects, and whether it has a point.
     #[inline]
     pub fn usual_number(&self, column: usize) -> Option<(f64, bool)> {
-        self.usual.get(column).copied().unwrap_or_else(|| self.read_usual(self.cells.get(column)?))
+        let cell = self.cells.get(column)?;
+        match self.usual.get(column) {
+            Some(Usual::No) => None,
+            Some(usual) => Some((cell.number, *usual == Usual::WithPoint)),
+            None => self.read_usual(cell),
+        }
     }
 
     #[inline]
@@ -123,12 +146,18 @@ impl Row {
 
     /// A copy for another thread, which is spared reading its numbers.
     pub fn with_usual_numbers(&self) -> Row {
-        Row { usual: self.cells.iter().map(|cell| self.read_usual(cell)).collect(), ..self.clone() }
+        let mut cells = self.cells.clone();
+        let read = |cell: &mut Span| {
+            let Some((number, has_point)) = self.read_usual(cell) else { return Usual::No };
+            cell.number = number;
+            if has_point { Usual::WithPoint } else { Usual::Whole }
+        };
+        Row { usual: cells.iter_mut().map(read).collect(), cells, text: self.text.clone(), ..*self }
     }
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        size_of::<Row>() + self.text.len() + 2 * size_of_val(&self.cells[..])
+        size_of::<Row>() + self.text.len() + size_of_val(&self.cells[..])
     }
 
     /// A cell as people see it. One past the end of the row is blank.
@@ -140,7 +169,7 @@ impl Row {
     }
 
     pub fn is_blank(&self, column: usize) -> bool {
-        self.written(column).is_empty() && self.stored_number(column).is_none()
+        self.cells.get(column).is_none_or(|cell| cell.start == cell.end && cell.number.is_nan())
     }
 
     /// The columns that hold something.

@@ -32,9 +32,10 @@ pub struct Stub<'a> {
     columns: [Option<(usize, bool)>; ROLES],
     /// By role, the latest text in a merged column.
     above: [String; ROLES],
-    entities: HashMap<String, Result<u32, Reason>>,
-    latest: (String, Option<Result<u32, Reason>>),
-    times: HashMap<(Role, String), Result<Time, Option<Reason>>>,
+    entities: HashMap<[String; OF_ENTITY.len()], Result<u32, Reason>>,
+    latest: ([String; OF_ENTITY.len()], Option<Result<u32, Reason>>),
+    /// By role.
+    times: [HashMap<String, Result<Time, Option<Reason>>>; ROLES],
 }
 
 const ROLES: usize = Role::Aside as usize + 1;
@@ -109,9 +110,11 @@ impl<'a> Stub<'a> {
     pub fn entity(&mut self, row: &Row, gather: &mut Gather) -> Result<Option<u32>, Stop> {
         let Some(column) = self.column(Role::Code).or(self.column(Role::Name)) else { return Ok(None) };
         let texts = OF_ENTITY.map(|role| self.text(row, role));
-        let key = texts.join("\0");
-        let known = self.latest.1.filter(|_| self.latest.0 == key).or_else(|| self.entities.get(&key).copied());
-        let entity = match known {
+        if let Some(same) = self.latest.1.filter(|_| self.latest.0.iter().zip(&texts).all(|(a, b)| is_same(a, b))) {
+            return same.map(Some).map_err(Stop::Aside);
+        }
+        let key = texts.each_ref().map(|text| text.to_string());
+        let entity = match self.entities.get(&key).copied() {
             Some(known) => known,
             None => {
                 let written = Written::new(&texts[0], &texts[1]);
@@ -158,20 +161,28 @@ impl<'a> Stub<'a> {
         let own = self.has_dated_indicators.then(|| self.indicator(row).1).flatten();
         let mut time: Time = (own.map(When::Period), None);
         for (role, column) in OF_TIME.into_iter().filter_map(|role| Some((role, self.columns[role as usize]?.0))) {
-            let key = (role, self.text(row, role).into_owned());
-            let read =
-                self.times.get(&key).copied().unwrap_or_else(|| read_time(role, &key.1, self.has_years, self.lexicon));
+            let text = self.text(row, role);
+            let known = self.times[role as usize].get(&*text).copied();
+            let read = known.unwrap_or_else(|| read_time(role, &text, self.has_years, self.lexicon));
             match read {
                 Ok((when, part)) => time = (time.0.filter(|_| when.is_none()).or(when), part.or(time.1)),
                 Err(Some(reason)) => return Err(Stop::Aside(reason)),
                 Err(None) => {
-                    return Err(Stop::Refused(no_period(&key.1, gather.places.cell(row.number, column)).into()));
+                    return Err(Stop::Refused(no_period(&text, gather.places.cell(row.number, column)).into()));
                 }
             }
-            self.times.insert(key, read);
+            if known.is_none() {
+                let text = text.into_owned();
+                self.times[role as usize].insert(text, read);
+            }
         }
         Ok(time)
     }
+}
+
+/// Most key cells are absent, and on some processors `==` of two empty strings takes as long as reading a row.
+pub fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.is_empty() || a == b)
 }
 
 fn read_time(role: Role, text: &str, has_years: bool, lexicon: &Lexicon) -> Result<Time, Option<Reason>> {

@@ -81,6 +81,25 @@ fn entities(question: &Question, wording: &Wording, names: &Names) -> Vec<Mentio
     mentions
 }
 
+/// The vocabulary's names for its metrics and policies. None of them counts as a mere header.
+struct Declared(Phrases<(Meaning, bool)>);
+
+impl Declared {
+    fn of(vocabulary: &Vocabulary) -> Declared {
+        let mut phrases = Phrases::default();
+        for (id, metric) in &vocabulary.metrics {
+            metric
+                .names()
+                .chain([id.as_str()])
+                .for_each(|name| phrases.add(name, (Meaning::Metric(id.clone()), false)));
+        }
+        for (id, policy) in &vocabulary.policies {
+            policy.aliases.iter().for_each(|alias| phrases.add(alias, (Meaning::Policy(id.clone()), false)));
+        }
+        Declared(phrases)
+    }
+}
+
 fn metrics_and_policies(
     question: &Question,
     wording: &Wording,
@@ -101,12 +120,10 @@ fn metrics_and_policies(
             phrases.add_name(&aspect.of, (Meaning::Metric(aspect.of.clone()), true));
         }
     }
-    for (id, metric) in &vocabulary.metrics {
-        metric.names().chain([id.as_str()]).for_each(|name| phrases.add(name, (Meaning::Metric(id.clone()), false)));
-    }
-    for (id, policy) in &vocabulary.policies {
-        policy.aliases.iter().for_each(|alias| phrases.add(alias, (Meaning::Policy(id.clone()), false)));
-    }
+    let declared = vocabulary.derived(Declared::of);
+    let mut found = phrases.find(&question.tokens);
+    found.extend(declared.0.find(&question.tokens));
+    found.sort_by_key(|one| one.tokens.start);
     let is_meant = |found: &phrases::Found<(Meaning, bool)>| {
         let in_longer_word = wording.ordinary.around(found.tokens.clone()).any(|word| *word != found.tokens);
         let is_plain_word = found.tag.1
@@ -114,8 +131,7 @@ fn metrics_and_policies(
                 || question.tokens[found.tokens.start].kind == TokenKind::Number && found.tokens.len() == 1);
         matches!(found.tag.0, Meaning::Policy(_)) || !in_longer_word && !is_plain_word
     };
-    phrases
-        .find(&question.tokens)
+    found
         .into_iter()
         .filter(is_meant)
         .map(|found| Mention { tokens: found.tokens, meaning: found.tag.0.clone() })

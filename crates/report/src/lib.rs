@@ -10,3 +10,6 @@ pub mod workbook;
 
 pub use html::restamped;
 pub use report::{File, Report};
+
+/// The quickest. A higher one saves a few kilobytes of a report, and none in the store, which compresses them again.
+const ZIP_LEVEL: u8 = 1;

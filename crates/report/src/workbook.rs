@@ -1,5 +1,7 @@
 //! Tables as a workbook and as CSV. Text stays text in both, and the same tables give the same bytes.
 
+use std::borrow::Cow;
+
 use lockgate_core::shown::{self, Heading, Table};
 use lockgate_core::state::Notice;
 use lockgate_core::{Error, Language, Result, Value, text};
@@ -42,7 +44,7 @@ struct Look {
 impl Look {
     fn of(table: &Table, at: usize) -> Look {
         let column = &table.columns[at];
-        let texts = table.rows.iter().take(1000).map(|row| written(&row[at], column)).chain([column.title()]);
+        let texts = table.rows.iter().take(1000).map(|row| written(&row[at], column)).chain([column.title().into()]);
         let longest = texts.map(|text| text.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<u32>()).max();
         Look {
             format: Format::new().set_num_format(number_format(table, at)),
@@ -85,6 +87,7 @@ fn xlsx(
 
 pub(crate) fn undated() -> std::result::Result<Workbook, XlsxError> {
     let mut book = Workbook::new();
+    book.set_zip_compression_level(crate::ZIP_LEVEL);
     book.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
     Ok(book)
 }
@@ -125,7 +128,7 @@ fn fill(sheet: &mut Worksheet, table: &Table, looks: &[Look], top: u32) -> std::
         sheet.set_column_width(x, *width)?;
         for (y, row) in (top + 1..).zip(&table.rows) {
             let date = || ExcelDateTime::parse_from_str(row[at].as_str().filter(|_| column.kind == "date")?).ok();
-            match (row[at].as_number(), date(), [true, false].into_iter().find(|boolean| row[at] == *boolean)) {
+            match (row[at].as_number(), date(), row[at].as_bool()) {
                 _ if row[at].is_none() => continue,
                 (Some(number), ..) if number.abs() >= LONG_NUMBER && row[at].parse::<i64>().is_ok() => {
                     sheet.write_string(y, x, written(&row[at], column))?
@@ -143,19 +146,20 @@ fn fill(sheet: &mut Worksheet, table: &Table, looks: &[Look], top: u32) -> std::
     Ok(())
 }
 
-fn written(value: &Value, column: &Heading) -> String {
+fn written<'a>(value: &'a Value, column: &Heading) -> Cow<'a, str> {
     match (value.as_number(), value.as_str()) {
-        (Some(amount), _) if column.kind == "money" => format!("{amount:.2}"),
-        (_, Some(text)) => text.to_owned(),
-        _ if value.is_none() => String::new(),
-        _ => serde_json::to_string(value).unwrap_or_default(),
+        (Some(amount), _) if column.kind == "money" => format!("{amount:.2}").into(),
+        (_, Some(text)) => text.into(),
+        _ if value.is_none() => "".into(),
+        _ => serde_json::to_string(value).unwrap_or_default().into(),
     }
 }
 
 /// With the mark by which Excel knows UTF-8. `guard` keeps text from being taken for a formula.
 pub fn csv(table: &Table, guard: fn(&str) -> String) -> Vec<u8> {
     let mut out = csv::Writer::from_writer(Vec::from("\u{FEFF}"));
-    let cell = |(value, column): (&Value, &Heading)| value.as_str().map_or_else(|| written(value, column), guard);
+    let cell =
+        |(value, column): (&Value, &Heading)| value.as_str().map_or_else(|| written(value, column).into(), guard);
     // Writing to memory cannot fail.
     let _ = out.write_record(table.columns.iter().map(|column| guard(&column.title())));
     table.rows.iter().for_each(|row| _ = out.write_record(row.iter().zip(&table.columns).map(cell)));

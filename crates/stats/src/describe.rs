@@ -72,9 +72,12 @@ pub fn quantile(values: &[f64], q: f64) -> f64 {
 
 /// The places of the values, highest first.
 pub fn descending(values: &[f64]) -> Vec<usize> {
-    let mut order: Vec<(f64, usize)> = values.iter().copied().zip(0..).collect();
-    order.sort_by(|a, b| b.0.total_cmp(&a.0));
-    order.into_iter().map(|(_, place)| place).collect()
+    // The order of `total_cmp`, reversed, with ties by their places. Whole numbers sort several times as fast.
+    let key = |value: &f64| if value.is_sign_negative() { value.to_bits() } else { !value.to_bits() ^ (1 << 63) };
+    let mut order: Vec<u128> =
+        values.iter().zip(0..).map(|(value, place)| u128::from(key(value)) << 64 | place).collect();
+    order.sort_unstable();
+    order.into_iter().map(|both| both as u64 as usize).collect()
 }
 
 /// The columns that vary, each once. The others are named in a warning.
@@ -156,4 +159,12 @@ impl Points {
 #[inline]
 pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
     summed(a, b, |a, b| (a - b) * (a - b))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_highest_comes_first_and_a_tie_keeps_its_order() {
+        assert_eq!(super::descending(&[-2.0, 0.0, 3.5, -0.5, 1e-300, 3.5, f64::NEG_INFINITY]), [2, 5, 4, 1, 3, 0, 6]);
+    }
 }

@@ -1,5 +1,7 @@
 //! Whether one fact bears out one claim, and if not, in what.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use lockgate_core::period::{Frequency, Period};
 use lockgate_core::spec::Vocabulary;
@@ -41,16 +43,16 @@ pub struct Known<'a> {
     pub unit: Option<Unit>,
     pub period: Option<Period>,
     /// Its metric's names, in one text.
-    pub names: String,
+    pub names: Arc<str>,
     /// The measures with words that its own is made of, and whether a text must say each.
-    parts: Vec<(&'a str, bool)>,
+    parts: Arc<[(&'a str, bool)]>,
 }
 
 /// What the words of a fact come to depends on these alone, and many facts have the same.
 #[derive(Default)]
 pub struct Seen<'a> {
-    parts: HashMap<&'a str, Vec<(&'a str, bool)>>,
-    names: HashMap<(&'a str, Option<&'a str>), String>,
+    parts: HashMap<&'a str, Arc<[(&'a str, bool)]>>,
+    names: HashMap<(&'a str, Option<&'a str>), Arc<str>>,
     units: HashMap<&'a str, Option<Unit>>,
 }
 
@@ -58,7 +60,7 @@ impl<'a> Known<'a> {
     pub fn new(fact: &'a Fact, vocabulary: &'a Vocabulary, units: &Units, seen: &mut Seen<'a>) -> Known<'a> {
         let names = || {
             let aliases = vocabulary.metrics.get(&fact.metric).into_iter().flat_map(|metric| metric.names());
-            fold(&aliases.chain([&*fact.metric]).chain(fact.label.as_deref()).collect::<Vec<_>>().join("|"))
+            fold(&aliases.chain([&*fact.metric]).chain(fact.label.as_deref()).collect::<Vec<_>>().join("|")).into()
         };
         let written = fact.period.preview(40);
         Known {
@@ -69,13 +71,13 @@ impl<'a> Known<'a> {
                 .and_then(|unit| seen.units.entry(unit).or_insert_with(|| units.whole(unit)).clone()),
             period: Period::parse(&written).or_else(|| Period::parse(written.get(..7)?)),
             names: seen.names.entry((&fact.metric, fact.label.as_deref())).or_insert_with(names).clone(),
-            parts: seen.parts.entry(&fact.measure).or_insert_with(|| Known::parts(fact, vocabulary)).clone(),
+            parts: seen.parts.entry(&fact.measure).or_insert_with(|| Known::parts(fact, vocabulary).into()).clone(),
         }
     }
 
     fn parts(fact: &Fact, vocabulary: &'a Vocabulary) -> Vec<(&'a str, bool)> {
         let padded = format!("_{}_", fact.measure);
-        let has = |id: &str| padded.contains(&format!("_{id}_"));
+        let has = |id: &str| padded.contains(id) && padded.contains(&format!("_{id}_"));
         let fixed = WORDS.measures.iter().filter(|measure| measure.ids.iter().any(has));
         let mut parts: Vec<(&str, bool)> = fixed.map(|measure| (measure.id(), !measure.implied)).collect();
         if let Some((id, _)) = vocabulary.measures.get_key_value(&fact.measure) {
@@ -311,7 +313,7 @@ impl<'a> Known<'a> {
             && self.parts.iter().all(|(id, is_needed)| !is_needed || is_said(id))
     }
 
-    pub fn differences(&self, claim: &Claim) -> Vec<Difference> {
+    pub fn differences(&self, claim: &Claim) -> impl Iterator<Item = Difference> {
         // How many were ranked, or used, is true whatever the sentence is about.
         let is_counted = matches!(claim.form, Form::Count | Form::Scope);
         let is_count = self.has("count")
@@ -320,17 +322,16 @@ impl<'a> Known<'a> {
             && (is_counted
                 || claim.number.unit.as_ref().is_none_or(|unit| unit.is("个") || unit.is("years"))
                     && claim.directed_by().is_none_or(|word| !word.moves()));
-        let tests = [
-            (Difference::Value, self.has_size_of(claim)),
-            (Difference::Direction, is_count || self.has_sign_of(claim)),
-            (Difference::Entity, self.is_of_entity(claim)),
-            (Difference::Period, is_count || self.is_of_period(claim)),
-            (Difference::Metric, is_count || self.is_of_metric(claim)),
-            (
-                Difference::Measure,
-                is_count || !self.has("count") && claim.form != Form::Scope && self.is_of_measure(claim),
-            ),
-        ];
-        tests.into_iter().filter(|(_, holds)| !holds).map(|(difference, _)| difference).collect()
+        let holds = move |difference: &Difference| match difference {
+            Difference::Value => self.has_size_of(claim),
+            Difference::Entity => self.is_of_entity(claim),
+            _ if is_count => true,
+            Difference::Direction => self.has_sign_of(claim),
+            Difference::Period => self.is_of_period(claim),
+            Difference::Metric => self.is_of_metric(claim),
+            Difference::Measure => !self.has("count") && claim.form != Form::Scope && self.is_of_measure(claim),
+        };
+        use Difference::*;
+        [Value, Direction, Entity, Period, Metric, Measure].into_iter().filter(move |difference| !holds(difference))
     }
 }

@@ -70,15 +70,16 @@ impl<'a> Facts<'a> {
         let names: BTreeSet<&str> =
             self.known.iter().filter_map(|known| known.fact.entity.as_deref()).filter(|name| name.is_ascii()).collect();
         let names: Vec<(&str, String)> = names.into_iter().map(|name| (name, fold(name))).collect();
-        for claim in &mut claims {
-            let named = loosely::named(&names, &claim.surroundings);
-            claim.topic.places.extend(named.into_iter().map(|name| Who::Named(Place::Entity(name.to_owned()))));
+        for of_a_sentence in claims.chunk_by_mut(|a, b| a.surroundings == b.surroundings) {
+            let named = loosely::named(&names, &of_a_sentence[0].surroundings);
+            let places = named.iter().map(|&name| Who::Named(Place::Entity(name.to_owned())));
+            of_a_sentence.iter_mut().for_each(|claim| claim.topic.places.extend(places.clone()));
         }
         claims
     }
 
     fn stating(&self, claim: &Claim) -> impl Iterator<Item = usize> {
-        let states = move |known: &Known| known.may_have_size_of(claim) && known.differences(claim).is_empty();
+        let states = move |known: &Known| known.may_have_size_of(claim) && known.differences(claim).next().is_none();
         (0..self.known.len())
             .filter(move |&at| !matches!(claim.form, Form::Direction | Form::Multiple) && states(&self.known[at]))
     }
@@ -114,7 +115,7 @@ impl<'a> Facts<'a> {
 
     /// A fact that is right about all but one thing. The right number in the wrong place says more than the wrong number.
     fn nearest(&self, claim: &Claim) -> Option<(Difference, &'a Fact)> {
-        let with_one = |known: &'_ Known<'a>| match known.differences(claim)[..] {
+        let with_one = |known: &'_ Known<'a>| match known.differences(claim).take(2).collect::<Vec<_>>()[..] {
             [only] => Some((only, known.fact, known.is_basic())),
             _ => None,
         };

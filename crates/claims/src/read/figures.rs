@@ -67,7 +67,10 @@ impl Reading<'_> {
 
     pub fn slots(&self, phrase: &Phrase) -> Slots {
         let own = Slots::of(self.sentence, phrase);
-        self.edges.map_or(own.clone(), |edges| own.within(edges))
+        match self.edges {
+            Some(edges) => own.within(edges),
+            None => own,
+        }
     }
 
     /// A clause with no figure of its own sets the scene for those after it.
@@ -102,21 +105,22 @@ impl Reading<'_> {
 
     fn phrase(&mut self, phrase: &Phrase) {
         let slots = self.slots(phrase);
-        let before = self.topic.clone();
+        // Each figure of a list starts from the same topic.
+        let before = (phrase.figures.len() > 1).then(|| self.topic.clone());
         for (place, &at) in phrase.figures.iter().enumerate() {
             let Some(number) = self.sentence.tokens[at].number() else { continue };
             let mut number = number.clone();
             // In "5 to 7%" and "3.1 and 2.8 billion" the unit comes once.
             let last = phrase.figures.last().and_then(|&last| self.sentence.tokens[last].number());
             number.unit = number.unit.or_else(|| last?.unit.clone().filter(|_| !number.is_rank));
-            self.topic = before.clone();
+            before.iter().for_each(|before| self.topic.clone_from(before));
             let own = self.share_of_list(slots.clone(), place, phrase.figures.len());
             let claim = self.figure(phrase, at, number, own);
             self.go_on_from(&claim, phrase);
             self.claims.push(claim);
         }
         // What follows a list is about all of it.
-        if phrase.figures.len() > 1 && slots.places.len() > 1 {
+        if let Some(before) = before.filter(|_| slots.places.len() > 1) {
             let Topic { places, group, .. } = before.after(&slots, self.setting);
             (self.topic.places, self.topic.group) = (places, group);
         }

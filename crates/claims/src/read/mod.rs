@@ -58,7 +58,7 @@ impl Reader<'_> {
         self.find_setting(blocks);
         let whole = Topic { places: self.setting.home.clone(), ..Topic::default() };
         let mut claims = self.of_blocks(blocks, &whole, whole.clone());
-        claims.sort_by_key(|claim| claim.bytes.start);
+        claims.sort_by_cached_key(|claim| claim.bytes.start);
         claims
     }
 

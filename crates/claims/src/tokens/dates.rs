@@ -1,8 +1,9 @@
 //! Months, quarters and halves, and the dates and times that are no figures.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
-use lockgate_core::period::{Frequency, Period};
+use lockgate_core::period::{Frequency, Scanned};
 use lockgate_core::phrases::is_han;
 
 use super::letters::Letters;
@@ -15,16 +16,16 @@ const MONTH_END: u32 = 28;
 /// In order. Of two that start together, only the longer is there.
 pub fn find(letters: &Letters) -> Vec<Found> {
     let text = letters.text(0..letters.len());
-    let starts: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
+    let starts = LazyCell::new(|| text.char_indices().map(|(at, _)| at).collect::<Vec<usize>>());
     let place = |bytes: Range<usize>| {
         starts.partition_point(|at| *at < bytes.start)..starts.partition_point(|at| *at < bytes.end)
     };
     // Most cells of a table are bare figures. A period that is meant has a word, or a hyphen after its year.
     let may_have_one = text.contains(char::is_alphabetic) || text.trim_start_matches('-').contains('-');
-    let text = if may_have_one { &*text } else { "" };
-    let dated = Period::find(text).into_iter().filter(|(_, period)| period.frequency != Frequency::Year);
+    let scanned = Scanned::new(if may_have_one { &text } else { "" });
+    let dated = scanned.periods().into_iter().filter(|(_, period)| period.frequency != Frequency::Year);
     let dated = dated.map(|(bytes, period)| (Kind::Period(period), place(bytes)));
-    let parts = Period::find_parts(text).into_iter().map(|(bytes, part)| (Kind::Part(part), place(bytes)));
+    let parts = scanned.parts().into_iter().map(|(bytes, part)| (Kind::Part(part), place(bytes)));
     let periods = dated.chain(parts).filter(|(kind, range)| is_meant(letters, kind, range));
     let mut found: Vec<Found> = periods.map(|(kind, range)| with_its_day(letters, kind, range)).collect();
     found.extend((0..letters.len()).filter_map(|at| Some((None, at..date_or_time(letters, at)?))));
@@ -88,9 +89,10 @@ fn date_or_time(letters: &Letters, at: usize) -> Option<usize> {
         if is_a_year { start + 4 } else { end }
     };
     if !c.is_ascii_digit() {
-        let month = WORDS.months.iter().find_map(|month| letters.word(at, month))?;
+        let mut months = WORDS.months.iter().take_while(|_| letters.0[at].written.is_uppercase());
+        let month = months.find_map(|month| letters.word(at, month))?;
         let day = days(letters, letters.after_spaces(month + usize::from(letters.at(month) == '.')))?;
-        return letters.0[at].written.is_uppercase().then(|| with_year(day));
+        return Some(with_year(day));
     }
     let month = days(letters, at)
         .and_then(|end| letters.followed_by(letters.followed_by(end, ["of"]).unwrap_or(end), &WORDS.months));

@@ -45,7 +45,7 @@ impl Letters {
             let rest = &text[at..range.end];
             let entity = [("&lt;", '<'), ("&gt;", '>'), ("&amp;", '&'), ("<br>", '。')]
                 .into_iter()
-                .find(|(code, _)| rest.starts_with(code));
+                .find(|(code, _)| matches!(first, '&' | '<') && rest.starts_with(code));
             let (length, written) = match (first, entity) {
                 (_, Some((code, c))) => (code.len(), Some(c)),
                 ('\\', _) if let Some(c) = rest[1..].chars().next().filter(char::is_ascii_punctuation) => {
@@ -84,7 +84,10 @@ impl Letters {
     }
 
     pub fn text(&self, range: Range<usize>) -> String {
-        self.0.get(range).unwrap_or_default().iter().map(|letter| letter.c).collect()
+        let letters = self.0.get(range).unwrap_or_default();
+        let mut text = String::with_capacity(letters.iter().map(|letter| letter.c.len_utf8()).sum());
+        text.extend(letters.iter().map(|letter| letter.c));
+        text
     }
 
     pub fn bytes(&self, range: &Range<usize>) -> Range<usize> {
@@ -114,13 +117,17 @@ impl Letters {
     /// Where the longest entry of `list` ends that comes next.
     pub fn followed_by<'a>(&self, at: usize, list: impl IntoIterator<Item = &'a str>) -> Option<usize> {
         let at = self.after_spaces(at);
-        list.into_iter().filter_map(|word| self.word(at, word)).max()
+        let first = self.at(at).encode_utf8(&mut [0; 4]).as_bytes()[0];
+        let alike = list.into_iter().filter(|word| word.as_bytes().first() == Some(&first));
+        alike.filter_map(|word| self.word(at, word)).max()
     }
 
     /// Where the longest entry of `list` starts that comes just before.
     pub fn preceded_by<'a>(&self, at: usize, list: impl IntoIterator<Item = &'a str>) -> Option<usize> {
         let end = (0..at).rfind(|&at| self.at(at) != ' ')? + 1;
         let start = |word: &str| word.chars().rev().try_fold(end, |at, c| (self.before(at) == c).then(|| at - 1));
-        list.into_iter().filter_map(start).filter(|&start| self.is_edge(start)).min()
+        let last = self.before(end).encode_utf8(&mut [0; 4]).as_bytes().last().copied();
+        let alike = list.into_iter().filter(|word| word.as_bytes().last().copied() == last);
+        alike.filter_map(start).filter(|&start| self.is_edge(start)).min()
     }
 }

@@ -94,16 +94,21 @@ impl Meaning {
 
     /// It is known only so that its parts are not taken for words.
     pub fn is_idle(&self) -> bool {
+        self.roles.is_empty() && self.has_only_roles()
+    }
+
+    pub fn has_only_roles(&self) -> bool {
         let names_nothing = self.places.is_empty() && !self.is_a_metric();
         let measures_nothing = self.measures.is_empty() && self.hints.is_empty() && self.multiple.is_none();
-        names_nothing && measures_nothing && self.roles.is_empty() && self.hedge.is_none()
+        names_nothing && measures_nothing && self.hedge.is_none()
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Lexicon {
-    /// Shared with the vocabulary's own lexicon, until the data adds to one.
-    phrases: HashMap<Arc<str>, Word>,
+    /// The vocabulary's own lexicon, which has each phrase that the data has not added to.
+    base: Option<Arc<Lexicon>>,
+    phrases: HashMap<String, Word>,
     /// By first letter, the length of the longest phrase.
     longest: HashMap<char, usize>,
     /// How the names of places end.
@@ -131,7 +136,12 @@ pub fn entity_nouns(vocabulary: &Vocabulary) -> Vec<String> {
 impl Lexicon {
     /// It knows no name of the data yet.
     pub fn new(vocabulary: &Vocabulary) -> Lexicon {
-        Lexicon::clone(&vocabulary.derived(Lexicon::of_vocabulary))
+        let base = vocabulary.derived(Lexicon::of_vocabulary);
+        Lexicon { longest: base.longest.clone(), endings: base.endings.clone(), base: Some(base), ..Lexicon::default() }
+    }
+
+    fn get(&self, phrase: &str) -> Option<&Word> {
+        self.phrases.get(phrase).or_else(|| self.base.as_ref()?.phrases.get(phrase))
     }
 
     fn of_vocabulary(vocabulary: &Vocabulary) -> Lexicon {
@@ -204,7 +214,7 @@ impl Lexicon {
     pub fn learn_place(&mut self, name: &str, who: &Who) {
         let whole = fold(name);
         self.regions.extend((!who.is_a_whole() && WORDS.region_endings.any_ends(&whole)).then(|| who.clone()));
-        let is_free = |short: &str| self.phrases.get(short).is_none_or(|known| !known.places.is_empty());
+        let is_free = |short: &str| self.get(short).is_none_or(|known| !known.places.is_empty());
         let stems = self.endings.iter().filter_map(|ending| whole.strip_suffix(ending)).map(str::trim);
         let stems: Vec<&str> = stems.filter(|short| short.chars().count() > 1 && is_free(short)).collect();
         // "Huaixi County", where the data has only "Huaixi".
@@ -222,9 +232,11 @@ impl Lexicon {
         let phrase = fold(phrase);
         let longest = self.longest.entry(phrase.chars().next().unwrap_or(' ')).or_default();
         *longest = phrase.chars().count().max(*longest);
-        Arc::make_mut(
-            self.phrases.entry((*phrase).into()).or_insert_with(|| Meaning { phrase, ..Meaning::default() }.into()),
-        )
+        let new = |phrase: &String| {
+            let known = self.base.as_ref().and_then(|base| base.phrases.get(phrase));
+            known.cloned().unwrap_or_else(|| Meaning { phrase: phrase.clone(), ..Meaning::default() }.into())
+        };
+        Arc::make_mut(self.phrases.entry(phrase).or_insert_with_key(new))
     }
 
     fn teach(&mut self, list: &Words, change: impl Fn(&mut Meaning)) {
@@ -281,7 +293,10 @@ impl Lexicon {
             let is_in_a_number = letters.before(end).is_ascii_digit()
                 && ".,".contains(letters.at(end))
                 && letters.at(end + 1).is_ascii_digit();
-            if let Some(meaning) = self.phrases.get(&*text).filter(|_| letters.is_edge(end) && !is_in_a_number) {
+            if letters.is_edge(end)
+                && !is_in_a_number
+                && let Some(meaning) = self.get(&text)
+            {
                 return Some((meaning, end));
             }
             text.pop();

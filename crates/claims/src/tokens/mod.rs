@@ -129,7 +129,7 @@ fn is_only_a_noun((kind, _): &Found) -> bool {
 
 fn phrase(letters: &Letters, at: usize, lexicon: &Lexicon) -> Option<Found> {
     let (word, end) = lexicon.read(letters, at)?;
-    let is_filler = || word.roles == [Role::Filler] && Meaning { roles: Vec::new(), ..Meaning::clone(word) }.is_idle();
+    let is_filler = || word.roles == [Role::Filler] && word.has_only_roles();
     let kind = if word.is_idle() { Some(Kind::Unread) } else { (!is_filler()).then(|| Kind::Word(word.clone())) };
     Some((kind, at..end))
 }

@@ -205,7 +205,7 @@ fn in_words(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Ran
 
 /// The word at `start`, if it is one of `list`, which counts from zero.
 fn listed(letters: &Letters, start: usize, list: &Words) -> Option<Numeral> {
-    if !letters.is_edge(start) {
+    if !letters.at(start).is_ascii_alphabetic() || !letters.is_edge(start) {
         return None;
     }
     let (value, end) = (0..).zip(list).find_map(|(value, word)| Some((value, letters.word(start, word)?)))?;

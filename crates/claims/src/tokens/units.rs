@@ -1,5 +1,8 @@
 //! Units, read the same way after a figure and in a fact.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use lockgate_core::numerals;
 use lockgate_core::spec::Vocabulary;
 
@@ -19,14 +22,28 @@ impl Unit {
     }
 }
 
-/// Each name with its kind and size.
-pub struct Units(Vec<(String, String, f64)>);
+/// A name, with its unit's kind and size.
+type Named = (String, String, f64);
+
+/// By the first letter of the name.
+#[derive(Clone, Default)]
+pub struct Units(HashMap<char, Arc<Vec<Named>>>);
 
 impl Units {
     pub fn new<'a>(vocabulary: &Vocabulary, of_data: impl Iterator<Item = &'a str>) -> Units {
-        let mut units = Units(Vec::new());
+        let mut units = Units::clone(&vocabulary.derived(Units::of_vocabulary));
+        for name in of_data {
+            let letters = Letters::of(name, 0..name.len());
+            let rest = letters.text(scale(&letters, 0, true).1..letters.len());
+            units.learn(&rest, fold(&rest), 1.0);
+        }
+        units
+    }
+
+    fn of_vocabulary(vocabulary: &Vocabulary) -> Units {
+        let mut units = Units::default();
         for unit in &WORDS.units {
-            units.0.extend(unit.names.iter().map(|name| (name.to_owned(), unit.kind.clone(), unit.size)));
+            unit.names.iter().for_each(|name| units.add(name.to_owned(), unit.kind.clone(), unit.size));
         }
         for (id, unit) in &vocabulary.units {
             let (base, factor) = vocabulary.bases(id).last().unwrap_or((id, 1.0));
@@ -39,17 +56,16 @@ impl Units {
             let counted = if noun.is_ascii() { noun } else { format!("个{noun}") };
             units.learn(&counted, words::ENTITIES.into(), 1.0);
         }
-        for name in of_data {
-            let letters = Letters::of(name, 0..name.len());
-            let rest = letters.text(scale(&letters, 0, true).1..letters.len());
-            units.learn(&rest, fold(&rest), 1.0);
-        }
         units
+    }
+
+    fn add(&mut self, name: String, kind: String, size: f64) {
+        Arc::make_mut(self.0.entry(name.chars().next().unwrap_or(' ')).or_default()).push((name, kind, size));
     }
 
     fn learn(&mut self, name: &str, kind: String, size: f64) {
         if !name.trim().is_empty() && self.whole(name).is_none() {
-            self.0.push((fold(name), kind, size));
+            self.add(fold(name), kind, size);
         }
     }
 
@@ -64,6 +80,7 @@ impl Units {
         let named = |at: usize| {
             let at = letters.after_spaces(at + usize::from(WORDS.and_more.contains(letters.at(at))));
             self.0
+                .get(&letters.at(at))?
                 .iter()
                 .filter_map(|(name, kind, size)| Some((letters.word(at, name)?, kind, *size)))
                 .max_by_key(|found| found.0)
@@ -96,11 +113,9 @@ impl Units {
 
 fn scale(letters: &Letters, at: usize, counts: bool) -> (f64, usize) {
     let end = letters.skip(at, |c| counts && "01,".contains(c));
-    let count = letters
-        .text(at..end)
-        .replace(',', "")
-        .parse()
-        .ok()
+    let count = (end > at)
+        .then(|| letters.text(at..end).replace(',', "").parse().ok())
+        .flatten()
         .filter(|count: &f64| *count >= 10.0 && count.log10().fract() == 0.0);
     let (count, at) = count.map_or((1.0, at), |count| (count, end));
     let from = at + usize::from(WORDS.and_more.contains(letters.at(at)));

@@ -13,7 +13,6 @@ use super::sentences::{self, SentenceFile, Sentences};
 use super::{Catalog, CatalogFiles, Registry};
 use crate::check::{DUPLICATE_ID, IGNORED_FILE, MISSING_KEY, UNKNOWN_NAME, WRONG_VALUE};
 use crate::diagnostic::Diagnostics;
-use crate::route::Router;
 use crate::source::{self, At, SourceFile};
 use crate::spec::{Artifact, BuiltIn, ModelFamily, Role, Tool, Workflow};
 use crate::{Language, Text, text, threads};
@@ -77,12 +76,13 @@ enum Parsed {
 /// Loads all that can be loaded, and reports the rest.
 pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
     let specs: Vec<_> = files.specs().filter_map(|(path, bytes)| Some((path, bytes, kind_of(path, found)?))).collect();
-    let parsed = threads::map(&specs, |&(path, bytes, kind)| {
+    let read = |&(path, bytes, kind): &(&str, &[u8], Kind)| {
         let mut found = Diagnostics::default();
         let file = source::decode(path, bytes, &mut found);
         let spec = file.as_ref().and_then(|file| parse(file, kind, is_markdown(path), &mut found));
         (file, spec, found)
-    });
+    };
+    let parsed = threads::map(&files, &specs, |(_, bytes, _)| bytes.len(), read);
     let mut catalog = Catalog::default();
     let mut settings = Layers::default();
     let mut settings_are_sound = true;
@@ -123,7 +123,6 @@ pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
     if settings_are_sound && catalog.settings.default_workflow.is_empty() {
         choose_default_workflow(&mut catalog, found);
     }
-    catalog.router = Router::new(&catalog);
     catalog.files = files;
     catalog
 }

@@ -11,7 +11,7 @@ mod sentences;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use changes::Provenance;
 pub use files::CatalogFiles;
@@ -36,7 +36,7 @@ pub struct Catalog {
     pub(crate) model_families: BTreeMap<String, ModelFamily>,
     pub(crate) artifacts: BTreeMap<String, Artifact>,
     pub(crate) tools: BTreeMap<String, Tool>,
-    pub(crate) router: Router,
+    router: OnceLock<Router>,
     pub(crate) library: Library,
     pub(crate) provenances: changes::Provenances,
     /// A file of sentences did not load, and its own mistakes have been reported.
@@ -97,6 +97,10 @@ impl Catalog {
         let catalog = load(files, &mut found);
         found.append(crate::check::catalog(&catalog));
         found.or_errors(Some(catalog))
+    }
+
+    pub(crate) fn router(&self) -> &Router {
+        self.router.get_or_init(|| Router::new(self))
     }
 
     pub fn files(&self) -> &CatalogFiles {

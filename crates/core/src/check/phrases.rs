@@ -91,15 +91,16 @@ fn contest(terms: &[Term], catalog: &Catalog, found: &mut Diagnostics) {
     }
     let mut all = Phrases::default();
     owners.values().flatten().for_each(|&term| all.add(term.phrase, term));
+    let mut ignored: HashMap<&str, Phrases<()>> = HashMap::new();
     for term in terms {
         let (phrase, words) = (term.phrase, tokens(term.phrase));
         let at = || term.list.item_named(phrase);
-        let cancels = |ignore: &str| {
-            let mut alone = Phrases::default();
-            alone.add(ignore, ());
-            alone.find(&words).iter().any(|found| found.tokens.len() == words.len())
-        };
-        if words.is_empty() || term.ignore.iter().filter(|ignore| ignore.len() <= phrase.len() + 4).any(cancels) {
+        let own_ignored = ignored.entry(term.owner).or_insert_with(|| {
+            let mut own = Phrases::default();
+            term.ignore.iter().for_each(|ignore| own.add(ignore, ()));
+            own
+        });
+        if words.is_empty() || own_ignored.find(&words).iter().any(|found| found.tokens.len() == words.len()) {
             let message = text!("“{phrase}”永远不会命中", "“{phrase}” can never match");
             found.report(
                 &SHADOWED_PHRASE,

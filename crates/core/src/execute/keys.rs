@@ -28,9 +28,8 @@ impl Walk<'_> {
             let names = arguments.iter().map(|(name, _)| name);
             let values = || arguments.iter().map(|(_, value)| value);
             let drafts = if node.effects == Effects::None { Vec::new() } else { memory.drafts_in(values()) };
-            let asked = memory
-                .hashing()
-                .digest(&(&entry.path, &entry.attempt, &entry.node, names.collect::<Vec<_>>(), drafts), values());
+            let asked =
+                memory.digest(&(&entry.path, &entry.attempt, &entry.node, names.collect::<Vec<_>>(), drafts), values());
             Given {
                 sent_back: if node.is_revisable { memory.verdicts.sent_back(&entry.path, &asked) } else { Vec::new() },
                 asked,
@@ -51,10 +50,7 @@ impl Walk<'_> {
         };
         let values: Vec<Option<Value>> = consulted.iter().map(current).collect();
         let present: Vec<bool> = values.iter().map(Option::is_some).collect();
-        self.shared
-            .memory
-            .hashing()
-            .digest(&(&given.asked, given.sent_back.len(), consulted, present), values.iter().flatten())
+        self.shared.memory.digest(&(&given.asked, given.sent_back.len(), consulted, present), values.iter().flatten())
     }
 
     /// The key of a failure that need not happen again: that of an effect, or a timeout.

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use super::hold::Holds;
 use super::verdicts::Verdicts;
 use crate::call::Ledger;
-use crate::log::{Blob, Hashing, Past, Record, RunLog, digest};
+use crate::log::{Blob, Hashing, Past, Recent, Record, RunLog, digest};
 use crate::review::Ask;
 use crate::trace::{Draft, Entry, Outcome};
 use crate::{Result, Value};
@@ -31,6 +31,7 @@ pub(crate) struct Memory {
     /// The hash of each draft, by the path that its step wrote.
     drafts: Mutex<HashMap<String, Arc<str>>>,
     stand_in_id: OnceLock<String>,
+    recent: Mutex<Recent>,
 }
 
 impl Memory {
@@ -62,6 +63,11 @@ impl Memory {
     /// How the values that a step reads or writes go into its key.
     pub fn hashing(&self) -> Hashing {
         self.log.as_ref().map(RunLog::hashing).unwrap_or_default()
+    }
+
+    /// A hash of `labels`, and of values that a step reads or writes.
+    pub fn digest<'a>(&self, labels: &impl serde::Serialize, values: impl IntoIterator<Item = &'a Value>) -> Arc<str> {
+        self.hashing().digest_with(&mut self.recent.lock().unwrap_or_else(PoisonError::into_inner), labels, values)
     }
 
     pub fn is_of_format_1(&self) -> bool {
@@ -111,10 +117,8 @@ impl Memory {
             return Ok(true);
         }
         // A node's key is a hash of its reads. Anything else has only its outcome to go by.
-        let outcome = || {
-            self.hashing()
-                .digest(&(&entry.path, entry.outcome, &entry.details), entry.writes.iter().map(|(_, value)| value))
-        };
+        let outcome =
+            || self.digest(&(&entry.path, entry.outcome, &entry.details), entry.writes.iter().map(|(_, value)| value));
         entry.key = Some(entry.key.clone().unwrap_or_else(outcome));
         if let Some(Draft { path, files, .. }) = &entry.details().draft {
             self.drafts.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone(), digest(files, []));
@@ -154,7 +158,7 @@ impl Memory {
         let mut pending: Vec<Value> = values.into_iter().filter(|_| !drafts.is_empty()).cloned().collect();
         while let Some(value) = pending.pop() {
             found.extend(value.as_str().and_then(|text| drafts.get(text)).cloned());
-            pending.extend(value.items().or_else(|| Some(value.fields()?.into_values().collect())).unwrap_or_default());
+            pending.extend(value.parts());
         }
         found
     }

@@ -17,8 +17,8 @@ mod shortcut;
 mod strict;
 mod tautology;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use minijinja::machinery::{self, CodeGenerator, Instructions, Token, ast};
 use minijinja::value::{Enumerator, Object};
@@ -75,12 +75,27 @@ pub(crate) fn is_template(text: &str) -> bool {
 /// Fills a template from `values`, under the same strict rules as a workflow's.
 pub fn fill(template: &str, values: Values) -> Result<String> {
     let scope = Scope(values.into_iter().map(|(name, value)| (name.into(), value)).collect());
-    Ok(Program::compile(template, Form::Document, &Library::default())?.print(&Arc::new(scope), None)?)
+    Ok(compiled(template, Form::Document)?.print(&Arc::new(scope), None)?)
 }
 
 pub(crate) fn holds(condition: &str, values: Values) -> Result<bool> {
     let scope = Scope(values.into_iter().map(|(name, value)| (name.into(), value)).collect());
-    Ok(Program::compile(condition, Form::Condition, &Library::default())?.holds(&Arc::new(scope))?)
+    Ok(compiled(condition, Form::Condition)?.holds(&Arc::new(scope))?)
+}
+
+/// A model's finding and diagnostics are the same in every run of a batch or a server.
+fn compiled(source: &str, form: Form) -> Result<Arc<Program>, Fault> {
+    const MOST_KEPT: usize = 64;
+    static LATEST: Mutex<VecDeque<(Form, Arc<Program>)>> = Mutex::new(VecDeque::new());
+    let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, known)) = latest().iter().find(|(own, known)| *own == form && known.source() == source) {
+        return Ok(known.clone());
+    }
+    let program = Arc::new(Program::compile(source, form, &Library::default())?);
+    let mut latest = latest();
+    latest.truncate(MOST_KEPT - 1);
+    latest.push_front((form, program.clone()));
+    Ok(program)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,7 @@
 //! `say('KEY', name=value)`: a sentence of the catalogue, in the run's language, with its placeholders filled.
 
+use std::borrow::Cow;
+
 use minijinja::value::{Kwargs, Object};
 use minijinja::{Error, State, Value};
 
@@ -27,7 +29,7 @@ pub struct Said {
 
 pub fn language(state: &State) -> Language {
     let language = state.lookup("route").and_then(|route| crate::Value(route).get("language"));
-    if language.is_some_and(|language| language == "zh") { Language::Zh } else { Language::En }
+    if language.is_some_and(|language| language.as_str() == Some("zh")) { Language::Zh } else { Language::En }
 }
 
 pub fn sentence(state: &State, sentences: &Value, key: &str, given: Kwargs) -> Result<Value, Error> {
@@ -35,20 +37,20 @@ pub fn sentence(state: &State, sentences: &Value, key: &str, given: Kwargs) -> R
         return refuse(text!("目录中没有句子", "the catalogue has no sentences"));
     };
     let language = language(state);
-    let is_one = given.peek::<Value>(COUNT).is_ok_and(|count| count.to_string() == "1");
+    let is_one = given.has(COUNT) && given.peek::<Value>(COUNT).is_ok_and(|count| count.to_string() == "1");
     let Some(wording) = sentences.form(key, is_one, language) else {
         let unknown = || {
             refuse(text!("没有句子 `{key}`。{}", "there is no sentence `{key}`. {}", suggestion(key, sentences.keys())))
         };
         return given.peek::<Value>(OTHERWISE).or_else(|_| unknown());
     };
-    let mut parts: Vec<(String, bool)> = Vec::new();
+    let mut parts: Vec<(Cow<str>, bool)> = Vec::new();
     for piece in pieces(wording) {
         parts.push(match piece {
-            Piece::Words(words) => (words.to_owned(), false),
+            Piece::Words(words) => (words.into(), false),
             Piece::Placeholder(name) if given.has(name) => {
                 let value = given.peek::<Value>(name)?;
-                (filled(&value, language)?, value.is_safe())
+                (filled(&value, language)?.into(), value.is_safe())
             }
             Piece::Placeholder(name) => {
                 return refuse(text!(
@@ -61,7 +63,7 @@ pub fn sentence(state: &State, sentences: &Value, key: &str, given: Kwargs) -> R
     // What a macro gives has been escaped already.
     Ok(match escape_of(state).filter(|_| parts.iter().any(|(_, is_safe)| *is_safe)) {
         Some(escape) => {
-            let escaped = parts.into_iter().map(|(part, is_safe)| if is_safe { part } else { escape(&part) });
+            let escaped = parts.into_iter().map(|(part, is_safe)| if is_safe { part } else { escape(&part).into() });
             Value::from_safe_string(escaped.collect())
         }
         None => parts.into_iter().map(|(part, _)| part).collect::<String>().into(),

@@ -23,7 +23,7 @@ pub use asked::Asked;
 pub(crate) use asked::with_tickets;
 pub use blob::Blob;
 use pack::Unpacker;
-pub(crate) use pack::{Hashing, digest};
+pub(crate) use pack::{Hashing, Recent, digest};
 pub(crate) use past::Past;
 pub use pin::Pin;
 use record::Start;

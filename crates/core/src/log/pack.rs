@@ -2,7 +2,7 @@
 //!
 //! A map of the user's whose first key starts with `$` is wrapped in `$map`, so no value can pose as a tag.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use minijinja::value::ValueKind;
@@ -30,13 +30,26 @@ pub enum Hashing {
     Chained,
 }
 
+/// The large values that a run's steps have read lately, each as it goes into a key. The next step is likely to read them too.
+#[derive(Default)]
+pub struct Recent(VecDeque<(minijinja::Value, Vec<u8>)>);
+
+impl Recent {
+    const MOST: usize = 8;
+    /// A value of fewer parts is as quickly written again.
+    const FEWEST_PARTS: usize = 200;
+    const MOST_BYTES: usize = 1 << 20;
+}
+
 struct Writer<'a> {
     json: Vec<u8>,
+    /// How many values it has written, at any depth.
+    parts: usize,
     purpose: Purpose<'a>,
 }
 
 enum Purpose<'a> {
-    Hash(Hashing),
+    Hash(Hashing, &'a mut Recent),
     /// Large parts go to `blobs`. The log has those with a hash in `stored` already.
     Store {
         blobs: &'a mut Vec<Blob>,
@@ -64,7 +77,27 @@ impl Writer<'_> {
     }
 
     fn value(&mut self, value: &minijinja::Value, level: usize) {
+        // An argument may be a list of what earlier steps wrote.
+        let (Purpose::Hash(_, Recent(recent)), 0 | 1, Some(_)) = (&self.purpose, level, value.as_object()) else {
+            return self.write(value, level);
+        };
+        if let Some((_, json)) = recent.iter().find(|(known, _)| minijinja::tests::is_sameas(known, value)) {
+            return self.json.extend_from_slice(json);
+        }
+        let (start, parts) = (self.json.len(), self.parts);
+        self.write(value, level);
+        if let Purpose::Hash(_, Recent(recent)) = &mut self.purpose
+            && self.parts - parts >= Recent::FEWEST_PARTS
+            && self.json.len() - start <= Recent::MOST_BYTES
+        {
+            recent.truncate(Recent::MOST - 1);
+            recent.push_front((value.clone(), self.json[start..].to_vec()));
+        }
+    }
+
+    fn write(&mut self, value: &minijinja::Value, level: usize) {
         let start = self.json.len();
+        self.parts += 1;
         if value.as_object().is_none() {
             self.plain(value);
         } else if let Some(handle) = value.downcast_object_ref::<Handle>() {
@@ -77,7 +110,7 @@ impl Writer<'_> {
             && let Some(list) = value.downcast_object_ref::<List>()
         {
             self.pieces(list, level);
-        } else if let Purpose::Hash(Hashing::Chained) = self.purpose
+        } else if let Purpose::Hash(Hashing::Chained, _) = self.purpose
             && is_list(value)
             && value.len().unwrap_or_else(|| value.try_iter().map_or(0, Iterator::count)) > UNCHAINED_ITEMS
         {
@@ -160,7 +193,7 @@ impl Writer<'_> {
         let mut link = |hash: [u8; 32], item: &minijinja::Value| {
             let start = self.json.len();
             self.json.extend_from_slice(&hash);
-            self.value(item, 0);
+            self.write(item, 1);
             let next = blake3::hash(&self.json[start..]).into();
             self.json.truncate(start);
             next
@@ -178,7 +211,7 @@ pub fn pack(value: &Value, blobs: &mut Vec<Blob>, stored: &HashSet<String>) -> R
     if value.0.as_object().is_none() && value.as_str().is_none_or(|text| text.len() <= INLINE_BYTES) {
         return Ok(value.clone());
     }
-    let mut writer = Writer { json: Vec::new(), purpose: Purpose::Store { blobs, stored } };
+    let mut writer = Writer { json: Vec::new(), parts: 0, purpose: Purpose::Store { blobs, stored } };
     writer.value(&value.0, 0);
     serde_json::from_slice(&writer.json).map_err(unstorable)
 }
@@ -191,7 +224,17 @@ pub fn digest<'a>(labels: &impl Serialize, values: impl IntoIterator<Item = &'a 
 impl Hashing {
     /// As [`digest`], which is `Whole`.
     pub fn digest<'a>(self, labels: &impl Serialize, values: impl IntoIterator<Item = &'a Value>) -> Arc<str> {
-        let mut writer = Writer { json: Vec::with_capacity(256), purpose: Purpose::Hash(self) };
+        self.digest_with(&mut Recent::default(), labels, values)
+    }
+
+    /// The same hash. `recent` must be of this way of hashing.
+    pub(crate) fn digest_with<'a>(
+        self,
+        recent: &mut Recent,
+        labels: &impl Serialize,
+        values: impl IntoIterator<Item = &'a Value>,
+    ) -> Arc<str> {
+        let mut writer = Writer { json: Vec::with_capacity(256), parts: 0, purpose: Purpose::Hash(self, recent) };
         writer.plain(labels);
         for value in values {
             writer.raw("\n");
@@ -269,6 +312,24 @@ mod tests {
             List::join(&left, &right)
         });
         Value(minijinja::Value::from_dyn_object(lists.unwrap()))
+    }
+
+    #[test]
+    fn a_value_that_was_hashed_lately_goes_into_a_key_as_it_would_anew() {
+        let table =
+            |first: i32| (first..first + 300).map(|n| Value::of(serde_json::json!({"n": n}))).collect::<Value>();
+        let tables: Vec<Value> = (0..2 * Recent::MOST as i32).map(table).collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for way in [Hashing::Whole, Hashing::Chained] {
+            let recent = &mut Recent::default();
+            for _ in 0..40 {
+                let [a, b] = [(); 2].map(|()| &tables[random.usize(..tables.len())]);
+                let both: Value = [a.clone(), b.clone()].into_iter().collect();
+                let copy: Value = serde_json::from_value(serde_json::json!([a, b])).unwrap();
+                assert_eq!(way.digest_with(recent, &(), [&both, b]), way.digest(&(), [&copy, b]));
+            }
+            assert_eq!(recent.0.len(), Recent::MOST);
+        }
     }
 
     #[test]

@@ -2,6 +2,8 @@
 
 mod read;
 
+pub use read::Scanned;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;

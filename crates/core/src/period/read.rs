@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
@@ -25,6 +26,31 @@ struct Lists {
 }
 
 static WORDS: LazyLock<Lists> = LazyLock::new(|| embedded(include_str!("words.yaml")));
+
+/// Every word that may stand in a period. Of two meanings, the one that is listed later wins.
+static MEANINGS: LazyLock<HashMap<&str, Atom>> = LazyLock::new(|| {
+    let mut meanings = HashMap::default();
+    meanings.extend((0..).zip(numerals::cardinals()).map(|(count, word)| (word, Atom::Count(count))));
+    // A quarter's ordinal.
+    meanings
+        .extend((0..).zip(numerals::ordinals()).skip(1).take(4).map(|(place, word)| (word, Atom::Number(place, 1))));
+    for (number, month) in (1..).zip(&WORDS.months) {
+        let names = [month.get(..3), month.get(..4), Some(month)].into_iter().flatten();
+        meanings.extend(names.filter(|name| *name != "marc").map(|name| (name, Atom::Month(number))));
+    }
+    for (words, atom) in [
+        (&WORDS.fillers, Atom::Filler),
+        (&WORDS.month_marks, Atom::Marks(Frequency::Month)),
+        (&WORDS.quarter_marks, Atom::Marks(Frequency::Quarter)),
+        (&WORDS.half_marks, Atom::Marks(Frequency::Half)),
+        (&WORDS.openings, Atom::Opening),
+        (&WORDS.through, THROUGH),
+    ] {
+        meanings.extend(words.iter().map(|word| (word, atom)));
+    }
+    meanings.extend((1..).zip(&WORDS.halves).map(|(half, word)| (word, Atom::Half(half))));
+    meanings
+});
 
 /// "The first three quarters of 2023" has nine.
 const MOST_ATOMS: usize = 12;
@@ -79,12 +105,37 @@ impl Period {
 
     /// Each period that a longer text names with its year, and its bytes.
     pub fn find(text: &str) -> Vec<(Range<usize>, Period)> {
-        search(text, |atoms| of_atoms(atoms, false))
+        Scanned::new(text).periods()
     }
 
     /// Each part of a year that a longer text names, whether or not it gives the year.
     pub fn find_parts(text: &str) -> Vec<(Range<usize>, Part)> {
-        search(text, part)
+        Scanned::new(text).parts()
+    }
+}
+
+/// A text that is made ready to be searched for both.
+pub struct Scanned<'a> {
+    text: &'a str,
+    atoms: Vec<Atom>,
+    spans: Vec<Range<usize>>,
+}
+
+impl Scanned<'_> {
+    pub fn new(text: &str) -> Scanned<'_> {
+        let (atoms, spans) = atoms(text).into_iter().unzip();
+        Scanned { text, atoms, spans }
+    }
+
+    /// As [`Period::find`].
+    pub fn periods(&self) -> Vec<(Range<usize>, Period)> {
+        search(self, |atoms| of_atoms(atoms, false))
+    }
+
+    /// As [`Period::find_parts`].
+    pub fn parts(&self) -> Vec<(Range<usize>, Part)> {
+        let names_a_part = self.atoms.iter().any(|atom| matches!(atom, Atom::Marks(_) | Atom::Month(_)));
+        if names_a_part { search(self, part) } else { Vec::new() }
     }
 }
 
@@ -92,8 +143,7 @@ impl Period {
 type Read<T> = Option<Option<T>>;
 
 /// The longest reading at each place wins.
-fn search<T>(text: &str, read: impl Fn(&[Atom]) -> Read<T>) -> Vec<(Range<usize>, T)> {
-    let (atoms, spans): (Vec<Atom>, Vec<Range<usize>>) = atoms(text).into_iter().unzip();
+fn search<T>(Scanned { text, atoms, spans }: &Scanned, read: impl Fn(&[Atom]) -> Read<T>) -> Vec<(Range<usize>, T)> {
     let is_edge = |at: usize| !matches!(atoms[at], Atom::Separator(_) | Atom::Other);
     let mut found = Vec::new();
     let mut start = 0;
@@ -103,8 +153,8 @@ fn search<T>(text: &str, read: impl Fn(&[Atom]) -> Read<T>) -> Vec<(Range<usize>
             let leads_to_year = |at: usize| at > start && at + 2 == end && matches!(atoms[end], Atom::Number(_, 4));
             (start..=end).all(|at| text[spans[at].clone()] != *"of" || leads_to_year(at))
         };
-        let ends = (start..atoms.len().min(start + MOST_ATOMS)).rev();
-        let mut ends = ends.filter(|&end| is_edge(start) && is_edge(end) && is_own(end));
+        let reach = atoms[start..].iter().take(MOST_ATOMS).take_while(|atom| is_edge(start) && **atom != Atom::Other);
+        let mut ends = (start..start + reach.count()).rev().filter(|&end| is_edge(end) && is_own(end));
         match ends.find_map(|end| Some((end, read(&atoms[start..=end])?))) {
             Some((end, time)) => {
                 found.extend(time.map(|time| (spans[start].start..spans[end].end, time)));
@@ -209,73 +259,55 @@ fn span(atoms: &[Atom]) -> Option<RangeInclusive<i32>> {
 
 /// Runs of digits, of Chinese numerals or of letters, and single other characters.
 fn atoms(text: &str) -> Vec<(Atom, Range<usize>)> {
-    let kind =
-        |c: char| [c.is_ascii_digit(), numerals::is_serial(c), c.is_ascii_alphabetic()].iter().position(|is| *is);
-    let mut runs: Vec<(String, Range<usize>)> = Vec::new();
+    let kind_of = |c: char| match c {
+        '0'..='9' => Some(0),
+        'a'..='z' => Some(1),
+        _ => numerals::is_serial(c).then_some(2),
+    };
+    let mut atoms = Vec::with_capacity(text.len().min(64));
+    let (mut run, mut kind, mut span) = (String::new(), None, 0..0);
     for (start, written) in text.char_indices() {
         let end = start + written.len_utf8();
-        // A circled number marks a footnote, and is no digit.
-        let written = if ('①'..='⑳').contains(&written) { '*' } else { written };
-        // These have no other width, and normalising is slow.
-        let is_plain = matches!(written, '\0'..='\x7F' | '\u{4E00}'..='\u{9FFF}');
-        let normalised = (!is_plain).then(|| std::iter::once(written).nfkc()).into_iter().flatten();
-        for c in is_plain.then_some(written).into_iter().chain(normalised).map(|c| c.to_ascii_lowercase()) {
-            match runs.last_mut().filter(|(run, _)| kind(c).is_some() && run.chars().next().and_then(kind) == kind(c)) {
-                Some((run, span)) => {
-                    run.push(c);
-                    span.end = end;
-                }
-                None => runs.push((c.into(), start..end)),
+        let mut add = |c: char| {
+            let own = kind_of(c);
+            if own.is_none() || own != kind {
+                atoms.extend((!run.is_empty()).then(|| (atom(&run), span.clone())));
+                run.clear();
+                (kind, span.start) = (own, start);
             }
+            run.push(c);
+            span.end = end;
+        };
+        match written {
+            // A circled number marks a footnote, and is no digit.
+            '①'..='⑳' => add('*'),
+            // These have no other width, and normalising is slow.
+            '\0'..='\x7F' | '\u{4E00}'..='\u{9FFF}' => add(written.to_ascii_lowercase()),
+            _ => std::iter::once(written).nfkc().for_each(|c| add(c.to_ascii_lowercase())),
         }
     }
-    runs.into_iter().map(|(run, span)| (atom(&run), span)).collect()
+    atoms.extend((!run.is_empty()).then(|| (atom(&run), span)));
+    atoms
 }
 
 fn atom(run: &str) -> Atom {
-    if let Ok(number) = run.parse() {
-        Atom::Number(number, run.len())
-    } else if run.chars().all(|c| c.is_whitespace() || "-–/._,()[]*'".contains(c)) {
-        Atom::Separator(run.chars().next().unwrap_or(' '))
-    } else if WORDS.through.has(run) {
-        THROUGH
-    } else if WORDS.openings.has(run) {
-        Atom::Opening
-    } else if let Some(at) = WORDS.halves.iter().position(|half| half == run) {
-        Atom::Half(at as i32 + 1)
-    } else if WORDS.half_marks.has(run) {
-        Atom::Marks(Frequency::Half)
-    } else if WORDS.quarter_marks.has(run) {
-        Atom::Marks(Frequency::Quarter)
-    } else if WORDS.month_marks.has(run) {
-        Atom::Marks(Frequency::Month)
-    } else if WORDS.fillers.has(run) {
-        Atom::Filler
-    } else {
-        month(run).or_else(|| number_in_words(run)).unwrap_or(Atom::Other)
+    let first = run.chars().next().unwrap_or(' ');
+    match first {
+        '0'..='9' => run.parse().map_or(Atom::Other, |number| Atom::Number(number, run.len())),
+        '-' | '–' | '/' | '.' | '_' | ',' | '(' | ')' | '[' | ']' | '*' | '\'' => Atom::Separator(first),
+        _ if first.is_whitespace() => Atom::Separator(first),
+        _ => MEANINGS.get(run).copied().or_else(|| in_numerals(run)).unwrap_or(Atom::Other),
     }
 }
 
-/// A month's name, or its first three or four letters.
-fn month(run: &str) -> Option<Atom> {
-    let is_short = (3..=4).contains(&run.len()) && run != "marc";
-    let at = WORDS.months.iter().position(|month| month == run || is_short && month.starts_with(run))?;
-    Some(Atom::Month(at as i32 + 1))
-}
-
-/// A quarter's ordinal, a year such as 二〇二三, or a month's number such as 十一.
-fn number_in_words(run: &str) -> Option<Atom> {
-    let length = run.chars().count();
-    if let Some(place) = numerals::ordinals().iter().position(|word| word == run) {
-        (1..=4).contains(&place).then_some(Atom::Number(place as i32, 1))
-    } else if let Some(count) = numerals::cardinals().iter().position(|word| word == run) {
-        Some(Atom::Count(count as i32))
-    } else if let Some(number) = numerals::spelt(run) {
-        (length <= 4).then_some(Atom::Number(number, length))
-    } else {
-        let numeral = numerals::chinese(run.chars()).filter(|numeral| numeral.length == length)?;
-        Some(Atom::Number(numeral.value as i32, 1))
+/// A year such as 二〇二三, or a month's number such as 十一.
+fn in_numerals(run: &str) -> Option<Atom> {
+    let length = run.starts_with(numerals::is_numeral).then(|| run.chars().count())?;
+    if let Some(number) = numerals::spelt(run) {
+        return (length <= 4).then_some(Atom::Number(number, length));
     }
+    let numeral = numerals::chinese(run.chars()).filter(|numeral| numeral.length == length)?;
+    Some(Atom::Number(numeral.value as i32, 1))
 }
 
 #[cfg(test)]

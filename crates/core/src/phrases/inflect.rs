@@ -76,7 +76,10 @@ fn british(word: &str) -> String {
     if word.len() <= 6 {
         return word.to_owned();
     }
-    WORDS.british.iter().fold(word.to_owned(), |word, (american, british)| word.replace(american, british))
+    let respelt = |word: String, (american, british): &(String, String)| {
+        if word.contains(american) { word.replace(american, british) } else { word }
+    };
+    WORDS.british.iter().fold(word.to_owned(), respelt)
 }
 
 #[cfg(test)]

@@ -19,17 +19,14 @@ pub use tokens::{Token, TokenKind, fold, is_han, simplified, tokens};
 #[derive(Clone, Debug)]
 pub struct Phrases<T> {
     tags: Vec<T>,
-    /// The first is the root.
-    nodes: Vec<TrieNode>,
-    /// For a form of a word, the nodes that it leads to from a node, by inflection or as it stands.
-    steps: HashMap<String, HashMap<(usize, bool), Vec<usize>>>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct TrieNode {
-    spelling: String,
-    /// The phrases that end here, as indexes into the tags.
-    ends: Vec<usize>,
+    /// By node, the phrases that end there, as indexes into the tags. The first node is the root.
+    ends: Vec<Vec<usize>>,
+    /// The number of each word, and of each form that one may be an inflection of.
+    forms: HashMap<String, u32>,
+    /// From a node by a word as it stands, and by whether its phrase is one that inflects.
+    steps: HashMap<(u32, u32, bool), u32>,
+    /// From a node by a form, the nodes of the words that may be inflections of it.
+    inflected: HashMap<(u32, u32), Vec<u32>>,
 }
 
 /// One occurrence of a phrase.
@@ -43,7 +40,8 @@ pub struct Found<'a, T> {
 
 impl<T> Default for Phrases<T> {
     fn default() -> Self {
-        Phrases { tags: Vec::new(), nodes: vec![TrieNode::default()], steps: HashMap::default() }
+        let (tags, forms, steps, inflected) = Default::default();
+        Phrases { tags, ends: vec![Vec::new()], forms, steps, inflected }
     }
 }
 
@@ -61,22 +59,31 @@ impl<T> Phrases<T> {
     fn insert(&mut self, phrase: &str, inflects: bool, tag: T) {
         let mut node = 0;
         for Token { text, .. } in tokens(phrase) {
-            let forms = if inflects { inflect::bases(&text) } else { vec![text.clone()] };
-            let known = self.after(node, inflects, &forms[0]).find(|&next| self.nodes[next].spelling == text);
-            node = known.unwrap_or_else(|| {
-                for form in forms {
-                    self.steps.entry(form).or_default().entry((node, inflects)).or_default().push(self.nodes.len());
+            let (word, new) = (self.number_of(&text), self.ends.len() as u32);
+            let next = *self.steps.entry((node, word, inflects)).or_insert(new);
+            if next == new {
+                self.ends.push(Vec::new());
+            }
+            if next == new && inflects && inflect::may_inflect(&text) {
+                for base in inflect::bases(&text) {
+                    let base = self.number_of(&base);
+                    self.inflected.entry((node, base)).or_default().push(new);
                 }
-                self.nodes.push(TrieNode { spelling: text, ends: Vec::new() });
-                self.nodes.len() - 1
-            });
+            }
+            node = next;
         }
-        self.nodes[node].ends.push(self.tags.len());
+        self.ends[node as usize].push(self.tags.len());
         self.tags.push(tag);
     }
 
-    fn after(&self, node: usize, inflects: bool, form: &str) -> impl Iterator<Item = usize> {
-        self.steps.get(form).and_then(|steps| steps.get(&(node, inflects))).into_iter().flatten().copied()
+    fn number_of(&mut self, form: &str) -> u32 {
+        let new = self.forms.len() as u32;
+        self.forms.get(form).copied().unwrap_or_else(|| *self.forms.entry(form.to_owned()).or_insert(new))
+    }
+
+    fn after(&self, node: u32, form: u32, inflects: bool) -> impl Iterator<Item = u32> {
+        let inflected = inflects.then(|| self.inflected.get(&(node, form))).flatten();
+        self.steps.get(&(node, form, inflects)).into_iter().chain(inflected.into_iter().flatten()).copied()
     }
 
     /// Every occurrence, overlapping ones included: from left to right, then in the order added.
@@ -85,7 +92,7 @@ impl<T> Phrases<T> {
         let mut known = Vec::new();
         for (at, Token { text, .. }) in tokens.iter().enumerate().filter(|_| !self.tags.is_empty()) {
             let mut note =
-                |form: &str, ways: &'static [bool]| known.extend(self.steps.get(form).map(|steps| (at, ways, steps)));
+                |form: &str, ways: &'static [bool]| known.extend(self.forms.get(form).map(|&form| (at, ways, form)));
             if inflect::may_inflect(text) {
                 inflect::bases(text).iter().for_each(|base| note(base, &[true]));
                 note(text, &[false]);
@@ -103,19 +110,17 @@ impl<T> Phrases<T> {
             reached.push(0);
             for (at, forms) in (start..).zip(from_here).take_while(|(at, forms)| forms[0].0 == *at) {
                 next.clear();
-                for (node, (_, ways, steps)) in
-                    reached.iter().flat_map(|&node| forms.iter().map(move |form| (node, form)))
-                {
-                    ways.iter()
-                        .filter_map(|&inflects| steps.get(&(node, inflects)))
-                        .for_each(|nodes| next.extend_from_slice(nodes));
+                for &node in &reached {
+                    for &(_, ways, form) in forms {
+                        next.extend(ways.iter().flat_map(|&inflects| self.after(node, form, inflects)));
+                    }
                 }
                 if next.is_empty() {
                     break;
                 }
                 next.sort_unstable();
                 next.dedup();
-                ends.extend(next.iter().flat_map(|&node| &self.nodes[node].ends).map(|&phrase| (phrase, at + 1)));
+                ends.extend(next.iter().flat_map(|&node| &self.ends[node as usize]).map(|&phrase| (phrase, at + 1)));
                 std::mem::swap(&mut reached, &mut next);
             }
             ends.sort_unstable();
@@ -126,7 +131,7 @@ impl<T> Phrases<T> {
 
     /// Whether any phrase has this word, in any inflection.
     pub(crate) fn has_word(&self, word: &str) -> bool {
-        inflect::bases(word).iter().any(|base| self.steps.contains_key(base))
+        inflect::bases(word).iter().any(|base| self.forms.contains_key(base))
     }
 
     /// Where they occur, whichever they are.

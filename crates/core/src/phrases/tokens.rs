@@ -1,6 +1,7 @@
 //! Cutting text into tokens that ignore case, width and traditional forms.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU16, Ordering};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -29,6 +30,17 @@ pub fn is_han(c: char) -> bool {
 }
 
 pub fn simplified(c: char) -> char {
+    // Of the usual characters, from U+4E00 on. The converter makes a string for each.
+    static KNOWN: [AtomicU16; 0x5200] = [const { AtomicU16::new(0) }; 0x5200];
+    let Some(known) = KNOWN.get((c as usize).wrapping_sub(0x4E00)) else { return converted(c) };
+    char::from_u32(known.load(Ordering::Relaxed).into()).filter(|known| *known != '\0').unwrap_or_else(|| {
+        let simple = converted(c);
+        known.store(u16::try_from(simple).unwrap_or(0), Ordering::Relaxed);
+        simple
+    })
+}
+
+fn converted(c: char) -> char {
     match c {
         // The converter decides these two by their neighbours; a phrase and a question must agree.
         '迴' => '回',

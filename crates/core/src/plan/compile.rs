@@ -1,5 +1,6 @@
 //! From a workflow as it was written to a plan, reporting what cannot be compiled.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -14,12 +15,23 @@ use crate::node::Effects;
 use crate::source::{At, Templates, conform};
 use crate::spec::{self, Condition};
 use crate::suggest::{nearest, suggestion};
-use crate::{Catalog, Language, Nodes, Text, limits, nodes, text};
+use crate::{Catalog, Language, Nodes, Text, limits, nodes, text, threads};
 
 const DEFAULT_CONCURRENCY: usize = 8;
 
 pub fn compile(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) -> Plans {
-    let mut plans = Plans::default();
+    let of_artifacts = || {
+        let mut found = Diagnostics::default();
+        (artifacts(catalog, &mut found), found)
+    };
+    let (workflows, (artifacts, in_artifacts)) =
+        threads::both(catalog.files(), || workflows(catalog, nodes, found), of_artifacts);
+    found.append(in_artifacts);
+    Plans { workflows, artifacts }
+}
+
+fn workflows(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) -> BTreeMap<String, Vec<Step>> {
+    let mut plans = BTreeMap::new();
     for (id, workflow) in &catalog.workflows {
         let steps = Compiler { nodes, catalog, workflow_id: id, found }.workflow(workflow);
         if every_step(&steps).len() > limits::STEPS_IN_WORKFLOW {
@@ -32,9 +44,14 @@ pub fn compile(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) -> Pla
                 text!("改用循环或子工作流。", "Use a loop or sub-workflows."),
             );
         } else {
-            plans.workflows.insert(id.clone(), steps);
+            plans.insert(id.clone(), steps);
         }
     }
+    plans
+}
+
+fn artifacts(catalog: &Catalog, found: &mut Diagnostics) -> BTreeMap<String, Template> {
+    let mut plans = BTreeMap::new();
     for (id, artifact) in &catalog.artifacts {
         let template = match (&artifact.body, &artifact.value) {
             (Some((body, at)), _) => {
@@ -44,7 +61,7 @@ pub fn compile(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) -> Pla
                 Template::Dataset(Argument::compile(value, &artifact.at.field("value"), &catalog.library, found))
             }),
         };
-        plans.artifacts.extend(template.map(|template| (id.clone(), template)));
+        plans.extend(template.map(|template| (id.clone(), template)));
     }
     plans
 }

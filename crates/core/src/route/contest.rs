@@ -1,5 +1,6 @@
 //! Ranking candidates by the phrases of theirs that a question holds.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -7,7 +8,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::phrases::{self, Phrases, Spans, Token, within};
+use crate::phrases::{self, Phrases, Spans, Token, TokenKind, within};
 use crate::{Language, Text, text};
 
 pub struct Candidate<'a> {
@@ -60,14 +61,14 @@ impl<'a> FromIterator<Candidate<'a>> for Contest {
 impl Contest {
     /// The candidates that matched, best first, and the matches that did not count. "Risky" counts as "risk".
     pub fn rank(&self, tokens: &[Token]) -> (Vec<Alternative>, Vec<IgnoredMatch>) {
-        let stem = |token: &Token| {
+        let mut stemmed = Cow::from(tokens);
+        for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word) {
             let known = phrases::stems(&token.text).find(|stem| self.terms.has_word(stem));
-            Token {
-                text: known.filter(|_| !self.terms.has_word(&token.text)).unwrap_or(token.text.clone()),
-                ..token.clone()
+            if let Some(stem) = known.filter(|_| !self.terms.has_word(&token.text)) {
+                stemmed.to_mut()[at].text = stem;
             }
-        };
-        self.rank_as_written(&tokens.iter().map(stem).collect::<Vec<_>>())
+        }
+        self.rank_as_written(&stemmed)
     }
 
     fn rank_as_written(&self, tokens: &[Token]) -> (Vec<Alternative>, Vec<IgnoredMatch>) {

@@ -42,7 +42,7 @@ impl Catalog {
     /// Routes to a model family and method. The inputs `model_family_id` and `model_method` win over the question.
     pub fn route_model_family(&self, question: &str, inputs: &Values) -> Result<FamilyRoute> {
         let named = |input: &str| inputs.get(input).filter(|value| !value.is_none()).map(|value| value.preview(200));
-        let (mut ranked, _) = self.router.families.rank(&phrases::tokens(question));
+        let (mut ranked, _) = self.router().families.rank(&phrases::tokens(question));
         let method = named(METHOD_INPUT);
         let (family, reason) = match (named(FAMILY_INPUT), &method, ranked.first()) {
             (Some(id), ..) => (self.model_family(&id)?, Reason::RequestOverride),

@@ -108,7 +108,7 @@ impl Catalog {
     }
 
     pub(crate) fn route_workflow(&self, question: &str, workflow_id: Option<&str>) -> Route {
-        let (mut alternatives, ignored) = self.router.workflows.rank(&phrases::tokens(question));
+        let (mut alternatives, ignored) = self.router().workflows.rank(&phrases::tokens(question));
         let (workflow_id, reason, matched_terms) = match workflow_id {
             Some(id) => {
                 alternatives.retain(|alternative| alternative.id != id);

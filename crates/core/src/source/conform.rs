@@ -30,7 +30,8 @@ pub fn conform(value: &mut Json, at: &At, schema: &Schema, templates: Templates,
 
 /// The part of `root` that a schema's `$ref` names.
 pub fn referred_to<'a>(schema: &Json, root: &'a Json) -> Option<&'a Json> {
-    root.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
+    let pointer = schema.get("$ref")?.as_str()?.strip_prefix('#')?;
+    pointer.split('/').skip(1).try_fold(root, |part, name| part.get(name))
 }
 
 struct Walk<'a> {
@@ -118,12 +119,13 @@ impl<'a> Walk<'a> {
         let known = || properties.into_iter().flatten().map(|(name, _)| name.as_str());
         let required =
             || schema.get("required").and_then(Json::as_array).into_iter().flatten().filter_map(Json::as_str);
-        let absent: Vec<&str> = known().filter(|name| !entries.contains_key(*name)).collect();
+        let has_unknown = entries.keys().any(|key| properties.is_some_and(|all| !all.contains_key(key)));
+        let absent: Vec<&str> = known().filter(|name| has_unknown && !entries.contains_key(*name)).collect();
+        let other = schema.get("additionalProperties");
         let mut whole = true;
-        for (key, mut value) in std::mem::take(entries) {
+        for (key, mut value) in std::mem::replace(entries, Map::with_capacity(entries.len())) {
             let mut name = key.as_str();
             let value_at = at.field(&key);
-            let other = schema.get("additionalProperties");
             let mut property = properties.and_then(|properties| properties.get(name)).or(other);
             if property == Some(&Json::Bool(false)) {
                 // Carrying on under the likely name keeps one slip from being reported again downstream.

@@ -1,4 +1,4 @@
-//! The shape of a YAML document with the position of every node, which serde_yaml does not keep.
+//! A YAML document as a tree, with the position of every node.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,6 +16,8 @@ pub struct Outline {
     pub span: Span,
     pub children: Children,
     pub plain: bool,
+    /// It is a scalar that may stand for a number, a boolean or nothing.
+    pub is_typed: bool,
     /// How large it is once aliases are expanded.
     pub extent: Extent,
 }
@@ -33,7 +35,7 @@ pub enum Children {
     None,
     Scalar(String),
     List(Vec<Arc<Outline>>),
-    Map(IndexMap<String, (Arc<Outline>, Arc<Outline>)>),
+    Map(IndexMap<String, (Arc<Outline>, Arc<Outline>), foldhash::fast::RandomState>),
 }
 
 impl Outline {
@@ -79,6 +81,8 @@ pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> R
     let mut anchors: HashMap<usize, Arc<Outline>> = HashMap::new();
     let mut root: Option<Arc<Outline>> = None;
     let mut repeats_a_key = false;
+    refuse_control_characters(yaml)?;
+    let unended = (!yaml.ends_with('\n')).then(|| yaml.lines().count());
     for event in Parser::new_from_str(yaml) {
         let (event, marks) = event.map_err(|error| Fault::Syntax {
             line: error.marker().line(),
@@ -88,7 +92,7 @@ pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> R
         let span = span_between(marks.start, marks.end);
         let (node, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
-                if tag.is_some_and(|tag| !tag.is_yaml_core_schema()) {
+                if tag.as_ref().is_some_and(|tag| !tag.is_yaml_core_schema()) {
                     let message = text!("开头的 `!` 被当成了 YAML 标签", "the leading `!` is read as a YAML tag");
                     let help = text!(
                         "给整个值加上引号；条件里的“非”写作 `not`。",
@@ -98,7 +102,18 @@ pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> R
                 }
                 let extent = Extent { values: 1, bytes: text.len(), depth: 0 };
                 let plain = style == ScalarStyle::Plain;
-                (Arc::new(Outline { span, children: Children::Scalar(text.into_owned()), plain, extent }), anchor)
+                let is_typed = tag.map_or(plain, |tag| ["bool", "int", "float", "null"].contains(&&*tag.suffix));
+                let mut text = text.into_owned();
+                // The parser adds a line break to a block of text at the end of a file that has none.
+                let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
+                if is_block
+                    && text.ends_with('\n')
+                    && unended.is_some_and(|last| marks.end.line() >= last)
+                    && is_last_line_of(&text, yaml)
+                {
+                    text.pop();
+                }
+                (Arc::new(Outline { span, children: Children::Scalar(text), plain, is_typed, extent }), anchor)
             }
             Event::Alias(anchor) => match anchors.get(&anchor) {
                 Some(node) => (node.clone(), 0),
@@ -126,7 +141,7 @@ pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> R
                     Event::SequenceEnd => Children::List(items),
                     _ => entries(file, &items, &mut repeats_a_key, found),
                 };
-                (Arc::new(Outline { span, children, plain: false, extent }), anchor)
+                (Arc::new(Outline { span, children, extent, ..Outline::default() }), anchor)
             }
             _ => continue,
         };
@@ -149,6 +164,20 @@ pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> R
     if repeats_a_key { Err(Fault::Reported) } else { Ok(root.unwrap_or_default()) }
 }
 
+/// YAML forbids them, and the parser would take a NUL for the end of the file.
+fn refuse_control_characters(yaml: &str) -> Result<(), Fault> {
+    let is_forbidden = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}');
+    let Some(at) = yaml.find(is_forbidden) else { return Ok(()) };
+    let lines = yaml[..at].split('\n');
+    let column = lines.clone().next_back().map_or(0, |before| before.chars().count());
+    Err(Fault::Syntax { line: lines.count(), column, detail: "control characters are not allowed".into() })
+}
+
+fn is_last_line_of(block: &str, yaml: &str) -> bool {
+    let last = yaml.rsplit('\n').next().unwrap_or_default().trim_start();
+    !last.is_empty() && block.trim_end_matches('\n').ends_with(last)
+}
+
 fn span_between(start: saphyr_parser::Marker, end: saphyr_parser::Marker) -> Span {
     let width = if end.line() == start.line() { end.col().saturating_sub(start.col()) } else { 1 };
     Span { line: start.line(), column: start.col(), width, last_line: end.line() }
@@ -163,10 +192,11 @@ fn extent_of(items: &[Arc<Outline>]) -> Extent {
 }
 
 fn entries(file: &Arc<SourceFile>, items: &[Arc<Outline>], repeats: &mut bool, found: &mut Diagnostics) -> Children {
-    let mut entries = IndexMap::new();
+    let mut entries = IndexMap::with_capacity_and_hasher(items.len() / 2, Default::default());
     for (index, pair) in items.chunks_exact(2).enumerate() {
         let name = pair[0].text().map_or_else(|| format!("\0{index}"), str::to_owned);
-        if let Some((first, _)) = entries.insert(name.clone(), (pair[0].clone(), pair[1].clone())) {
+        if let Some((first, _)) = entries.insert(name, (pair[0].clone(), pair[1].clone())) {
+            let name = pair[0].text().unwrap_or_default();
             let (first, second) = (first.span.line, pair[0].span.line);
             let message = text!(
                 "`{name}` 写了两次：第 {first} 行和第 {second} 行",

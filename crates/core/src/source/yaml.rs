@@ -1,15 +1,13 @@
-//! The one module that calls serde_yaml.
+//! What the nodes of a YAML document stand for. It is the one module that calls serde_yaml.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use saphyr_parser::Parser;
 use schemars::Schema;
 use serde::de::DeserializeOwned;
-use serde_json::Value as Json;
-use serde_yaml::Value as Yaml;
+use serde_json::{Map, Value as Json};
 
-use super::outline::{Fault, outline};
+use super::outline::{Children, Fault, Outline, outline};
 use super::{At, SourceFile, Templates, conform, slips};
 use crate::check::{SYNTAX, WRONG_VALUE};
 use crate::diagnostic::Diagnostics;
@@ -54,12 +52,10 @@ pub fn peek(bytes: &[u8], key: &str) -> Option<String> {
 }
 
 fn parse(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> Option<(Json, At)> {
-    // The outline goes first because it caps aliases, which serde_yaml would expand.
-    let parsed = outline(file, yaml, found).and_then(|outline| Ok((outline, load(yaml)?)));
-    match parsed {
-        Ok((outline, value)) => {
+    match outline(file, yaml, found).and_then(|outline| Ok((to_json(&outline)?, outline))) {
+        Ok((json, outline)) => {
             let at = At { file: file.clone(), outline };
-            slips::in_valid_yaml(&at, found).then(|| (to_json(value, &at), at))
+            slips::in_valid_yaml(&at, found).then_some((json, at))
         }
         Err(Fault::Syntax { line, column, detail }) => {
             if !slips::behind_syntax_error(file, yaml, line, found) {
@@ -77,63 +73,99 @@ fn parse(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> Option<
     }
 }
 
-fn load(yaml: &str) -> Result<Yaml, Fault> {
-    let fault = |error: serde_yaml::Error| {
-        let (line, column) = error.location().map_or((1, 0), |at| (at.line(), at.column().saturating_sub(1)));
-        Fault::Syntax { line, column, detail: error.to_string() }
-    };
-    let mut value: Yaml = serde_yaml::from_str(&quoting_long_integers(yaml)).map_err(fault)?;
-    value.apply_merge().map_err(fault)?;
-    Ok(value)
-}
-
-/// serde_yaml refuses a whole number past 64 bits, and rounds one past 128.
-fn quoting_long_integers(yaml: &str) -> Cow<'_, str> {
-    if !exact::may_hold_long_integer(yaml) {
-        return yaml.into();
-    }
-    let mut lines: Vec<String> = yaml.split('\n').map(str::to_owned).collect();
-    let events: Vec<_> = Parser::new_from_str(yaml).map_while(Result::ok).collect();
-    // From the end, so that the places of the others hold.
-    for (event, place) in events.iter().rev() {
-        if let Event::Scalar(digits, ScalarStyle::Plain, _, None) = event
-            && exact::is_long_integer(digits)
-            && let Some(line) = lines.get_mut(place.start.line() - 1)
-            && let Some((at, _)) = line.char_indices().nth(place.start.col())
-            && line[at..].starts_with(&**digits)
-        {
-            line.replace_range(at..at + digits.len(), &format!("'{digits}'"));
-        }
-    }
-    lines.join("\n").into()
-}
-
 /// Whether one line, taken alone, is valid YAML.
 pub fn is_valid(line: &str) -> bool {
     line.len() < 2000 && Parser::new_from_str(line).all(|event| event.is_ok())
 }
 
-fn to_json(value: Yaml, at: &At) -> Json {
-    match value {
-        Yaml::Null => Json::Null,
-        Yaml::Bool(flag) => flag.into(),
-        Yaml::Number(number) => match serde_json::to_value(&number) {
-            Ok(Json::Number(number)) if !at.plain_text().is_some_and(slips::is_code_or_period) => number.into(),
-            _ => at.plain_text().map_or_else(|| number.to_string(), str::to_owned).into(),
-        },
-        Yaml::String(text) => text.into(),
-        Yaml::Sequence(items) => items.into_iter().enumerate().map(|(n, item)| to_json(item, &at.item(n))).collect(),
-        Yaml::Mapping(entries) => {
-            let entry = |(key, value)| {
-                let key = match key {
-                    Yaml::String(key) => key,
-                    other => serde_yaml::to_string(&other).unwrap_or_default().trim_end().to_owned(),
-                };
-                let value = to_json(value, &at.field(&key));
-                (key, value)
-            };
-            Json::Object(entries.into_iter().map(entry).collect())
+fn to_json(node: &Outline) -> Result<Json, Fault> {
+    let fault = |node: &Outline, detail: &str| Fault::Syntax {
+        line: node.span.line,
+        column: node.span.column,
+        detail: detail.to_owned(),
+    };
+    let entries = match &node.children {
+        Children::None => return Ok(Json::Null),
+        Children::Scalar(text) => {
+            return Ok(typed(text).filter(|_| node.is_typed).unwrap_or_else(|| text.as_str().into()));
         }
-        Yaml::Tagged(tagged) => to_json(tagged.value, at),
+        Children::List(items) => return items.iter().map(|item| to_json(item)).collect(),
+        Children::Map(entries) => entries,
+    };
+    let mut map = Map::with_capacity(entries.len());
+    for (key, value) in entries.values() {
+        let name = match to_json(key)? {
+            Json::String(name) => name,
+            other => other.to_string(),
+        };
+        if map.insert(name, to_json(value)?).is_some() {
+            return Err(fault(key, "this key is the same as an earlier one"));
+        }
+    }
+    let merged = match map.swap_remove("<<") {
+        Some(Json::Array(several)) => several,
+        one => one.into_iter().collect(),
+    };
+    for other in merged {
+        let Json::Object(other) = other else {
+            return Err(fault(&entries["<<"].0, "`<<` takes a map, or a list of maps"));
+        };
+        other.into_iter().for_each(|(name, value)| _ = map.entry(name).or_insert(value));
+    }
+    Ok(map.into())
+}
+
+/// What a scalar without quotes stands for, unless that is its text. So is a number that would lose digits.
+fn typed(plain: &str) -> Option<Json> {
+    match plain {
+        "" | "~" | "null" | "Null" | "NULL" => Some(Json::Null),
+        "true" | "True" | "TRUE" => Some(true.into()),
+        "false" | "False" | "FALSE" => Some(false.into()),
+        _ if !plain.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.')) => None,
+        _ if exact::is_long_integer(plain) || slips::is_code_or_period(plain) => None,
+        _ => serde_json::to_value(plain.parse::<serde_yaml::Number>().ok()?).ok().filter(Json::is_number),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ours(yaml: &str) -> Option<Json> {
+        to_json(&*outline(&SourceFile::new("", yaml.into()), yaml, &mut Diagnostics::default()).ok()?).ok()
+    }
+
+    fn of_serde_yaml(yaml: &str) -> Option<Json> {
+        let mut value: serde_yaml::Value = serde_yaml::from_str(yaml).ok()?;
+        value.apply_merge().ok()?;
+        serde_json::to_value(value).ok()
+    }
+
+    /// Stored runs were started under serde_yaml's reading of their catalogues, and must replay to the same.
+    #[test]
+    fn a_document_is_read_as_serde_yaml_reads_it() {
+        let scalars = "1¦-2¦+3¦0x1F¦0o17¦1.50¦1e3¦.5¦1_000¦007¦~¦null¦True¦no¦¦'1'¦\"a\\tb\"¦!!str 5¦!!int '6'¦a b¦年¦2023-01-02¦\
+                       [1, a]¦{b: 2}¦*base¦|\n  x\n   y¦>\n  x\n  y¦|-\n  x¦|+\n  x\n¦>\n  x\n\n  # y¦|\n  x\n# c¦a\n  b¦'a\n  b'";
+        let scalars: Vec<&str> = scalars.split('¦').collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let mut lines = vec!["base: &base {k: 1, m: 2}".to_owned()];
+            let mut keys = ["k", "1", "true", "<<", "名"];
+            random.shuffle(&mut keys);
+            for key in &keys[..random.usize(1..keys.len())] {
+                let value = if *key == "<<" { "*base" } else { scalars[random.usize(..scalars.len())] };
+                lines.push(format!("{key}: {value}"));
+            }
+            let yaml = lines.join("\n") + ["", "\n", "\n\n", " ", "\n "][random.usize(..5)];
+            let [own, theirs] = [ours(&yaml), of_serde_yaml(&yaml)].map(|json| json.unwrap().to_string());
+            assert_eq!(own, theirs, "{yaml:?}");
+        }
+    }
+
+    #[test]
+    fn what_is_no_yaml_is_refused() {
+        for yaml in ["a: 1\0\nb: 2", "a: \u{1B}", "<<: 5", "<<: [[a]]", "1: a\n0x1: b", "a:\n\tb: 1", "a: [1"] {
+            assert_eq!((ours(yaml), of_serde_yaml(yaml)), (None, None), "{yaml:?}");
+        }
     }
 }

@@ -28,7 +28,7 @@ impl Body<'_> {
             && Label::of([&*name], lexicon).metric.is_none();
         if is_part {
             key += &self.whole;
-        } else if self.whole != name {
+        } else if !crate::stub::is_same(&self.whole, &name) {
             self.whole.clone_from(&name);
         }
         if self.series.contains_key(&key) {

@@ -37,11 +37,12 @@ pub fn read(text: &str, encoding: &'static Encoding, sink: Sink) -> Result<(), T
             continue;
         }
         row.start(records.number);
-        let mut cells = records.cells.iter();
+        let cells = &records.cells;
         if packed > 0 {
-            cells.next().unwrap_or_default().splitn(packed + 1, joiner).for_each(|cell| row.push(cell));
+            cells.get(0).unwrap_or_default().splitn(packed + 1, joiner).for_each(|cell| row.push(cell));
         }
-        cells.for_each(|cell| row.push(cell));
+        let places = (usize::from(packed > 0)..cells.len()).map(|at| cells.range(at).unwrap_or_default());
+        row.push_all(cells.as_slice(), places);
         row.send(sink)?;
     }
     Ok(())

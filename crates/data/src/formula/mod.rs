@@ -5,6 +5,8 @@ mod arithmetic;
 mod functions;
 mod parse;
 
+use std::ops::Range;
+
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::suggest::suggestion;
 use lockgate_core::{Text, Value, Values, text};
@@ -50,9 +52,21 @@ impl<'a> Scope<'_, 'a> {
     /// verdicts as they are. The rest of the filter then looks at one county's rows, and not at the nation's.
     pub fn sieved(&self, filter: &Formula) -> Result<Option<Frame<'a>>, Text> {
         let Some(first) = filter.first_condition().filter(|_| !across::is_in(filter)) else { return Ok(None) };
+        if let Some(rows) = self.rows_of_one_code(first) {
+            return Ok(Some(self.frame.only(rows)));
+        }
         let holds = self.evaluate(first)?;
         let left: Vec<usize> = (0..self.frame.length).filter(|&row| holds.get(row) != Datum::Boolean(false)).collect();
         Ok((left.len() < self.frame.length).then(|| self.frame.only(left)))
+    }
+
+    /// Where a condition such as `county_code == focus` holds.
+    fn rows_of_one_code(&self, condition: &Formula) -> Option<Range<usize>> {
+        let Formula::Call(sign, operands) = condition else { return None };
+        let ("==", [Formula::Name(column), code]) = (&**sign, &operands[..]) else { return None };
+        let panel = self.named(column).ok()?.codes_of?;
+        let Datum::Text(code) = self.evaluate(code).ok().filter(|code| code.is_constant)?.get(0) else { return None };
+        Some(panel.entity(&code).map_or(0..0, |entity| panel.rows_of(entity)))
     }
 
     fn evaluate(&self, formula: &Formula) -> Outcome<'a> {

@@ -58,9 +58,12 @@ impl<'a> Frame<'a> {
             Series::new(Kind::Period, Measure::Plain, |row| panel.rows[row].period.map_or(Datum::Blank, Datum::Period))
                 .named(PERIOD, Text::new("时期", "Period")),
         ];
+        columns[0].codes_of = Some(panel);
         for column in &panel.text_columns {
             let word = |row: usize| column.get(row).map_or(Datum::Blank, |word| Datum::Text(word.into()));
-            columns.push(Series::new(Kind::Text, Measure::Plain, word).named(&column.header, Text::default()));
+            let mut series = Series::new(Kind::Text, Measure::Plain, word).named(&column.header, Text::default());
+            series.problem = column.problem.clone();
+            columns.push(series);
         }
         columns.extend(panel.columns.iter().map(|column| Series::of_column(column, panel, vocabulary)));
         Frame { columns, length: panel.rows.len(), is_open: false }
@@ -199,7 +202,7 @@ impl<'a> Frame<'a> {
     /// By its name, or else by its label or an alias that the vocabulary gives it.
     pub(crate) fn find(&self, name: &str, vocabulary: &Vocabulary) -> Option<&Series<'a>> {
         self.columns.iter().find(|column| column.name == name).or_else(|| {
-            let wanted = fold(name);
+            let wanted = (!self.columns.is_empty()).then(|| fold(name))?;
             let is_called = |column: &&Series| {
                 let aliases = vocabulary.metrics.get(&column.name).into_iter().flat_map(|metric| metric.names());
                 let of_period = vocabulary.columns.period.iter().chain(["year"]).filter(|_| column.name == PERIOD);

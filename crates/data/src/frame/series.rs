@@ -27,6 +27,8 @@ pub struct Series<'a> {
     /// It is a constant that comes from outside the formula.
     pub(crate) is_given: bool,
     pub(crate) hundred: Hundred,
+    /// The panel whose codes it is, row for row. One entity's rows can then be looked up.
+    pub(crate) codes_of: Option<&'a Panel>,
     value: Rc<dyn Fn(usize) -> Datum + 'a>,
     trace: Tracer<'a>,
 }
@@ -91,6 +93,7 @@ impl<'a> Series<'a> {
             is_constant,
             is_given: false,
             hundred,
+            codes_of: None,
             value: Rc::new(value),
             trace: Rc::new(|_, _| {}),
         }
@@ -146,15 +149,19 @@ impl<'a> Series<'a> {
         }
     }
 
+    fn with_values(&self, value: impl Fn(usize) -> Datum + 'a) -> Series<'a> {
+        Series { value: Rc::new(value), codes_of: None, ..self.clone() }
+    }
+
     /// The same cells, with each value changed.
     pub(crate) fn mapped(&self, change: impl Fn(Datum) -> Datum + 'a) -> Series<'a> {
         let value = self.value.clone();
-        Series { value: Rc::new(move |row| change(value(row))), ..self.clone() }
+        self.with_values(move |row| change(value(row)))
     }
 
     pub(crate) fn take(&self, rows: Picks) -> Series<'a> {
         let (value, trace, same) = (self.value.clone(), self.trace.clone(), rows.clone());
-        Series { value: Rc::new(move |row| rows.get(row).map_or(Datum::Blank, |old| value(old))), ..self.clone() }
+        self.with_values(move |row| rows.get(row).map_or(Datum::Blank, |old| value(old)))
             .traced(move |row, trail| same.get(row).into_iter().for_each(|old| trace(old, trail)))
     }
 
@@ -163,7 +170,7 @@ impl<'a> Series<'a> {
         let both = Rc::new([self.clone(), other.clone()]);
         let same = both.clone();
         let place = move |row: usize| row.checked_sub(length).map_or((0, row), |row| (1, row));
-        Series { value: Rc::new(move |row| both[place(row).0].get(place(row).1)), ..self.clone() }
+        self.with_values(move |row| both[place(row).0].get(place(row).1))
             .traced(move |row, trail| same[place(row).0].trace(place(row).1, trail))
     }
 

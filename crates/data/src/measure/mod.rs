@@ -1,6 +1,7 @@
 //! The one way from a typed request to figures.
 
 mod base;
+mod counted;
 mod moment;
 mod observe;
 mod progress;
@@ -16,6 +17,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use base::Against;
+pub use counted::Counted;
 pub use moment::Among;
 pub use observe::Observation;
 pub use standings::Standings;
@@ -136,6 +138,9 @@ pub struct Absent {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Measured {
     spreads: Memo<moment::Key, Arc<moment::Spread>>,
+    /// By the ids of the columns that are needed, and of those that are wanted.
+    counted: Memo<[Vec<String>; 2], Counted>,
+    families: Memo<(), moment::Families>,
     /// By formula and unit.
     ratios: Memo<(String, Option<&'static str>), Result<Ratio, Text>>,
 }
@@ -166,11 +171,11 @@ impl Request {
     }
 }
 
-/// Only `rows` count. It fails only on a base period that the data cannot give.
+/// It fails only on a base period that the data cannot give.
 pub fn measure<'a>(
     request: &Request,
     panel: &'a Panel,
-    rows: &[usize],
+    counted: &Counted,
     vocabulary: &Vocabulary,
 ) -> Result<Figures<'a>, Text> {
     let entities: Vec<usize> = match &request.entities {
@@ -178,12 +183,10 @@ pub fn measure<'a>(
         Some(Entities::One(code)) => panel.entity(code).into_iter().collect(),
         Some(Entities::Several(codes)) => codes.iter().filter_map(|code| panel.entity(code)).collect(),
     };
-    let mut is_counted = vec![false; panel.rows.len()];
-    rows.iter().for_each(|&row| is_counted[row] = true);
+
     let from_levels = !request.takes_published_growth();
-    let left_out = (0..is_counted.len()).filter(|&row| !is_counted[row]).collect();
-    let families = moment::families(panel);
-    let setting = Setting { panel, is_counted: is_counted.into(), left_out, families, request, vocabulary };
+    let families = panel.measured.families.get((), panel.entities.len(), || moment::families(panel));
+    let setting = Setting { panel, counted: counted.clone(), families, request, vocabulary };
 
     let all = all_series(request, panel, vocabulary);
     let has_rates = |id: &str| panel.published(id).any(|(kind, _)| kind.gives_growth());
@@ -202,7 +205,7 @@ pub fn measure<'a>(
         });
         let has_value = |period: &Period| {
             let mut rows = figures.entities.iter().filter_map(|&entity| panel.row(entity, Some(*period)));
-            Some(*period) <= request.period && rows.any(|row| setting.is_counted[row] && !series.get(row).is_blank())
+            Some(*period) <= request.period && rows.any(|row| counted.has(row) && !series.get(row).is_blank())
         };
         let latest = request.or_latest.then(|| panel.periods.iter().copied().rfind(has_value)).flatten();
         let period = latest.or(request.period);
@@ -226,8 +229,8 @@ fn add_parents<'a>(metrics: &mut [Standings<'a>], of_members: &Setting<'a, '_>) 
     let Some(panel) = members.parents.as_deref() else { return };
     let places: Vec<Option<usize>> =
         members.entities.iter().map(|one| panel.entity(one.parent_code.as_ref()?)).collect();
-    let (is_counted, left_out, families) = Default::default();
-    let setting = Setting { panel, is_counted, left_out, families, request, vocabulary };
+    let (counted, families) = Default::default();
+    let setting = Setting { panel, counted, families, request, vocabulary };
     for (metric, (id, series)) in metrics.iter_mut().zip(all_series(request, panel, vocabulary)) {
         let series = series.ok().filter(|series| series.unit() == metric.series.unit());
         let series = series.unwrap_or_else(|| Series::unknown().named(&id, Text::default()));

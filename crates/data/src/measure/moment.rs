@@ -10,6 +10,7 @@ use lockgate_core::spec::Better;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Counted;
 use super::observe::Observation;
 use crate::{Panel, definitions};
 
@@ -24,7 +25,7 @@ pub enum Among {
 }
 
 /// By entity, the number of its parent. It has none if it is that parent's only one, or if all have the same.
-pub type Families = Rc<[Option<usize>]>;
+pub type Families = Arc<[Option<usize>]>;
 
 type Observe<'a> = Rc<dyn Fn(usize) -> Option<Observation<'a>> + 'a>;
 
@@ -44,8 +45,7 @@ pub struct Moment<'a> {
 pub struct Key {
     /// The metric, and what was done to it.
     pub series: Arc<str>,
-    /// The rows that do not count.
-    pub left_out: Arc<[usize]>,
+    pub counted: Counted,
     pub figure: Figure,
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use lockgate_core::period::Period;
 use lockgate_core::spec::{OverTime, Vocabulary};
 
+use super::Counted;
 use crate::formula::{added, converted};
 use crate::frame::Trail;
 use crate::{Panel, Published, Series};
@@ -36,15 +37,14 @@ impl<'a> Observation<'a> {
 /// All that a panel says of one metric.
 pub struct Observer<'a> {
     panel: &'a Panel,
-    /// By row. Rows past its end count.
-    is_counted: Rc<[bool]>,
+    counted: Counted,
     level: Rc<Series<'a>>,
     published: Vec<(Published, Rc<Series<'a>>)>,
     pub over_time: Option<OverTime>,
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(level: &Series<'a>, panel: &'a Panel, is_counted: Rc<[bool]>, vocabulary: &Vocabulary) -> Self {
+    pub fn new(level: &Series<'a>, panel: &'a Panel, counted: Counted, vocabulary: &Vocabulary) -> Self {
         let in_series = |(kind, column)| {
             let series = Series::of_column(column, panel, vocabulary);
             // A target may be in another unit than the level. One in no unit is not taken to be in the same.
@@ -56,7 +56,7 @@ impl<'a> Observer<'a> {
         };
         Observer {
             panel,
-            is_counted,
+            counted,
             level: level.clone().into(),
             published: panel.published(&level.name).filter_map(in_series).collect(),
             over_time: vocabulary.metrics.get(&level.name).and_then(|metric| metric.over_time),
@@ -64,7 +64,7 @@ impl<'a> Observer<'a> {
     }
 
     fn cell(&self, series: &Rc<Series<'a>>, entity: usize, period: Option<Period>) -> Option<Observation<'a>> {
-        let row = self.panel.row(entity, period).filter(|&row| self.is_counted.get(row) != Some(&false))?;
+        let row = self.panel.row(entity, period).filter(|&row| self.counted.has(row))?;
         Some(Observation { value: series.get(row).number()?, sources: vec![(series.clone(), row)] })
     }
 

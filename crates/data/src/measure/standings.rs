@@ -1,15 +1,14 @@
 //! Where every entity stands on one metric, in a period and in its base.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use lockgate_core::period::Period;
 use lockgate_core::spec::{Better, Vocabulary};
 
-use super::Request;
 use super::moment::{Among, Families, Figure, Key, Moment};
 use super::observe::{Observation, Observer};
 use super::progress::{Progress, progress};
+use super::{Counted, Request};
 use crate::{Panel, Published, Series, Unit, definitions};
 
 /// Entities are known by their places among the panel's.
@@ -42,10 +41,7 @@ type Observe<'a> = Box<dyn Fn(&Observer<'a>, usize) -> Option<Observation<'a>>>;
 /// What all the metrics of one panel share.
 pub(super) struct Setting<'a, 'r> {
     pub panel: &'a Panel,
-    /// By row. Rows past its end count.
-    pub is_counted: Rc<[bool]>,
-    /// The rows that do not.
-    pub left_out: Arc<[usize]>,
+    pub counted: Counted,
     pub families: Families,
     pub request: &'r Request,
     pub vocabulary: &'r Vocabulary,
@@ -59,9 +55,9 @@ impl<'a> Standings<'a> {
         setting: &Setting<'a, '_>,
     ) -> Standings<'a> {
         let Setting { panel, vocabulary, request, .. } = *setting;
-        let observer = Rc::new(Observer::new(&series, panel, setting.is_counted.clone(), vocabulary));
+        let observer = Rc::new(Observer::new(&series, panel, setting.counted.clone(), vocabulary));
         let recipe = request.recipe(&series);
-        let key = |figure| Key { series: recipe.clone(), left_out: setting.left_out.clone(), figure };
+        let key = |figure| Key { series: recipe.clone(), counted: setting.counted.clone(), figure };
         let count = panel.entities.len();
         let moment = |figure: Figure, observe: Observe<'a>| {
             let observer = observer.clone();

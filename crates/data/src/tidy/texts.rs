@@ -12,7 +12,7 @@ use crate::origin::Origin;
 use crate::problem::quote;
 use crate::{Panel, TextColumn};
 
-/// Remarks often differ between files, so a conflict here is told and not refused.
+/// Remarks often differ between files, so a conflict here refuses only a run that uses the column.
 pub fn build(
     header: String,
     group: &[Series],
@@ -32,16 +32,17 @@ pub fn build(
             *cell = if prefer == Some(Prefer::First) { first } else { last };
         }
     }
-    if let Some(pair) = conflict.filter(|_| prefer.is_none()) {
+    let problem = conflict.filter(|_| prefer.is_none()).map(|pair| {
         let [(a, at_a), (b, at_b)] =
             pair.map(|(word, origin)| (quote(&words[word as usize]), panel.places.name(origin)));
-        panel.notes.push(text!(
-            "{header}：{at_a}（{a}）与 {at_b}（{b}）说法不一。此类冲突一律取后者；`--prefer first` 则取前者。",
-            "{header}: {at_a} ({a}) and {at_b} ({b}) disagree. The later of such cells is used; `--prefer first` takes the earlier."
-        ));
-    }
+        text!(
+            "{header}：{at_a}（{a}）与 {at_b}（{b}）说法不一。如要使用这一列，请改正其一，或加上 `--prefer first` 或 `--prefer last`。",
+            "{header}: {at_a} ({a}) and {at_b} ({b}) disagree. To use this column, correct one, or add `--prefer first` or `--prefer last`."
+        )
+    });
+    panel.notes.extend(problem.clone());
     let cells = held.into_iter().map(|cell| cell.map_or(0, |(word, _)| word + 1)).collect();
-    panel.text_columns.push(TextColumn { header, cells, words: words.into_iter().collect() });
+    panel.text_columns.push(TextColumn { header, cells, words: words.into_iter().collect(), problem });
 }
 
 /// Each text with its record and its cell. A number among texts counts as one.

@@ -13,7 +13,8 @@ C,2020,20,3\nC,2021,30,3\nC,2022,33,1";
 
 /// Of the last metric: the median, and the ranks of the first shop by level and by growth.
 fn standing(panel: &Panel, request: &Json, rows: &[usize]) -> (f64, [usize; 2]) {
-    let figures = measure(&serde_json::from_value(request.clone()).unwrap(), panel, rows, &VOCABULARY).unwrap();
+    let counted = lockgate_data::Counted::all_but((0..panel.rows.len()).filter(|row| !rows.contains(row)));
+    let figures = measure(&serde_json::from_value(request.clone()).unwrap(), panel, &counted, &VOCABULARY).unwrap();
     let metric = figures.metrics.last().unwrap();
     let ranks = [&metric.now, &metric.growth].map(|moment| moment.rank(0, Among::All, Better::Higher).unwrap());
     (metric.now.all().median().unwrap(), ranks)

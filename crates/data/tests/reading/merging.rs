@@ -67,6 +67,19 @@ fn texts_that_disagree_are_told_and_follow_prefer() {
 }
 
 #[test]
+fn a_column_of_texts_that_disagree_can_neither_filter_nor_group() {
+    let table = "code,year,sales,kind\n7,2020,5,hill\n8,2020,6,hill\n7,2020,5,lake\n".as_bytes();
+    let filtered = |prefer| rows(&read_all(&[table], json!({"filters": {"kind": "hill"}, "prefer": prefer})));
+    assert!(filtered(None).contains("kind: a!D2 (hill) and a!D4 (lake) disagree"), "{}", filtered(None));
+    assert_eq!([filtered(Some("first")), filtered(Some("last"))], ["sales|7,,2020,5|8,,2020,6", "sales|8,,2020,6"]);
+
+    let panel = read_all(&[table], json!({}));
+    let kind = lockgate_core::spec::FieldType::Grouping;
+    let refused = lockgate_data::values_of("kind", kind, &panel, &Default::default(), &crate::VOCABULARY).unwrap_err();
+    assert!(refused.to_string().contains("disagree") && panel.usable().is_ok(), "{refused}");
+}
+
+#[test]
 fn yes_beside_no_is_a_conflict() {
     let table = "code,year,pilot\n7,2020,yes\n8,2020,no\n7,2020,no\n".as_bytes();
     let said = rows(&read_all(&[table], json!({})));

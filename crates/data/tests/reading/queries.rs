@@ -128,3 +128,21 @@ fn a_value_of_1000_is_a_factor_and_no_change_of_unit() {
     let over: Operation = serde_json::from_value(json!({"filter": "price * quantity > budget"})).unwrap();
     assert_eq!(over.apply(&ledger.frame(), &bindings).unwrap().0.len(), 1);
 }
+
+#[test]
+fn a_filter_on_one_code_keeps_the_rows_that_comparing_each_would() {
+    let panel = crate::read(crate::CLEAN);
+    let language = lockgate_core::Language::En;
+    let bindings =
+        Bindings { values: Some(&Values::new()), tables: &Default::default(), vocabulary: &VOCABULARY, language };
+    let sales = |first: Json, code: &str| {
+        let filter = json!({"filter": format!("shop_code == '{code}' and sales > 1")});
+        let operations: Vec<Operation> = serde_json::from_value(json!([first, filter, {"select": ["sales"]}])).unwrap();
+        let whole = Frame::of_panel(&panel, &VOCABULARY, language);
+        lines(&operations.iter().fold(whole, |frame, operation| operation.apply(&frame, &bindings).unwrap().0))
+    };
+    // Once they are sorted, the rows are no longer the panel's.
+    for first in [json!({"derive": {"one": "1"}}), json!({"sort": ["sales"]})] {
+        assert_eq!(["00712", "10345", "712"].map(|code| sales(first.clone(), code)), ["1234.5|2000", "7", ""]);
+    }
+}

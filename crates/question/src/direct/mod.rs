@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use answer::{Answer, Note, Part, Row, answer};
 pub use ask::*;
+pub use nouns::get_ready;
 pub use proposal::vet_proposal;
 pub use refusals::offer;
 pub(crate) use restrictions::{Strictness, unexplained};

@@ -1,31 +1,53 @@
 //! The names that the data and the vocabulary add to the grammar's own words.
 
+use std::sync::LazyLock;
+
 use lockgate_core::phrases::{Phrases, Token, fold};
+use lockgate_core::spec::Vocabulary;
 
 use super::ask::Place;
 use super::items::Sense;
 use super::lexer::{Candidate, Cost};
 use super::table::{Table, split_brackets};
-use super::words::{LISTS, Word};
+use super::words::{LISTS, WORDINGS, Word};
+
+type Known = Phrases<(Sense, Cost)>;
+
+/// The names that are the same for every table.
+struct OfVocabulary(Known);
 
 pub fn candidates(tokens: &[Token], table: &Table) -> Vec<Candidate> {
-    let mut known = Phrases::default();
-    add_metrics(&mut known, table);
-    add_parents(&mut known, table);
-    let wording = &table.vocabulary.wording;
-    for (names, sense) in [
-        (&wording.entity_nouns, Sense::Word(Word::EntityNoun)),
-        (&wording.parent_nouns, Sense::Word(Word::ParentNoun)),
-        (&wording.everyone, Sense::Word(Word::Everyone)),
-        (&wording.topics, Sense::Word(Word::Topic)),
-        (&wording.own_parent, Sense::Places(vec![Place::OwnParent])),
-    ] {
-        let cost = if sense == Sense::Word(Word::Topic) { Cost::Loose } else { Cost::Word };
-        names.iter().for_each(|name| known.add(name, (sense.clone(), cost)));
-    }
-    known.add(&table.vocabulary.entity, (Sense::Word(Word::EntityNoun), Cost::Word));
-    let found = known.find(tokens).into_iter().map(|one| Candidate::new(one.tokens, one.tag.0.clone(), one.tag.1));
+    let (of_headers, of_parents) = (headers(table), parents(table));
+    let of_vocabulary = table.vocabulary.derived(OfVocabulary::new);
+    // Of two readings that cost the same, the earlier wins.
+    let found = [&of_headers, &of_vocabulary.0, &of_parents].into_iter().flat_map(|known| known.find(tokens));
+    let found = found.map(|one| Candidate::new(one.tokens, one.tag.0.clone(), one.tag.1));
     found.chain(entities(tokens, table)).collect()
+}
+
+/// Makes the words ready that the first question would otherwise wait for.
+pub fn get_ready(vocabulary: &Vocabulary) {
+    LazyLock::force(&WORDINGS);
+    vocabulary.derived(OfVocabulary::new);
+}
+
+impl OfVocabulary {
+    fn new(vocabulary: &Vocabulary) -> OfVocabulary {
+        let mut known = metrics(vocabulary);
+        let wording = &vocabulary.wording;
+        for (names, sense) in [
+            (&wording.entity_nouns, Sense::Word(Word::EntityNoun)),
+            (&wording.parent_nouns, Sense::Word(Word::ParentNoun)),
+            (&wording.everyone, Sense::Word(Word::Everyone)),
+            (&wording.topics, Sense::Word(Word::Topic)),
+            (&wording.own_parent, Sense::Places(vec![Place::OwnParent])),
+        ] {
+            let cost = if sense == Sense::Word(Word::Topic) { Cost::Loose } else { Cost::Word };
+            names.iter().for_each(|name| known.add(name, (sense.clone(), cost)));
+        }
+        known.add(&vocabulary.entity, (Sense::Word(Word::EntityNoun), Cost::Word));
+        OfVocabulary(known)
+    }
 }
 
 /// The metrics' ids with their whole headers, and with those shortened.
@@ -47,12 +69,17 @@ pub fn header_names<'a>(table: &Table<'a>) -> [Vec<(&'a str, String)>; 2] {
     [whole.collect(), shorter.iter().filter(is_unique).cloned().collect()]
 }
 
-fn add_metrics(known: &mut Phrases<(Sense, Cost)>, table: &Table) {
-    let vocabulary = table.vocabulary;
+fn headers(table: &Table) -> Known {
+    let mut known = Known::default();
     // A shortened name gives way to any other column, and to a metric of the vocabulary that has that very name.
     for (names, cost) in header_names(table).into_iter().zip([Cost::Exact, Cost::Loose]) {
         names.iter().for_each(|(id, name)| known.add(name, (Sense::Metric(id.to_string()), cost)));
     }
+    known
+}
+
+fn metrics(vocabulary: &Vocabulary) -> Known {
+    let mut known = Known::default();
     for (id, metric) in &vocabulary.metrics {
         // "Population growth" from 2016 to 2023 is the growth of the population, and no change in a rate.
         let is_a_growth = |name: &&str| metric.formula.is_some() && lockgate_data::names_a_growth(name);
@@ -66,6 +93,7 @@ fn add_metrics(known: &mut Phrases<(Sense, Cost)>, table: &Table) {
                 .for_each(|ending| known.add(&format!("{name}{ending}"), (Sense::Metric(id.clone()), Cost::Loose)));
         }
     }
+    known
 }
 
 /// A header without its brackets, and without an opening or an ending that says nothing.
@@ -77,7 +105,8 @@ fn shorter_names(header: &str) -> Vec<String> {
     all.into_iter().flatten().filter(|name| name.chars().count() > 1).collect()
 }
 
-fn add_parents(known: &mut Phrases<(Sense, Cost)>, table: &Table) {
+fn parents(table: &Table) -> Known {
+    let mut known = Known::default();
     let wording = &table.vocabulary.wording;
     for (parent, name) in table.parent_names() {
         let place = Sense::Places(vec![Place::Parent(parent.to_owned())]);
@@ -87,6 +116,7 @@ fn add_parents(known: &mut Phrases<(Sense, Cost)>, table: &Table) {
             .filter(|stem| stem.chars().count() > 1)
             .for_each(|stem| known.add_name(stem, (place.clone(), Cost::Declared)));
     }
+    known
 }
 
 fn entities(tokens: &[Token], table: &Table) -> Vec<Candidate> {

@@ -114,12 +114,14 @@ fn packed(parts: Vec<Part>) -> Result<Vec<u8>> {
     for (name, bytes) in parts {
         // With no time of writing, the same report gives the same bytes.
         let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
-        let method = if name.ends_with(".xlsx") || bytes.len() < 2000 {
-            zip::CompressionMethod::Stored
+        let options = if name.ends_with(".xlsx") || bytes.len() < 2000 {
+            options.compression_method(zip::CompressionMethod::Stored)
         } else {
-            zip::CompressionMethod::Deflated
+            options
+                .compression_method(zip::CompressionMethod::Deflated)
+                .compression_level(Some(crate::ZIP_LEVEL.into()))
         };
-        archive.start_file(name, options.compression_method(method)).map_err(failed)?;
+        archive.start_file(name, options).map_err(failed)?;
         archive.write_all(&bytes).map_err(failed)?;
     }
     Ok(archive.finish().map_err(failed)?.into_inner())

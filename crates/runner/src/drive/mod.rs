@@ -91,6 +91,13 @@ pub fn start(engine: &Engine, request: Request, runs: Option<&Runs>) -> Result<D
     let drive = std::thread::scope(|scope| {
         // If this fails so will the commit, with the cause.
         ahead.inspect(|runs| _ = scope.spawn(|| runs.create()?.prepare(&large)));
+        // Small tables leave a core idle, and their words are wanted as soon as they are read.
+        if large.is_empty() && !request.tables().is_empty() {
+            scope.spawn(|| {
+                lockgate_question::direct::get_ready(engine.catalog().vocabulary());
+                lockgate_claims::get_ready(engine.catalog().vocabulary());
+            });
+        }
         Drive::begin(&Intake::new(engine), request, runs, run_id::random(), Files::All)
     });
     // A request that is refused leaves nothing behind.

@@ -41,11 +41,7 @@ pub fn facts_in(value: &Value, depth: usize) -> Vec<Fact> {
     if let Some(facts) = value.get("facts").and_then(|facts| facts.items()) {
         return facts.iter().filter_map(|fact| fact.parse().ok()).collect();
     }
-    parts(value).into_iter().filter(|_| depth < DEEPEST).flat_map(|part| facts_in(&part, depth + 1)).collect()
-}
-
-pub fn parts(value: &Value) -> Vec<Value> {
-    value.items().or_else(|| Some(value.fields()?.into_values().collect())).unwrap_or_default()
+    value.parts().take_while(|_| depth < DEEPEST).flat_map(|part| facts_in(&part, depth + 1)).collect()
 }
 
 impl Citable {

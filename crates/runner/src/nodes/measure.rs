@@ -1,11 +1,13 @@
 //! A typed request for figures, as a step. Its table can be shaped further, as a query's is.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
 use lockgate_core::gate::GateVerdict;
 use lockgate_core::period::Period;
 use lockgate_core::{Node, Result, State, Text, Value, text};
 use lockgate_data::{Figures, Measure, Panel, Request};
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
 use super::quality_gate::{self, Checked};
@@ -72,13 +74,13 @@ fn measure(mut state: State) -> Result<State> {
     let absent = figures.absent.iter().map(in_language).collect();
     let (period, base_period) = (figures.period, figures.base_period);
     let frame = figures.into_table(&request, vocabulary, language);
-    let table = query::shaped(frame, &others, about_measures(), base_period, &mut state)?;
+    let table = query::shaped(frame, &others, ABOUT_MEASURES.clone(), base_period, &mut state)?;
     Ok(state.write(Measured { table, period, base_period, absent }))
 }
 
 fn request_of(state: &State) -> Result<Request> {
-    let schema = schemars::schema_for!(Request);
-    let names = schema.get("properties").and_then(|all| all.as_object()).into_iter().flat_map(|all| all.keys());
+    static SCHEMA: LazyLock<Schema> = LazyLock::new(|| schemars::schema_for!(Request));
+    let names = SCHEMA.get("properties").and_then(|all| all.as_object()).into_iter().flat_map(|all| all.keys());
     // An optional input that was not given leaves the default.
     names.map(|name| (name, state.argument(name))).filter(|(_, value)| !value.is_none()).collect::<Value>().parse()
 }
@@ -131,6 +133,8 @@ fn tell(figures: &Figures, request: &Request, panel: &Panel, state: &mut State) 
         own.into_iter().for_each(|notice| state.disclose(notice, true));
     }
 }
+
+static ABOUT_MEASURES: LazyLock<IndexMap<String, About>> = LazyLock::new(about_measures);
 
 /// What the numbers in the measures' columns are facts about.
 fn about_measures() -> IndexMap<String, About> {

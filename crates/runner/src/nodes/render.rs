@@ -10,7 +10,7 @@ use lockgate_report::workbook;
 use lockgate_report::{File, Report, markdown};
 use schemars::JsonSchema;
 
-use crate::nodes::fact_check::{facts_in, parts};
+use crate::nodes::fact_check::facts_in;
 use crate::store::portable::{file_name, folder_of_step};
 use crate::store::run_folder::RunFolder;
 
@@ -106,7 +106,7 @@ fn titled_tables(value: &Value, depth: usize) -> Vec<Table> {
             .map(|(name, table)| Table { title: name.into(), ..table })
             .into_iter()
             .collect(),
-        (_, None) if depth < 3 => parts(value).iter().flat_map(|part| titled_tables(part, depth + 1)).collect(),
+        (_, None) if depth < 3 => value.parts().flat_map(|part| titled_tables(&part, depth + 1)).collect(),
         _ => Vec::new(),
     }
 }

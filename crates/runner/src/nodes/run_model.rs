@@ -12,6 +12,7 @@ use lockgate_core::{Error, Fact, Language, Node, Result, State, Text, Value, Val
 use lockgate_stats::{Cell, Figure, Fit, Request, Selection};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Number;
 
 use super::load_dataset::Dataset;
 use super::quality_gate::{self, Checked, DroppedRows};
@@ -228,7 +229,10 @@ impl ModelResult {
 
         let mut fields: Values = fit.fields.iter().map(|(name, value)| (name.clone(), Value::of(value))).collect();
         for (name, figures) in &fit.by_entity {
-            let by_code = figures.iter().map(|(entity, figure)| (&*sample.codes[*entity], Value::of(figure)));
+            let value = |figure: &Number| figure.as_i64().map(Value::from).or_else(|| figure.as_f64().map(Value::from));
+            let by_code = figures
+                .iter()
+                .map(|(entity, figure)| (&*sample.codes[*entity], figure.as_ref().and_then(value).unwrap_or_default()));
             fields.insert(name.clone(), Value::long_map(by_code));
         }
 

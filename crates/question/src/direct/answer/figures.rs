@@ -208,8 +208,8 @@ impl Reckoner<'_> {
             from_levels: ask.prices == Prices::Nominal || !matches!(ask.measure, Measure::Growth | Measure::MeanGrowth),
             ..Request::default()
         };
-        let all: Vec<usize> = (0..panel.rows.len()).collect();
-        let mut figures = lockgate_data::measure(&request, panel, &all, table.vocabulary)?;
+
+        let mut figures = lockgate_data::measure(&request, panel, &Default::default(), table.vocabulary)?;
         if let Some(absent) = figures.absent.pop() {
             let is_only_here = rows == Rows::Sums
                 && table.column(&quantity.metric).is_some()

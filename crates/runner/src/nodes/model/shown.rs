@@ -113,6 +113,9 @@ impl Labels<'_> {
         let known: std::collections::HashSet<u64> = known.iter().map(|fact| fact.value.to_bits()).collect();
         let fact = |row: &[Cell], at: usize| {
             let (Cell::Number(value) | Cell::Probability(Some(value))) = row[at] else { return None };
+            if !value.is_finite() || known.contains(&value.to_bits()) {
+                return None;
+            }
             let subject = self.cell(&row[0]);
             let heading = self.cell(table.columns.get(at)?);
             let mut fact = Fact::new(
@@ -123,7 +126,7 @@ impl Labels<'_> {
             fact.entity = matches!(row[0], Cell::Entity(_)).then_some(subject);
             fact.period = Value::of(if let Cell::Period(index) = row[0] { self.period(index) } else { None });
             fact.step = Some(step.to_owned());
-            (value.is_finite() && !known.contains(&value.to_bits())).then_some(fact)
+            Some(fact)
         };
         table.rows.iter().flat_map(|row| (0..row.len()).filter_map(|at| fact(row, at))).collect()
     }

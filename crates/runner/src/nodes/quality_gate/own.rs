@@ -6,7 +6,7 @@ use lockgate_core::gate::{AbsentCell, Contract, GateVerdict, ROW_COUNT};
 use lockgate_core::period::{Frequency, Period};
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Catalog, Language, Result, State, Text, text};
-use lockgate_data::{Column, Panel};
+use lockgate_data::{Column, Counted, Panel};
 
 use super::{Checked, DroppedRows, Parameters, absent_period};
 use crate::nodes::model::{METRIC_COUNT, PERIOD_COUNT, PERIODS_EACH, periods_each};
@@ -17,24 +17,17 @@ const MOST_NAMED: usize = 8;
 
 impl Checked {
     /// Those with every required metric, and the level or the published growth of at least one of the others.
-    pub fn usable_rows(&self, panel: &Panel, vocabulary: &Vocabulary) -> Result<Vec<usize>> {
+    pub fn usable_rows(&self, panel: &Panel, vocabulary: &Vocabulary) -> Result<Counted> {
         if panel.rows.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Counted::default());
         }
-        let needed = self.required_metrics.iter().map(|name| panel.column(name, vocabulary)?.values());
-        let needed: Vec<&[f64]> = needed.collect::<Result<_>>()?;
-        let mut wanted: Vec<&[f64]> = Vec::new();
+        let needed = self.required_metrics.iter().map(|name| panel.column(name, vocabulary));
+        let needed: Vec<_> = needed.collect::<Result<_>>()?;
+        let mut wanted = Vec::new();
         for name in &self.metrics {
-            for column in panel.level_or_growth(name, vocabulary)?.1 {
-                wanted.push(column.values()?);
-            }
+            wanted.extend(panel.level_or_growth(name, vocabulary)?.1);
         }
-        let is_usable = |&row: &usize| {
-            needed.iter().all(|values| values[row].is_finite()) && wanted.iter().any(|values| values[row].is_finite())
-        };
-        let mut rows: Vec<usize> = (0..panel.rows.len()).collect();
-        rows.retain(is_usable);
-        Ok(rows)
+        panel.counted(&needed, &wanted)
     }
 }
 
@@ -53,7 +46,8 @@ pub fn verdict(
         checked.required_metrics.iter().filter(|name| panel.column(name, vocabulary).is_err()).cloned().collect();
     let metrics = wanted_metrics(parameters, panel, vocabulary);
     checked.metrics = metrics.clone();
-    let usable = if lacking.is_empty() { checked.usable_rows(panel, vocabulary)? } else { Vec::new() };
+    let usable =
+        if lacking.is_empty() { checked.usable_rows(panel, vocabulary)?.rows_of(panel).collect() } else { Vec::new() };
     checked.metrics.retain(|name| {
         let columns = panel.level_or_growth(name, vocabulary).map(|(_, columns)| columns).unwrap_or_default();
         columns.iter().any(|column| usable.iter().any(|&row| column.has_value(row)))

@@ -13,7 +13,7 @@ use serde::Deserialize;
 const OF_A_METRIC: [&str; 3] = ["metric", "label", "unit"];
 
 /// Each is a value, or the name of the column that has it. Empty text is none.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct About {
     entity: Value,

@@ -12,7 +12,7 @@ use lockgate_core::shown::ROW_UNIT;
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::suggest::suggestion;
 use lockgate_core::{Error, Fact, Language, Node, Result, State, Text, Value, Values, text};
-use lockgate_data::{Bindings, Frame, Kind, Operation, Panel, Records, Series};
+use lockgate_data::{Bindings, Counted, Frame, Kind, Operation, Panel, Records, Series};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -92,7 +92,7 @@ struct Column {
 /// What a frame borrows from.
 pub enum Source {
     /// With the rows that a gate counted.
-    Panel(Arc<Panel>, Option<Vec<usize>>),
+    Panel(Arc<Panel>, Counted),
     Records(Arc<Records>),
     Rows(Value),
 }
@@ -106,11 +106,11 @@ impl Source {
         if let Some(records) = load_table::records(&value, state) {
             return records.map(Source::Records);
         } else if let Some(dataset) = Dataset::of(&value) {
-            return Ok(Source::Panel(dataset?.panel(state)?, None));
+            return Ok(Source::Panel(dataset?.panel(state)?, Counted::default()));
         } else if value.as_handle(inspect_dataset::NAME).is_some() {
             state.data();
             let panel = state.service::<Tables>()?.as_read(state.catalog().vocabulary())?;
-            return Ok(Source::Panel(Arc::new(panel.regardless()), None));
+            return Ok(Source::Panel(Arc::new(panel.regardless()), Counted::default()));
         }
         let Ok((_, checked)) = quality_gate::checked(&value) else {
             let listed = value.items().map(|rows| {
@@ -131,7 +131,7 @@ impl Source {
         }
         let panel = checked.data.panel(state)?;
         let rows = checked.usable_rows(&panel, state.catalog().vocabulary())?;
-        Ok(Source::Panel(panel, Some(rows)))
+        Ok(Source::Panel(panel, rows))
     }
 
     /// `named` are the words of the step, some of which may name metrics that are computed only then.
@@ -143,7 +143,7 @@ impl Source {
                     panel,
                     vocabulary,
                 );
-                Ok(rows.as_ref().map_or(whole.clone(), |rows| whole.only(rows.iter().copied())))
+                Ok(if rows.is_all() { whole } else { whole.only(rows.rows_of(panel)) })
             }
             Source::Records(records) => Ok(records.frame()),
             Source::Rows(value) => Frame::of_value(value, vocabulary).map_err(Error::step),
