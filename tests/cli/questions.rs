@@ -97,6 +97,17 @@ fn a_county_that_the_data_lacks_is_never_taken_for_another_or_for_all() {
         "青岚县和昆山比怎么样",
         "昆山和青岚县的GDP",
         "Salt Qinglan County GDP",
+        "monitoring report atlantis",
+        "give me a monitoring report on atlantis please",
+        "Kunshan monitoring report",
+        "I need the economic overview, kunshan, 2023",
+        "write a monitoring report covering kunshan",
+        "monitoring report for the coastal belt",
+        "run the risk warning on kunshan and tell me",
+        "rank the counties of jiangsu by a composite score of gdp and income",
+        "做一份运行监测报告，昆山",
+        "经济运行情况 西双版纳",
+        "帮我看看乌鲁木齐那边的经济运行情况",
     ] {
         let run = desk.json(&format!("run '{question}'"));
         assert_eq!(
@@ -106,6 +117,19 @@ fn a_county_that_the_data_lacks_is_never_taken_for_another_or_for_all() {
         );
     }
     has(text(&desk.json("run 青兰县的GDP")["reasons"][0]), "最接近的是 990101 (青岚县)");
+}
+
+#[test]
+fn words_that_describe_the_report_are_taken_for_no_county() {
+    let desk = Desk::new();
+    for question in [
+        "please write a short monitoring report for the mayor",
+        "Give me a brisk, candid summary of the main indicators.",
+        "which counties are at risk of debt trouble",
+        "写一份经济运行分析给领导汇报",
+    ] {
+        assert_eq!(desk.json(&format!("run '{question}'"))["status"], "succeeded", "{question}");
+    }
 }
 
 #[test]

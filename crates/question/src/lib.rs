@@ -4,6 +4,7 @@ mod apart;
 mod assign;
 pub mod direct;
 mod handover;
+mod lone_words;
 mod mentions;
 mod model_words;
 mod names;
@@ -96,6 +97,9 @@ impl Question<'_> {
 pub fn fill_inputs(catalog: &Catalog, job: &mut Job, named: Option<(&Panel, &Names)>, this_year: i64) -> Result<()> {
     if let Some(input) = figures_input(catalog, &job.route.workflow_id) {
         handover::fill_figures(input, catalog, job, named, this_year);
+        return Ok(());
+    }
+    if job.question.trim().is_empty() {
         return Ok(());
     }
     handover::ask_which_is_meant(catalog, job);

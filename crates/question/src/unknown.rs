@@ -15,7 +15,7 @@ use super::wording::Wording;
 use super::words::WORDS;
 use super::{Meaning, Mention, Question};
 
-const LONGEST_NAME: usize = 6;
+pub const LONGEST_NAME: usize = 6;
 
 /// Adds a mention for each unknown name, in place of any known name that is only a part of it.
 pub fn mark(question: &Question, wording: &Wording, panel: &Panel, mentions: &mut Apart) {
@@ -30,6 +30,8 @@ pub fn mark(question: &Question, wording: &Wording, panel: &Panel, mentions: &mu
     names.extend(search.stretches().into_iter().filter(|words| search.is_placed_like_a_name(words)));
     if names.is_empty() && !search.names_an_entity {
         names.extend((1..question.tokens.len()).filter_map(|at| search.before_topic(at)));
+        // The report would be about all of them, so whatever could be a name is taken for one.
+        names.extend(search.stretches().into_iter().filter_map(|words| search.standing_alone(words)));
     }
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));
     for tokens in names {
@@ -201,7 +203,7 @@ impl Search<'_> {
         is_name.then_some(at..end)
     }
 
-    fn is_time(&self, at: usize) -> bool {
+    pub fn is_time(&self, at: usize) -> bool {
         self.mention_at(at)
             .is_some_and(|mention| matches!(mention.meaning, Meaning::Period(_) | Meaning::RelativePeriod { .. }))
     }

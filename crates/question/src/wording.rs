@@ -21,12 +21,18 @@ pub struct Wording {
     pub endings: Spans,
     pub prefixes: Spans,
     pub topics: Spans,
+    pub entity_nouns: Spans,
+    /// The trigger phrases of workflows.
+    pub asks: Spans,
     /// Its capitals mean something: it is neither all in capitals nor in title case.
     pub marks_names: bool,
 }
 
 /// All the words that a catalogue knows to name nothing in the data.
-struct Ordinary(Phrases<()>);
+struct Ordinary {
+    all: Phrases<()>,
+    asks: Phrases<()>,
+}
 
 impl Ordinary {
     fn of(catalog: &Catalog) -> Ordinary {
@@ -43,7 +49,12 @@ impl Ordinary {
             .chain(of_workflows)
             .chain(of_families)
             .for_each(|word| known.add(word, ()));
-        Ordinary(known)
+        let mut asks = Phrases::default();
+        catalog
+            .workflows()
+            .flat_map(|workflow| workflow.trigger_phrases.iter())
+            .for_each(|phrase| asks.add(phrase, ()));
+        Ordinary { all: known, asks }
     }
 }
 
@@ -51,7 +62,8 @@ impl Wording {
     pub fn of(question: &Question, catalog: &Catalog) -> Wording {
         let places = |phrases: Phrases<()>| phrases.spans(&question.tokens);
         let words = &catalog.vocabulary().wording;
-        let ordinary = catalog.derived(Ordinary::of).0.spans(&question.tokens);
+        let known = catalog.derived(Ordinary::of);
+        let ordinary = known.all.spans(&question.tokens);
 
         let endings = places(words.name_endings.iter().collect());
         // 青岚县域 holds 县域, and 青岚市场 holds 市场; neither ends a name there.
@@ -69,10 +81,14 @@ impl Wording {
             })
             .collect();
         let marks_names = latin.iter().copied().filter(starts_upper).count() * 2 <= latin.len();
+        let mut nouns = Phrases::default();
+        words.entity_nouns.iter().for_each(|noun| nouns.add(noun, ()));
         Wording {
             endings,
             prefixes: places(words.name_prefixes.iter().collect()),
             topics: places(words.topics.iter().collect()),
+            entity_nouns: places(nouns),
+            asks: known.asks.spans(&question.tokens),
             marks_names,
             ordinary,
         }

@@ -69,6 +69,14 @@ before_an_owner: [of, in, for]
 after_an_owner: [in, for]
 # So is the first word of a question, before these.
 after_an_opening: [in, ",", ":", "?"]
+# In a question that names no entity, so are unknown words after one of the first list, if a mark or one of either follows.
+before_a_place: [for, on, in, about, across, within, covering, regarding, concerning]
+after_a_name: [and, please, only, with, by, since, from, during, this, last, now, again]
+# So are those after an entity's noun and one of these: "the shops of …".
+before_a_whole: [of, in]
+# So are unknown words that end in one of these, or stand before one of the next.
+after_a_place: [那边, 这边, 那里, 这里, 那儿, 一带, 境内]
+regions: [belt, region, area, zone, delta, valley, basin, coast, corridor]
 
 # What a model's question can make of a metric, with the words before or after it. Those `beside` it add a second term.
 terms:
