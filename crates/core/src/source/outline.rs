@@ -64,7 +64,7 @@ pub enum Fault {
     Syntax {
         line: usize,
         column: usize,
-        detail: String,
+        detail: Text,
     },
     Reported,
 }
@@ -87,7 +87,7 @@ pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> R
         let (event, marks) = event.map_err(|error| Fault::Syntax {
             line: error.marker().line(),
             column: error.marker().col(),
-            detail: error.info().to_owned(),
+            detail: error.info().to_owned().into(),
         })?;
         let span = span_between(marks.start, marks.end);
         let (node, anchor) = match event {
@@ -170,7 +170,9 @@ fn refuse_control_characters(yaml: &str) -> Result<(), Fault> {
     let Some(at) = yaml.find(is_forbidden) else { return Ok(()) };
     let lines = yaml[..at].split('\n');
     let column = lines.clone().next_back().map_or(0, |before| before.chars().count());
-    Err(Fault::Syntax { line: lines.count(), column, detail: "control characters are not allowed".into() })
+    let detail =
+        text!("这里有一个看不见的控制字符，请删掉它", "there is an invisible control character here: delete it");
+    Err(Fault::Syntax { line: lines.count(), column, detail })
 }
 
 fn is_last_line_of(block: &str, yaml: &str) -> bool {

@@ -11,7 +11,7 @@ use super::outline::{Children, Fault, Outline, outline};
 use super::{At, SourceFile, Templates, conform, slips};
 use crate::check::{SYNTAX, WRONG_VALUE};
 use crate::diagnostic::Diagnostics;
-use crate::{exact, text};
+use crate::{Text, exact, text};
 
 /// Reads `yaml`, which is `file` or its front matter, reporting every mistake that `schema` reveals.
 pub fn read_spec<T: DeserializeOwned>(
@@ -59,7 +59,7 @@ fn parse(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> Option<
         }
         Err(Fault::Syntax { line, column, detail }) => {
             if !slips::behind_syntax_error(file, yaml, line, found) {
-                let message = text!("这不是有效的 YAML：{detail}", "this is not valid YAML: {detail}");
+                let message = text!("这不是有效的 YAML：{}", "this is not valid YAML: {}", detail);
                 let help = text!(
                     "检查这一行和上一行的缩进、引号和括号；同一层的键要左对齐。",
                     "Check the indentation, quotes and brackets on this line and the one above. Keys of one level must line up."
@@ -79,11 +79,7 @@ pub fn is_valid(line: &str) -> bool {
 }
 
 fn to_json(node: &Outline) -> Result<Json, Fault> {
-    let fault = |node: &Outline, detail: &str| Fault::Syntax {
-        line: node.span.line,
-        column: node.span.column,
-        detail: detail.to_owned(),
-    };
+    let fault = |node: &Outline, detail: Text| Fault::Syntax { line: node.span.line, column: node.span.column, detail };
     let entries = match &node.children {
         Children::None => return Ok(Json::Null),
         Children::Scalar(text) => {
@@ -99,7 +95,7 @@ fn to_json(node: &Outline) -> Result<Json, Fault> {
             other => other.to_string(),
         };
         if map.insert(name, to_json(value)?).is_some() {
-            return Err(fault(key, "this key is the same as an earlier one"));
+            return Err(fault(key, text!("这个键与前面的一个相同", "this key is the same as an earlier one")));
         }
     }
     let merged = match map.swap_remove("<<") {
@@ -108,7 +104,10 @@ fn to_json(node: &Outline) -> Result<Json, Fault> {
     };
     for other in merged {
         let Json::Object(other) = other else {
-            return Err(fault(&entries["<<"].0, "`<<` takes a map, or a list of maps"));
+            return Err(fault(
+                &entries["<<"].0,
+                text!("`<<` 的值应是映射，或映射的列表", "`<<` takes a map, or a list of maps"),
+            ));
         };
         other.into_iter().for_each(|(name, value)| _ = map.entry(name).or_insert(value));
     }
