@@ -121,7 +121,7 @@ pub fn outline(file: &Arc<SourceFile>, yaml: &str, found: &mut Diagnostics) -> R
                     return Err(Fault::Syntax {
                         line: span.line,
                         column: span.column,
-                        detail: "an alias inside its own anchor".into(),
+                        detail: text!("别名写在了它自己的锚点里", "an alias inside its own anchor"),
                     });
                 }
             },
