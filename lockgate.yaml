@@ -23,8 +23,12 @@ inputs:
   base_period:
     type: period
     label: {zh: 基期, en: the year that growth is measured from}
-    cues: ["{}到", "{}至", "{}以来", "比{}", "较{}", "与{}相比", "和{}相比", "跟{}比", "from {} to", "between {} and",
+    cues: ["{}到", "{}至", "{}-", "{}以来", "比{}", "较{}", "与{}相比", "和{}相比", "跟{}比", "from {} to", "between {} and",
            "since {}", "compared with {}", "compared to {}", "against {}", "versus {}", "vs {}", "than {}", "than in {}"]
+  checked_since:
+    type: period
+    label: {zh: 起始年份, en: the first year}
+    cues: ["{}到", "{}至", "{}-", "{}以来", "{}以后", "from {}", "between {} and", "since {}"]
   against:
     type: text
     label: {zh: 同比还是环比, en: whether growth is on the year or on the span before}
@@ -37,6 +41,11 @@ inputs:
     type: metrics
     label: {zh: 指标, en: the metrics}
     default: "*"
+    from_question: true
+  # Unlike `metrics` it has no default, which would refuse a table with a cell that cannot be read.
+  checked_metrics:
+    type: metrics
+    label: {zh: 要检查的指标, en: the metrics to check}
     from_question: true
   figures_asked:
     type: figures

@@ -178,7 +178,7 @@ general_monitoring:
   report:
     title: "Economic monitoring: {county}"
     dated_title: "Economic monitoring: {county}, {period}"
-    signer: "Signed by: {name}"
+    signer: "Signatory: {name}"
     indicators: Indicators
     method: Data and method
     growth_gap: Growth above {region} (points)
@@ -710,7 +710,7 @@ data_governance:
   description: >-
     Finds gaps, duplicates, jumps, unit slips and sums that do not add up, each with its cell. It changes nothing.
   prompt: "Say whether this table is fit to use, and what to put right first, for someone who asked: {question}"
-  no_rows: the table has no rows
+  no_rows: the table has no rows, or none for the county and the period asked about
   no_cell: no such cell
   fault: Fault
   off_by: Off by
@@ -771,6 +771,8 @@ data_governance:
       other: "{count} wrong sums"
   finding:
     size: The table has {counties} counties and {metrics} metrics, in {rows} rows.
+    part: "Only this part of the table was checked: {part}."
+    all_repeats: Repeated rows are counted over the whole table.
     faults: It has {faults}.
     clean: No gaps, duplicates, jumps, unit slips or wrong sums were found.
     conflicts: Conflicting and unreadable cells stop any analysis that uses them, so put those right first.
@@ -1028,6 +1030,7 @@ data_question:
     from_levels: The growth is computed from the levels.
     summed: "The table has no own row for {about}, so the figures are sums over counties."
     lacking: "Left out for want of a figure: {about}."
+    together: Together they make up {about}.
     model: A language model read the question, and code computed the figures.
   words:
     per_head: "{metric} per head"

@@ -628,7 +628,7 @@ data_governance:
   name: 数据治理
   description: 查找缺失、重复、突变、单位错误和加总不符，并指出所在的单元格。不改动数据。
   prompt: 请向提出这个问题的人说明这张表能否使用，以及应先改正什么：{question}
-  no_rows: 表里没有数据行
+  no_rows: 表里没有数据行，或没有所问的县和时期的数据行
   no_cell: 没有这一格
   fault: 问题
   off_by: 偏差
@@ -677,6 +677,8 @@ data_governance:
     sum: "{count} 处加总不符"
   finding:
     size: 表里有 {counties} 个县、{metrics} 项指标，共 {rows} 行。
+    part: 只检查了表里的这一部分：{part}。
+    all_repeats: 重复的行按整张表计数。
     faults: 发现 {faults}。
     clean: 没有发现缺失值、重复记录、突变、单位错误或加总不符。
     conflicts: 冲突和无法读取的单元格会使用到它们的分析停止，应最先处理。
@@ -914,6 +916,7 @@ data_question:
     from_levels: 增速由绝对数算得。
     summed: 表中没有{about}自己的一行，其数字是所辖各县之和。
     lacking: 因缺少数字而未计入：{about}。
+    together: 合计占 {about}。
     model: 问题由语言模型解读，数字由程序计算。
   words:
     per_head: 人均{metric}

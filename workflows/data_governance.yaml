@@ -10,12 +10,15 @@ trigger_phrases: [
   completeness, typo, add up, sanity check, 填错, 数据准不准, 数据靠不靠谱, 脏数据,
   mistakes in, errors in, trust the data]
 ignore_phrases: [同口径, 可比口径, 全口径]
-understands: []
-optional_inputs: [word_styles]
+understands: [近几年, recent years]
+optional_inputs: [county_code, period, checked_since, checked_metrics, word_styles]
 roles: [data_analyst]
 outputs: [finding, governance_report_path, governance_result_path]
 steps:
-  - {id: found, node: inspect_dataset}
+  - id: found
+    node: inspect_dataset
+    with: {entity: "{{ input.county_code }}", period: "{{ input.period }}", since: "{{ input.checked_since }}",
+           metrics: "{{ input.checked_metrics }}"}
   - id: readable
     node: gate
     with:
@@ -34,10 +37,8 @@ steps:
 
   - id: gaps
     node: query
-    with:
-      from: "{{ found.gaps }}"
-      values: {no_row: "{{ say('data_governance.no_cell') }}"}
-      operations: [{derive: {place: "first_of(cell, no_row)"}}, {select: [name, period, label, place]}]
+    with: {from: "{{ found.gaps }}", values: {no_row: "{{ say('data_governance.no_cell') }}"},
+           operations: [{derive: {place: "first_of(cell, no_row)"}}, {select: [name, period, label, place]}]}
 
   - {id: unreadable, node: query, with: {from: "{{ found.problems }}", operations: [{select: [code, message]}]}}
   - id: set_aside
@@ -54,11 +55,12 @@ steps:
         jump_times: "{{ setting('jump_times') }}"
         slip_own: "{{ setting('slip_own') }}"
         slip_all: "{{ setting('slip_all') }}"
+        <<: &part {focus: "{{ input.county_code }}", earliest: "{{ found.periods | first | default(none) }}",
+                   latest: "{{ found.periods | last | default(none) }}"}
       operations:
         - stack: [listed]
         # Ratios mean nothing for a balance, a logarithm or a flag.
-        - filter: count(value <= 0) <= count(value) / 20 and value is not none
-          by: [metric]
+        - {filter: count(value <= 0) <= count(value) / 20 and value is not none, by: [metric]}
         - derive:
             median: median(value)
             is_off: count() > 2 and max(value / median, median / value) >= slip_own
@@ -74,6 +76,7 @@ steps:
         - derive: {is_jump: not is_return and excess > jump_points and excess > jump_times * median(excess)}
           by: [metric]
         - filter: is_slip or first_of(is_jump, false)
+        - filter: &in_part first_of(county_code == focus, true) and first_of(earliest <= period <= latest, true)
         - derive: {kind: '"slip" if is_slip else "jump"', place: cell(value)}
         - sort: [-is_slip, -excess]
         - select: [kind, county_name, period, metric, label, unit, value, median, growth, place, is_slip]
@@ -83,13 +86,18 @@ steps:
     node: query
     with:
       from: "{{ found }}"
-      values: {tolerance: "{{ setting('sum_tolerance') }}"}
+      values:
+        tolerance: "{{ setting('sum_tolerance') }}"
+        <<: *part
+        of_sectors: "{{ found.metrics | selectattr('id', 'in', ['gdp'] + setting('sectors')) | list | length > 0 }}"
+        of_taxes: "{{ found.metrics | selectattr('id', 'in', ['tax_revenue', 'fiscal_revenue']) | list | length > 0 }}"
       operations:
+        - filter: *in_part
         # Each is by how much the parts exceed, or miss, their whole.
         - derive:
             parts: optional(primary_output) + optional(secondary_output) + optional(tertiary_output)
-            sectors: convert(parts / optional(gdp) - 1, "%")
-            taxes: convert(max(optional(tax_revenue) / optional(fiscal_revenue) - 1, 0), "%")
+            sectors: convert(parts / optional(gdp) - 1, "%") if of_sectors
+            taxes: convert(max(optional(tax_revenue) / optional(fiscal_revenue) - 1, 0), "%") if of_taxes
         - stack: [sectors, taxes]
         - filter: first_of(abs(plain(value)) > tolerance, false)
         - derive: {place: cell(value)}

@@ -102,6 +102,35 @@ fn each_fault_of_a_table_is_found_with_its_cell() {
 }
 
 #[test]
+fn a_check_of_one_county_year_or_metric_tells_only_of_that() {
+    let mut rows: Vec<Vec<String>> =
+        first_counties(6).lines().map(|line| line.split(',').map(str::to_owned).collect()).collect();
+    // Qinglan has a gap in 2011 and no number for its GDP of 2012. The next county has a slip and a wrong sum.
+    rows[3][6] = String::new();
+    rows[4][4] = "12a".into();
+    rows[20][5] += "e4";
+    rows[22][9] = (rows[22][9].parse::<f64>().unwrap() + 9000.0).to_string();
+    let desk = Desk::new();
+    desk.write("t.csv", rows.iter().map(|row| row.join(",") + "\n").collect::<String>());
+    let counts = |question: &str| {
+        let found = figures(&desk, &format!("data_governance '{question}' --data t.csv"), "governance");
+        ["row", "gap", "problem", "slip", "sum"].map(|kind| found["counts"][format!("{kind}_count")].as_u64().unwrap())
+    };
+    assert_eq!(counts("数据有没有问题"), [90, 2, 1, 1, 1]);
+    assert_eq!(counts("青岚县数据有没有问题"), [15, 2, 1, 0, 0]);
+    assert_eq!(counts("check the data of Qinglan County in 2011"), [1, 1, 0, 0, 0]);
+    assert_eq!(counts("检查数据，2013年到2015年的"), [18, 0, 0, 1, 1]);
+    assert_eq!(counts("check the data for errors, 2013-2015"), [18, 0, 0, 1, 1]);
+    assert_eq!(counts("Does GDP have missing values?"), [90, 1, 1, 0, 1]);
+
+    let finding = |question: &str| desk.json(&format!("run '{question}' --data t.csv"))["outputs"]["finding"].clone();
+    has(text(&finding("check the data of Qinglan County in 2011")), "was checked: Qinglan County, 2011.");
+    for question in ["data quality check for kunshan", "昆山市的数据质量怎么样", "check the data for 1999"] {
+        assert_eq!(desk.json(&format!("run '{question}' --data t.csv"))["status"], "needs_data", "{question}");
+    }
+}
+
+#[test]
 fn projects_are_appraised_and_an_unscreened_one_does_not_pass() {
     let desk = Desk::new();
     desk.write("p.csv", "项目名称,总投资（亿元）,年净现金流,运营年限,行业,用地,年税收,年能耗\n冷链,1,2000,10,物流,40,500,100\n电镀园,1,5000,10,电镀,40,500,100\n酒店,1,2000,10,旅游,,,\n亏损,1,500,10,物流,40,500,100\n");

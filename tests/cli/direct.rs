@@ -86,6 +86,7 @@ fn what_would_be_the_answer_to_another_question_is_declined_with_what_the_data_h
         assert_eq!(run["status"], "needs_data", "{question}");
         has(&run["reasons"].to_string(), named);
     }
+    assert!(!ask(&desk, "连续三年人口下降的县")["reasons"].to_string().contains("这个县"));
     has(&ask(&desk, "对GDP位次做异常检测")["reasons"].to_string(), "“位次”");
     has(&ask(&desk, "柳溪县的风险和对策")["reasons"].to_string(), "--workflow risk_warning");
 }
@@ -101,6 +102,74 @@ fn a_follow_up_keeps_the_data_and_changes_one_part() {
         assert_eq!(values(&run), [wanted], "{question}");
     }
     assert_eq!(desk.json(&format!("replay {}", text(&run["run_id"])))["same"], true);
+}
+
+fn follow(desk: &Desk, earlier: &Json, question: &str) -> Json {
+    desk.json(&format!("run '{question}' --follows {}", text(&earlier["run_id"])))
+}
+
+#[test]
+fn a_follow_up_to_a_report_keeps_its_workflow_place_and_period() {
+    let desk = Desk::new();
+    for (first, then, asked) in [
+        ("'How did Qinglan County do in 2020?'", "and Jilan?", "How did Jilan do in 2020?"),
+        ("'How did Qinglan County do in 2020?'", "And last year?", "How did Qinglan County do in 2019?"),
+        ("青岚县2022年经济运行情况", "2021年呢", "青岚县2021年经济运行情况"),
+        ("青岚县有什么财政隐患？", "那霁岚县2019年呢", "霁岚县有什么财政隐患，2019年？"),
+    ] {
+        let earlier = desk.json(&format!("run {first}"));
+        let (run, anew) = (follow(&desk, &earlier, then), desk.json(&format!("run '{asked}'")));
+        assert_eq!((text(&run["question"]), text(&run["status"])), (asked, "succeeded"));
+        assert_eq!(run["workflow_id"], earlier["workflow_id"]);
+        assert_eq!(run["outputs"]["finding"], anew["outputs"]["finding"]);
+    }
+
+    let unknown = follow(&desk, &desk.json("run 各县的财政风险"), "and Atlantis?");
+    assert_eq!(follow(&desk, &unknown, "and Jilan?")["status"], "needs_data");
+
+    let given = desk.json("run --workflow risk_warning --input county_code=青岚县 --input period=2020");
+    let finding = follow(&desk, &given, "霁岚县呢")["outputs"]["finding"].to_string();
+    assert!(finding.contains("霁岚县") && finding.contains("2020") && !finding.contains("青岚县"), "{finding}");
+}
+
+#[test]
+fn a_figure_after_a_report_is_of_its_place_and_period() {
+    let desk = desk();
+    let report = ask(&desk, "柳溪县2022年经济运行情况");
+    assert_eq!(values(&follow(&desk, &report, "税收呢")), [3000.0]);
+    assert_eq!(values(&follow(&desk, &report, "2023年哪个县GDP最高")), [220.0]);
+    assert_eq!(follow(&desk, &report, "石桥县2023年怎么样")["workflow_id"], "general_monitoring");
+}
+
+#[test]
+fn a_follow_up_to_a_declined_question_does_not_become_a_report() {
+    let desk = desk();
+    let declined = ask(&desk, "柳溪县2022年旅游收入是多少");
+    let again = follow(&desk, &declined, "那石桥县呢");
+    assert_eq!((text(&again["question"]), text(&again["status"])), ("石桥县2022年旅游收入是多少", "needs_data"));
+    assert_eq!(values(&follow(&desk, &declined, "GDP呢")), [200.0]);
+    assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县2031年GDP是多少"), "2022年呢")), [200.0]);
+}
+
+#[test]
+fn shares_of_several_are_also_given_together() {
+    let run = ask(&desk(), "'What share of total GDP did the top 2 counties have in 2023?'");
+    assert_eq!(values(&run), [36.67, 33.33]);
+    has(text(&run["outputs"]["finding"]), "Together they make up 70");
+}
+
+#[test]
+fn a_balance_changes_from_month_to_month_among_running_totals() {
+    let desk = Desk::new();
+    desk.write(
+        "t.csv",
+        "县,时期,政府债务余额(万元),税收收入(万元)\n柳溪县,2024年1-9月,300,90\n柳溪县,2024年1-10月,330,100\n",
+    );
+    for question in ["柳溪县10月政府债务余额比上月增加多少", "柳溪县10月末政府债务余额比9月末增加多少"]
+    {
+        assert_eq!(values(&ask(&desk, question)), [30.0], "{question}");
+    }
+    assert_eq!(ask(&desk, "柳溪县10月税收比上月增加多少")["status"], "needs_data");
 }
 
 #[test]

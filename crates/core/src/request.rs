@@ -133,6 +133,17 @@ impl Request {
         self
     }
 
+    /// It asks an earlier job's question in these words, with that job's tables and all its inputs but the `changed` ones.
+    pub fn asking_again(self, earlier: crate::job::Job, question: String, changed: &[&str]) -> Request {
+        let mut again = Request { question, ..earlier.request() };
+        again.asked.inputs.retain(|name, _| !changed.contains(&name.as_str()));
+        again.asked.language = self.asked.language.or(Language::of(&self.question)).or(Some(earlier.language));
+        again.asked.by.clone_from(&self.asked.by);
+        again.attached = earlier.files;
+        again.attached.retain(|key, _| again.asked.inputs.contains_key(input_of(key)));
+        again.amended(self)
+    }
+
     /// As changes to a run, its data says all about how tables are read: a setting that it lacks is cleared.
     pub fn replacing_reading(self) -> Request {
         Request { replaces_reading: true, ..self }
@@ -140,6 +151,11 @@ impl Request {
 
     pub fn tables(&self) -> &[DataFile] {
         &self.data.files
+    }
+
+    /// Its question, unless it names a workflow too.
+    pub fn lone_question(&self) -> Option<&str> {
+        self.asked.workflow_id.is_none().then_some(&self.question)
     }
 
     /// Whether it gives this input, if only as `none`, or takes it back.

@@ -262,7 +262,17 @@ impl Reading<'_> {
             let Some(place) = nearest.filter(|place| index > 0 || is_near(place.end, limit)) else { return false };
             limit = place.start;
         }
-        is_blank(after) || self.places(after).starting_at(mention.tokens.end).next().is_some()
+        match after {
+            "-" => self.opens_a_range(mention),
+            _ => is_blank(after) || self.places(after).starting_at(mention.tokens.end).next().is_some(),
+        }
+    }
+
+    /// As 2015 does in 2015-2023. Such a dash is no token.
+    fn opens_a_range(&self, mention: &Mention) -> bool {
+        let rest = self.question.text[self.question.tokens[mention.tokens.end - 1].span.end..].trim_start();
+        let last = rest.strip_prefix(['-', '–', '—', '~', '～']).unwrap_or("").trim_start();
+        last.bytes().take_while(u8::is_ascii_digit).count() == 4
     }
 
     fn places(&self, piece: &str) -> Rc<Spans> {

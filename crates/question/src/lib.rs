@@ -3,6 +3,7 @@
 mod apart;
 mod assign;
 pub mod direct;
+mod following;
 mod handover;
 mod lone_words;
 mod mentions;
@@ -28,6 +29,7 @@ use lockgate_core::phrases::{self, Token};
 use lockgate_core::{Catalog, Language, Result};
 use lockgate_data::{Entity, Panel};
 
+pub use following::follow_up;
 pub use handover::{figures_input, hand_over};
 pub use names::Names;
 pub use overruled::{Overruled, overruled};

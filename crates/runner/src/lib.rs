@@ -3,6 +3,8 @@
 //! Items that are hidden from this documentation serve the front ends alone, and may change in any release.
 
 // In the order in which a run flows. A module imports only those above it.
+mod clock;
+
 mod store;
 
 mod intake;

@@ -23,13 +23,16 @@ pub fn base_of(
     period: Option<Period>,
     request: &Request,
     has_rate: bool,
+    is_a_stock: bool,
     panel: &Panel,
 ) -> Result<Option<Period>, Text> {
     let is_given = |base: &Period| {
-        panel.source_of(*base).is_some() || has_rate && period.map(|period| period.years_before(1)) == Some(*base)
+        panel.source_of(*base).is_some()
+            || is_a_stock && panel.periods.contains(&base.to_date())
+            || has_rate && period.map(|period| period.years_before(1)) == Some(*base)
     };
     if let Some(base) = request.base_period {
-        return named(base, period, is_given).map(Some);
+        return named(base, period, is_a_stock, is_given).map(Some);
     }
     let Some(period) = period else { return Ok(None) };
     if request.against == Against::SpanBefore {
@@ -44,7 +47,12 @@ pub fn base_of(
 }
 
 /// A year, beside a shorter period, means the same months of that year.
-fn named(base: Period, period: Option<Period>, is_given: impl Fn(&Period) -> bool) -> Result<Period, Text> {
+fn named(
+    base: Period,
+    period: Option<Period>,
+    is_a_stock: bool,
+    is_given: impl Fn(&Period) -> bool,
+) -> Result<Period, Text> {
     let shown = period.map_or("none".into(), |period| period.to_string());
     let not_given = || {
         text!(
@@ -58,7 +66,8 @@ fn named(base: Period, period: Option<Period>, is_given: impl Fn(&Period) -> boo
         _ => base.as_kind(period.frequency).unwrap_or(base),
     };
     let length = |period: Period| period.last_month() - period.first_month();
-    if length(own) != length(period) {
+    // A stock is read at the end of a period, however long that is.
+    if length(own) != length(period) && !is_a_stock {
         return Err(text!(
             "{base} 与 {shown} 长短不同，二者之间没有增速。请给出同样长的基期",
             "{base} and {shown} are not equally long, so there is no growth between them. Give a base of the same length"

@@ -11,7 +11,7 @@ mod table;
 use std::sync::Arc;
 
 use lockgate_core::period::Period;
-use lockgate_core::spec::{Better, Vocabulary};
+use lockgate_core::spec::{Better, OverTime, Vocabulary};
 use lockgate_core::{Language, Text, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -191,7 +191,9 @@ pub fn measure<'a>(
     let all = all_series(request, panel, vocabulary);
     let has_rates = |id: &str| panel.published(id).any(|(kind, _)| kind.gives_growth());
     let has_rate = !from_levels && all.iter().any(|(id, _)| has_rates(id));
-    let base_of = |period: Option<Period>| base::base_of(period, request, has_rate, panel);
+    let is_a_stock = |id: &str| vocabulary.metrics.get(id).is_some_and(|own| own.over_time == Some(OverTime::Stock));
+    let are_stocks = all.iter().all(|(id, _)| is_a_stock(id));
+    let base_of = |period: Option<Period>| base::base_of(period, request, has_rate, are_stocks, panel);
     let base_period = base_of(request.period)?;
     let mut figures =
         Figures { period: request.period, base_period, metrics: Vec::new(), absent: Vec::new(), panel, entities };

@@ -7,6 +7,7 @@ mod answer;
 mod ask;
 mod calendar;
 mod clauses;
+mod fragment;
 mod grammar;
 mod items;
 mod lexer;
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 
 pub use answer::{Answer, Note, Part, Row, answer};
 pub use ask::*;
+pub(crate) use fragment::{Fragment, fragment};
 pub use nouns::get_ready;
 pub use proposal::vet_proposal;
 pub use refusals::offer;
@@ -64,7 +66,7 @@ pub struct Named {
 #[derive(Clone, Default)]
 pub struct Setting {
     pub this_year: i32,
-    /// The requests of the question that this one follows.
+    /// The requests of the question that this one follows. A report leaves one with only its place and period.
     pub earlier: Vec<Ask>,
     /// What was given beside the question, and wins over it.
     pub given: Named,
@@ -122,7 +124,7 @@ pub fn read(question: &str, table: &Table, setting: &Setting, language: Language
 pub(crate) fn could_be_a_name(words: &str, table: &Table) -> bool {
     let text = lexer::normal(words);
     lexer::clause(&text, table).items.iter().all(|item| match &item.sense {
-        Sense::Metric(_) | Sense::Unit(_) => false,
+        Sense::Metric(_) | Sense::Unit(_) | Sense::Word(Word::Years) => false,
         Sense::Places(places) => places.iter().all(Place::is_entity),
         _ => true,
     })
@@ -141,7 +143,9 @@ fn wants_an_overview(clause: &Clause, setting: &Setting) -> bool {
         clause.says(&[Word::Overview, Word::Topic]) || clause.says(&[Word::General]) && !has(Item::is_metric);
     let has_a_shape = clause.says(&clauses::SHAPES) || clause.says(&[Word::Which, Word::HowMany]);
     let has_a_measure = clause.says(&clauses::MEASURES) || clause.says(&[Word::PerHead]);
-    if has_a_shape || clause.says(&[Word::Future]) || !setting.earlier.is_empty() && !clause.says(&[Word::Topic]) {
+    let is_bare = !setting.earlier.is_empty() && fragment::is_bare(clause);
+    let follows_figures = is_bare || setting.earlier.iter().any(|ask| !ask.quantities.is_empty());
+    if has_a_shape || clause.says(&[Word::Future]) || follows_figures && !clause.says(&[Word::Topic]) {
         return false;
     } else if has(Item::is_metric) {
         return is_general && !has_a_measure && !clause.says(&[Word::Asks, Word::Versus]);

@@ -13,8 +13,9 @@ use lockgate_question::{Names, describe};
 const EVERY_METRIC: &str = "*";
 const PERIOD_INPUT: &str = "period";
 
-/// Turns names into codes, and refuses an entity or a column that the data lacks or cannot read.
-pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel, names: &Names) -> Result<()> {
+/// Turns names into codes, and refuses an entity or a column that the data lacks or cannot read. A workflow that
+/// `only_inspects` may name a metric that cannot be read.
+pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel, names: &Names, only_inspects: bool) -> Result<()> {
     let vocabulary = catalog.vocabulary();
     let family = catalog.family_of(&job.route);
     let is_direct = lockgate_question::figures_input(catalog, &job.route.workflow_id).is_some();
@@ -36,6 +37,10 @@ pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel, names: &Names) -> 
             FieldType::Metrics if is_direct && !job.inputs.contains_key(name) => continue,
             FieldType::Metrics if words == [EVERY_METRIC] => {
                 every_metric(name, family.is_some(), panel, vocabulary, job.language, &mut job.caveats)?
+            }
+            FieldType::Metrics if only_inspects => {
+                let id = |name: &String| Ok(Value::from(panel.level_or_growth(name, vocabulary)?.0));
+                words.iter().map(id).collect::<Result<_>>().map_err(in_input)?
             }
             FieldType::Metrics if family.is_none() => {
                 let is_asked = matches!(job.origins.get(name), Some(Origin::Question { .. }));

@@ -18,8 +18,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use indexmap::IndexMap;
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::Timestamp;
 use lockgate_agent::Secrets;
 use lockgate_core::data::{Data, DataFile};
 use lockgate_core::job::{Job, input_of};
@@ -27,6 +26,7 @@ use lockgate_core::log::{Pin, RunLog};
 use lockgate_core::{Engine, Error, Nodes, Request, Result, text};
 use lockgate_data::Panel;
 
+use crate::clock::local_time;
 use requirements::Requirements;
 use tables::Tables;
 use user_files::read_data_file;
@@ -98,9 +98,12 @@ impl Intake {
     /// A request that follows a stored run.
     pub fn follow_up(&self, log: &RunLog, request: Request) -> Result<Request> {
         let job = self.loaded(log)?;
-        let input = lockgate_question::figures_input(self.engine.catalog(), &job.route.workflow_id);
-        let figures = input.and_then(|name| job.inputs.get(name)).cloned();
-        Ok(request.following(job, figures))
+        let catalog = self.engine.catalog();
+        let tables = self.tables(&job.data);
+        let panel = tables.as_read(catalog.vocabulary()).ok();
+        let named = panel.as_deref().map(|panel| (panel, tables.names(panel, catalog.vocabulary())));
+        let this_year = local_time(Timestamp::now()).year().into();
+        Ok(lockgate_question::follow_up(catalog, request, job, named, this_year))
     }
 
     /// A stored run's job as it stands.
@@ -181,7 +184,7 @@ impl Intake {
         // With no rows, every name would be unknown. The gate has the more useful thing to say.
         let named = panel.as_deref().filter(|panel| !panel.rows.is_empty());
         let named = named.map(|panel| (panel, tables.names(panel, catalog.vocabulary())));
-        let this_year = i64::from(ZonedDateTime::new(asked_at, TimeZone::system()).year());
+        let this_year = i64::from(local_time(asked_at).year());
         if let Some(named) = named {
             lockgate_question::hand_over(catalog, &mut job, named, this_year)?;
             self.engine.check_runnable(&job.route.workflow_id)?;
@@ -197,7 +200,8 @@ impl Intake {
         if named.is_some() {
             let panel = tables.as_read(catalog.vocabulary())?;
             check_panel(&panel, &requirements)?;
-            data_inputs::check(catalog, &mut job, &panel, tables.names(&panel, catalog.vocabulary()))?;
+            let names = tables.names(&panel, catalog.vocabulary());
+            data_inputs::check(catalog, &mut job, &panel, names, !requirements.loads_data)?;
         }
         job.caveats.extend(reading::caveat(&job));
         // Inputs may have a say in the method.

@@ -1,11 +1,13 @@
 //! What was understood of some tables: for `lockgate data`, and for workflows that audit data.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 use lockgate_core::gate::SupportedMethod;
 use lockgate_core::period::{Frequency, Period};
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Catalog, Language, Values, text};
-use lockgate_data::{Column, Panel};
+use lockgate_data::{Column, Panel, Problem, Row};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -117,6 +119,39 @@ pub struct FoundProblem {
     pub flag: Option<String>,
 }
 
+/// The entities, periods and columns that a description counts.
+pub struct Part<'a> {
+    /// Indices into the panel's.
+    pub entities: Range<usize>,
+    pub periods: Vec<Period>,
+    pub columns: Vec<&'a Column>,
+}
+
+impl<'a> Part<'a> {
+    pub fn whole(panel: &'a Panel) -> Part<'a> {
+        Part {
+            entities: 0..panel.entities.len(),
+            periods: panel.periods.clone(),
+            columns: panel.columns.iter().collect(),
+        }
+    }
+
+    fn has_row(&self, row: &Row) -> bool {
+        self.entities.contains(&row.entity)
+            && row.period.is_none_or(|period| self.periods.binary_search(&period).is_ok())
+    }
+
+    /// A problem counts unless it is known to lie outside.
+    fn has_problem(&self, problem: &Problem, panel: &Panel) -> bool {
+        let entity = problem.entity.as_deref().and_then(|code| panel.entity(code));
+        let period = problem.period.filter(|period| panel.periods.contains(period));
+        let metric = problem.metric.as_ref().filter(|id| panel.columns.iter().any(|column| column.id == **id));
+        entity.is_none_or(|entity| self.entities.contains(&entity))
+            && period.is_none_or(|period| self.periods.contains(&period))
+            && metric.is_none_or(|id| self.columns.iter().any(|column| column.id == *id))
+    }
+}
+
 impl Description {
     /// Which parents it has, in words.
     pub fn parents_in_words(&self, vocabulary: &Vocabulary, language: Language) -> Option<String> {
@@ -148,8 +183,13 @@ impl Description {
 }
 
 pub fn describe(panel: &Panel, catalog: &Catalog, language: Language) -> Description {
+    describe_part(panel, &Part::whole(panel), catalog, language)
+}
+
+pub fn describe_part(panel: &Panel, part: &Part, catalog: &Catalog, language: Language) -> Description {
+    let rows: Vec<usize> = (0..panel.rows.len()).filter(|&row| part.has_row(&panel.rows[row])).collect();
     // A bulletin need not give every month.
-    let between = panel
+    let between = part
         .periods
         .windows(2)
         .filter(|pair| pair[0].frequency != Frequency::YearToDate)
@@ -166,7 +206,7 @@ pub fn describe(panel: &Panel, catalog: &Catalog, language: Language) -> Descrip
         code: one.reason.code().into(),
         reason: one.reason.words(language).into(),
     };
-    let problem = |one: &lockgate_data::Problem| FoundProblem {
+    let problem = |one: &Problem| FoundProblem {
         code: one.code.into(),
         message: one.message(language),
         cells: one.cells.clone(),
@@ -180,17 +220,17 @@ pub fn describe(panel: &Panel, catalog: &Catalog, language: Language) -> Descrip
     Description {
         file: panel.file.clone(),
         tables: panel.sources.iter().map(table).collect(),
-        row_count: panel.rows.len(),
-        entity_count: panel.entities.len(),
+        row_count: rows.len(),
+        entity_count: part.entities.len(),
         parents: parents(panel),
-        periods: panel.periods.clone(),
+        periods: part.periods.clone(),
         absent_periods: between.take(LISTED_GAPS).collect(),
-        metrics: panel.columns.iter().map(|column| metric(panel, column, catalog, language)).collect(),
+        metrics: part.columns.iter().map(|column| metric(panel, part, &rows, column, catalog, language)).collect(),
         metric_count: panel.metrics().len(),
         text_columns: panel.text_columns.iter().map(|column| column.header.clone()).collect(),
         set_aside: panel.set_aside.iter().map(left_out).collect(),
         notes: panel.notes.iter().map(|note| note.get(language).to_owned()).collect(),
-        problems: panel.problems.iter().map(problem).collect(),
+        problems: panel.problems.iter().filter(|one| part.has_problem(one, panel)).map(problem).collect(),
         supported_methods: panel.usable().map(|()| supported_methods(&asked)).unwrap_or_default(),
     }
 }
@@ -205,12 +245,19 @@ fn parents(panel: &Panel) -> Vec<FoundParent> {
     found.into_values().collect()
 }
 
-fn metric(panel: &Panel, column: &Column, catalog: &Catalog, language: Language) -> FoundMetric {
+fn metric(
+    panel: &Panel,
+    part: &Part,
+    rows: &[usize],
+    column: &Column,
+    catalog: &Catalog,
+    language: Language,
+) -> FoundMetric {
     let periods: Vec<Option<Period>> =
-        if panel.periods.is_empty() { vec![None] } else { panel.periods.iter().copied().map(Some).collect() };
-    let value_count = (0..panel.rows.len()).filter(|&row| column.has_value(row)).count();
-    let gap_count = panel.entities.len() * periods.len() - value_count;
-    let places = (0..panel.entities.len()).flat_map(|entity| periods.iter().map(move |&period| (entity, period)));
+        if panel.periods.is_empty() { vec![None] } else { part.periods.iter().copied().map(Some).collect() };
+    let value_count = rows.iter().filter(|&&row| column.has_value(row)).count();
+    let gap_count = part.entities.len() * periods.len() - value_count;
+    let places = part.entities.clone().flat_map(|entity| periods.iter().map(move |&period| (entity, period)));
     let gaps = places.filter(|&(entity, period)| !panel.row(entity, period).is_some_and(|row| column.has_value(row)));
     FoundMetric {
         id: column.id.clone(),
@@ -225,7 +272,7 @@ fn metric(panel: &Panel, column: &Column, catalog: &Catalog, language: Language)
             None => column.id.clone(),
         },
         unit: column.unit.as_ref().map(|unit| unit.name.clone()),
-        first_cell: (0..panel.rows.len()).find_map(|row| panel.cell(column, row)),
+        first_cell: rows.iter().find_map(|&row| panel.cell(column, row)),
         value_count,
         gap_count,
         gaps: gaps

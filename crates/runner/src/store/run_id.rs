@@ -1,19 +1,13 @@
 //! A run's id: the date, then fifty bits in letters and digits that are not mistaken for each other.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::LazyLock;
 
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::Timestamp;
 use lockgate_core::log::Blob;
 
-const ALPHABET: &[u8] = b"0123456789abcdefghjkmnpqrstvwxyz";
+use crate::clock::local_time;
 
-/// The usual way to find it lists the whole database of zones, which would be a tenth of a short run's time.
-static ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
-    let own = std::env::var_os("TZ").is_none().then(|| std::fs::read("/etc/localtime").ok()).flatten();
-    own.and_then(|own| TimeZone::tzif("local", &own).ok()).unwrap_or_else(TimeZone::system)
-});
+const ALPHABET: &[u8] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
 fn spelt(date: &str, bits: u64) -> String {
     let tail: String = (0..10).map(|place| char::from(ALPHABET[(bits >> (5 * place)) as usize % 32])).collect();
@@ -22,9 +16,8 @@ fn spelt(date: &str, bits: u64) -> String {
 
 pub fn random() -> String {
     let now = Timestamp::now();
-    let zone = ZONE.clone();
     // The standard library's hash keys come from the system, so processes that start together still differ.
-    spelt(&ZonedDateTime::new(now, zone).strftime("%Y%m%d").to_string(), RandomState::new().hash_one(now))
+    spelt(&local_time(now).strftime("%Y%m%d").to_string(), RandomState::new().hash_one(now))
 }
 
 /// Whether it starts as every random id does.

@@ -5,7 +5,7 @@ use lockgate_core::spec::OverTime;
 use lockgate_core::{Text, text};
 use lockgate_data::definitions;
 
-use super::figures::{Figure, settled};
+use super::figures::{Figure, PERCENT, settled};
 use super::parts::{Entry, Said, Task, name_of};
 use super::{Compared, Part, Row};
 use crate::direct::ask::{Measure, Shape, Summary};
@@ -84,8 +84,23 @@ impl Task<'_> {
             }
             _ => return Err(text!("位次和差距不能在各期之间比较", "ranks and gaps are not compared between periods")),
         };
+        if matches!(ask.shape, Shape::Order { .. } | Shape::Each) && (2..part.count).contains(&rows.len()) {
+            self.note_joint_share(&rows)?;
+        }
         let kind = if rows.is_empty() { "none".to_owned() } else { kind };
         Ok((Part { kind, rows: rows.clone(), ..part }, rows))
+    }
+
+    /// "What share did the top ten have?" may ask for each one's, or for theirs together.
+    fn note_joint_share(&self, rows: &[Row]) -> Result<(), Text> {
+        // The formula names the period and the whole.
+        let is_of_one_whole = rows.iter().all(|row| row.formula == rows[0].formula);
+        if self.quantity.share_of.is_some() && self.ask.measure == Measure::Level && is_of_one_whole {
+            let value = settled(rows.iter().map(|row| row.fact.value).sum());
+            let sum = Figure { value, unit: Some(PERCENT.into()), ..Figure::default() };
+            self.reckoner.note("together", self.reckoner.shown(&sum, None, &self.quantity.metric)?);
+        }
+        Ok(())
     }
 
     pub fn meeting(&self, all: Vec<Entry>, part: &mut Part) -> Result<Vec<Entry>, Text> {

@@ -23,7 +23,8 @@ pub fn with_parts_changed(clause: &mut Clause, subject: &Subject, earlier: &[Ask
         || subject.base.is_some();
     let asks_anew = clause.has(&MEASURES) || clause.has(&SHAPES) || clause.has(&[Level, Which, PerHead]);
     let changes_the_measure = subject.base.is_some() && !earlier.iter().all(|ask| ask.measure.has_a_base());
-    if !names_a_part || asks_anew || changes_the_measure || subject.reference.is_some() {
+    let is_of_a_report = earlier.iter().all(|ask| ask.quantities.is_empty());
+    if is_of_a_report || !names_a_part || asks_anew || changes_the_measure || subject.reference.is_some() {
         return None;
     }
     Some(earlier.iter().cloned().map(|ask| changed(ask, subject)).collect())
