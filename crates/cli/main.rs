@@ -53,6 +53,7 @@ fn program() -> clap::Command {
 fn main() -> ExitCode {
     lockgate_runner::serve_as_launcher();
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    lockgate_core::catalog::warm_up();
     thread.ok().and_then(|thread| thread.join().ok()).map_or(ExitCode::FAILURE, ExitCode::from)
 }
 

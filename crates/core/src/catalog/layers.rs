@@ -24,9 +24,13 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn read(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<(Json, At)> {
+    pub fn schema() -> &'static Schema {
         static SCHEMA: LazyLock<Schema> = LazyLock::new(|| schema_for!(Settings));
-        source::read_spec(file, file.text(), &SCHEMA, found)
+        &SCHEMA
+    }
+
+    pub fn read(file: &Arc<SourceFile>, found: &mut Diagnostics) -> Option<(Json, At)> {
+        source::read_spec(file, file.text(), Layers::schema(), found)
     }
 
     /// The deepest base comes first. False if the base that it names is not there.

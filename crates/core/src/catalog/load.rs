@@ -73,6 +73,13 @@ enum Parsed {
     Artifact(Box<Artifact>),
 }
 
+/// Makes the tables that reading any catalogue needs, which are otherwise made on first use. It is for an idle thread.
+pub fn warm_up() {
+    Layers::schema();
+    Workflow::schema();
+    crate::phrases::tokens("中");
+}
+
 /// Loads all that can be loaded, and reports the rest.
 pub fn load(files: CatalogFiles, found: &mut Diagnostics) -> Catalog {
     let specs: Vec<_> = files.specs().filter_map(|(path, bytes)| Some((path, bytes, kind_of(path, found)?))).collect();

@@ -17,6 +17,8 @@ pub use changes::Provenance;
 pub use files::CatalogFiles;
 pub(crate) use files::SPEC_FOLDERS;
 pub(crate) use load::load;
+#[doc(hidden)]
+pub use load::warm_up;
 pub use sentences::Sentences;
 pub(crate) use sentences::{Piece, Sentence, pieces};
 
