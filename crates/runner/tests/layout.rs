@@ -25,7 +25,7 @@ fn no_module_imports_one_further_along() {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let lib = std::fs::read_to_string(src.join("lib.rs")).unwrap();
     let order: Vec<&str> = lib.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
-    assert_eq!(order, ["store", "intake", "drive", "nodes", "review", "audit", "upkeep", "cases", "evals"]);
+    assert_eq!(order, ["clock", "store", "intake", "drive", "nodes", "review", "audit", "upkeep", "cases", "evals"]);
 
     for (place, module) in order.iter().enumerate() {
         let allowed = &order[..=place];
