@@ -139,6 +139,31 @@ fn a_figure_after_a_report_is_of_its_place_and_period() {
     assert_eq!(values(&follow(&desk, &report, "税收呢")), [3000.0]);
     assert_eq!(values(&follow(&desk, &report, "2023年哪个县GDP最高")), [220.0]);
     assert_eq!(follow(&desk, &report, "石桥县2023年怎么样")["workflow_id"], "general_monitoring");
+    assert_eq!(follow(&desk, &report, "和石桥县比呢")["status"], "needs_data");
+}
+
+#[test]
+fn a_total_a_count_or_an_order_is_never_of_the_one_county_before_it() {
+    let desk = desk();
+    for earlier in ["柳溪县2022年经济运行情况", "柳溪县2022年GDP是多少"].map(|question| ask(&desk, question))
+    {
+        assert_eq!(values(&follow(&desk, &earlier, "GDP合计")), [560.0]);
+        assert_eq!(values(&follow(&desk, &earlier, "那GDP一共多少")), [200.0]);
+        assert_eq!(values(&follow(&desk, &earlier, "GDP超过160亿元的有几个")), [2.0]);
+        assert_eq!(values(&follow(&desk, &earlier, "Top 2 by GDP")), [210.0, 200.0]);
+    }
+}
+
+#[test]
+fn a_sequel_that_asks_for_another_report_keeps_the_place_and_period() {
+    let desk = Desk::new();
+    for first in ["青岚县2020年经济运行情况", "青岚县2020年GDP是多少"] {
+        let earlier = desk.json(&format!("run {first}"));
+        let run = follow(&desk, &earlier, "那风险呢");
+        assert_eq!((text(&run["question"]), text(&run["workflow_id"])), ("那风险呢，青岚县，2020年", "risk_warning"));
+        has(text(&run["outputs"]["finding"]), "2020 年，青岚县");
+        assert_eq!(follow(&desk, &earlier, "那各县的风险呢")["question"], "那各县的风险呢");
+    }
 }
 
 #[test]

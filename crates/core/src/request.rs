@@ -133,9 +133,13 @@ impl Request {
         self
     }
 
+    pub fn in_other_words(self, question: String) -> Request {
+        Request { question, ..self }
+    }
+
     /// It asks an earlier job's question in these words, with that job's tables and all its inputs but the `changed` ones.
     pub fn asking_again(self, earlier: crate::job::Job, question: String, changed: &[&str]) -> Request {
-        let mut again = Request { question, ..earlier.request() };
+        let mut again = earlier.request().in_other_words(question);
         again.asked.inputs.retain(|name, _| !changed.contains(&name.as_str()));
         again.asked.language = self.asked.language.or(Language::of(&self.question)).or(Some(earlier.language));
         again.asked.by.clone_from(&self.asked.by);

@@ -1,7 +1,10 @@
 //! What a question takes over from the run that it follows.
 
+use std::ops::Range;
+
 use lockgate_core::job::Job;
 use lockgate_core::period::Period;
+use lockgate_core::route::Reason;
 use lockgate_core::spec::FieldType;
 use lockgate_core::{Catalog, Language, Request, Value, phrases};
 use lockgate_data::Panel;
@@ -10,8 +13,16 @@ use crate::direct::{self, Ask, Fragment, Place, Reading, Table};
 use crate::wording::Wording;
 use crate::{Meaning, Mention, Names, Question, assign, figures_input, mentions};
 
-/// An answered direct question leaves its typed request. A report, or a question that was declined, has none: after
-/// it, a bare place or time asks its question again, and any other question starts from its place and time.
+/// The entity and the period of a job.
+struct Subject<'a> {
+    entity: Option<usize>,
+    period: Option<Period>,
+    /// The bytes of the question that name each.
+    words: [Option<Range<usize>>; 2],
+    /// The input that takes each.
+    inputs: [Option<&'a str>; 2],
+}
+
 pub fn follow_up(
     catalog: &Catalog,
     request: Request,
@@ -19,58 +30,90 @@ pub fn follow_up(
     named: Option<(&Panel, &Names)>,
     this_year: i64,
 ) -> Request {
-    let figures = figures_input(catalog, &earlier.route.workflow_id).and_then(|name| earlier.inputs.get(name)).cloned();
-    let has_asks = |figures: &Value| figures.parse::<Reading>().is_ok_and(|reading| !reading.asks.is_empty());
-    let Some((panel, names)) = named.filter(|_| !figures.as_ref().is_some_and(has_asks)) else {
-        return request.following(earlier, figures);
-    };
-    let text = earlier.question.clone();
-    let question = Question { text: &text, tokens: phrases::tokens(&text) };
-    let found = mentions::find(&question, &Wording::of(&question, catalog), catalog, named, this_year);
-    let kept = || found.iter().filter(|(_, is_negated)| !is_negated).map(|(mention, _)| mention);
-    let place = kept().find(|mention| matches!(mention.meaning, Meaning::Entities(_) | Meaning::UnknownEntity));
-    let time = kept().rfind(|mention| period_of(mention).is_some());
-
-    let [entity_input, period_input] =
-        [FieldType::Entity, FieldType::Period].map(|kind| input_of(catalog, &earlier, kind));
-    let value_of = |input: Option<&str>| earlier.inputs.get(input?).filter(|value| !value.is_none());
-    let period = value_of(period_input).and_then(|value| value.parse().ok()).or(time.and_then(period_of));
+    let input = figures_input(catalog, &earlier.route.workflow_id);
+    let figures = input.and_then(|name| earlier.inputs.get(name)).cloned();
+    let Some((panel, names)) = named else { return request.following(earlier, figures) };
     let table = Table::new(panel, names, catalog.vocabulary());
-    let now = period.or(panel.periods.last().copied());
-    let fragment = request.lone_question().and_then(|own| direct::fragment(own, &table, this_year as i32, now));
+    let subject_of = |job: &Job| Subject::of(catalog, job, (panel, names), this_year);
+    let answered = figures.as_ref().and_then(|figures| figures.parse::<Reading>().ok()?.asks.into_iter().next());
+    let last = subject_of(&earlier).as_in(answered.as_ref(), panel);
     // A workflow that takes neither is about something else, and may have effects.
-    let is_about_the_table = entity_input.or(period_input).is_some();
-    if let Some(fragment) = fragment.filter(|_| is_about_the_table) {
-        let language = Language::of(&text).unwrap_or(earlier.language);
-        let again = reworded(&question, [place, time], &fragment, language);
-        let changed = [
-            entity_input.filter(|_| !fragment.names.is_empty()),
-            period_input.filter(|_| !fragment.periods.is_empty()),
-        ];
-        let changed: Vec<&str> = changed.into_iter().flatten().collect();
-        return request.asking_again(earlier, again, &changed);
+    if last.inputs == [None, None] {
+        return request.following(earlier, figures);
     }
 
-    let in_the_words = || match place?.meaning {
-        Meaning::Entities(ref all) if let [only] = all[..] => Some(panel.entities[only].code.clone()),
-        _ => None,
-    };
-    let entity = value_of(entity_input).map(|code| code.preview(500)).or_else(in_the_words);
-    let ask = Ask {
-        places: entity.map(Place::Entity).into_iter().collect(),
-        periods: Vec::from_iter(period),
-        ..Ask::default()
-    };
-    let own = is_about_the_table.then(|| Value::of(Reading { asks: vec![ask], ..Reading::default() }));
+    // "And its risks?" asks for another report, of the same subject.
+    let is_a_sequel = request.lone_question().is_some_and(|question| direct::leans_on_the_last(question, &table));
+    let own = is_a_sequel.then(|| catalog.prepare(request.clone()).ok()).flatten();
+    if let Some(own) = own.filter(|own| own.route.reason != Reason::Default) {
+        let question = reworded(&own, &[None, None], &subject_of(&own).lacks_of(&last, &own, panel));
+        return request.in_other_words(question).following(earlier, figures);
+    } else if answered.is_some() {
+        return request.following(earlier, figures);
+    }
+
+    // A report or a declined question has no typed request to change, so a bare place or time asks it again.
+    let now = last.period.or(panel.periods.last().copied());
+    if let Some(fragment) = request.lone_question().and_then(|own| direct::fragment(own, &table, this_year as i32, now))
+    {
+        let is_changed = [!fragment.names.is_empty(), !fragment.periods.is_empty()];
+        let changed: Vec<&str> =
+            last.inputs.into_iter().zip(is_changed).filter_map(|(name, is)| name.filter(|_| is)).collect();
+        let again = reworded(&earlier, &last.words, &fragment);
+        return request.asking_again(earlier, again, &changed);
+    }
+    let places = Vec::from_iter(last.entity.map(|entity| Place::Entity(panel.entities[entity].code.clone())));
+    let ask = Ask { places, periods: Vec::from_iter(last.period), ..Ask::default() };
     // A declined follow-up leaves what it followed.
-    let before = earlier.earlier().filter(|_| figures_input(catalog, &earlier.route.workflow_id).is_some()).cloned();
-    request.following(earlier, before.or(own))
+    let before = earlier.earlier().filter(|_| input.is_some()).cloned();
+    request.following(earlier, before.or(Some(Value::of(Reading { asks: vec![ask], ..Reading::default() }))))
 }
 
-/// The first input of this kind that the question fills.
-fn input_of<'a>(catalog: &'a Catalog, job: &Job, kind: FieldType) -> Option<&'a str> {
-    let slots = assign::slots(catalog, job).ok()?;
-    slots.into_iter().find(|(_, field)| field.kind == kind && field.from_question).map(|(name, _)| name)
+impl<'a> Subject<'a> {
+    fn of(catalog: &'a Catalog, job: &Job, named: (&Panel, &Names), this_year: i64) -> Subject<'a> {
+        let question = Question { text: &job.question, tokens: phrases::tokens(&job.question) };
+        let found = mentions::find(&question, &Wording::of(&question, catalog), catalog, Some(named), this_year);
+        let kept = || found.iter().filter(|(_, is_negated)| !is_negated).map(|(mention, _)| mention);
+        let place = kept().find(|mention| matches!(mention.meaning, Meaning::Entities(_) | Meaning::UnknownEntity));
+        let time = kept().rfind(|mention| period_of(mention).is_some());
+        let bytes = |Mention { tokens, .. }: &Mention| {
+            question.tokens[tokens.start].span.start..question.tokens[tokens.end - 1].span.end
+        };
+
+        let slots = assign::slots(catalog, job).unwrap_or_default();
+        let input_of =
+            |kind| slots.iter().find(|(_, field)| field.kind == kind && field.from_question).map(|slot| slot.0);
+        let inputs = [FieldType::Entity, FieldType::Period].map(input_of);
+        let [entity, period] = inputs.map(|input| job.inputs.get(input?).filter(|value| !value.is_none()));
+        let in_the_words = || match place?.meaning {
+            Meaning::Entities(ref all) if let [only] = all[..] => Some(only),
+            _ => None,
+        };
+        Subject {
+            entity: entity.and_then(|code| named.0.entity(&code.preview(500))).or_else(in_the_words),
+            period: period.and_then(|value| value.parse().ok()).or(time.and_then(period_of)),
+            words: [place, time].map(|mention| mention.map(bytes)),
+            inputs,
+        }
+    }
+
+    /// An answered request also has what its question took over from the one before.
+    fn as_in(self, answered: Option<&Ask>, panel: &Panel) -> Subject<'a> {
+        let Some(ask) = answered else { return self };
+        let entity = if let [Place::Entity(code)] = &ask.places[..] { panel.entity(code) } else { None };
+        Subject { entity, period: ask.periods.last().copied(), ..self }
+    }
+
+    /// What `job` has an input for, does not name, and `last` has.
+    fn lacks_of(&self, last: &Subject, job: &Job, panel: &Panel) -> Fragment {
+        let is_open =
+            |at: usize| self.words[at].is_none() && self.inputs[at].is_some_and(|name| !job.inputs.contains_key(name));
+        let name =
+            last.entity.filter(|_| is_open(0)).map(|entity| panel.entities[entity].label(job.language).to_owned());
+        // To a model, a year may be that of a policy.
+        let period = last.period.filter(|_| is_open(1) && job.route.model_family.is_none());
+        Fragment { names: Vec::from_iter(name), periods: Vec::from_iter(period) }
+    }
 }
 
 fn period_of(mention: &Mention) -> Option<Period> {
@@ -80,22 +123,23 @@ fn period_of(mention: &Mention) -> Option<Period> {
     }
 }
 
-/// The question with the fragment's place and time in place of its own, or at its end if it has none.
-fn reworded(question: &Question, own: [Option<&Mention>; 2], fragment: &Fragment, language: Language) -> String {
+/// A job's question with the fragment's place and time in place of its `own`, or at its end if it has none.
+fn reworded(job: &Job, own: &[Option<Range<usize>>; 2], fragment: &Fragment) -> String {
+    let language = Language::of(&job.question).unwrap_or(job.language);
     let in_words = |period: &Period| match period.in_words(language) {
         year if language == Language::Zh && year.bytes().all(|byte| byte.is_ascii_digit()) => year + "年",
         words => words,
     };
     let new = [language.list(&fragment.names), language.list(fragment.periods.iter().map(in_words))];
-    let end = question.text.trim_end_matches(|c: char| c.is_whitespace() || "?？.。!！".contains(c)).len();
+    let end = job.question.trim_end_matches(|c: char| c.is_whitespace() || "?？.。!！".contains(c)).len();
     let separator = if end == 0 { "" } else { language.pick("，", ", ") };
-    let edit = |(mention, words): (Option<&Mention>, String)| match mention.map(|mention| &mention.tokens) {
-        Some(tokens) => (question.tokens[tokens.start].span.start..question.tokens[tokens.end - 1].span.end, words),
+    let edit = |(bytes, words): (&Option<Range<usize>>, String)| match bytes {
+        Some(bytes) => (bytes.clone(), words),
         None => (end..end, format!("{separator}{words}")),
     };
-    let mut edits: Vec<_> = own.into_iter().zip(new).filter(|(_, words)| !words.is_empty()).map(edit).collect();
+    let mut edits: Vec<_> = own.iter().zip(new).filter(|(_, words)| !words.is_empty()).map(edit).collect();
     edits.sort_by_key(|(bytes, _)| bytes.start);
-    let mut text = question.text.to_owned();
+    let mut text = job.question.clone();
     edits.into_iter().rev().for_each(|(bytes, words)| text.replace_range(bytes, &words));
     text
 }

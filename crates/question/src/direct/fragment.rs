@@ -31,8 +31,16 @@ pub fn fragment(question: &str, table: &Table, this_year: i32, earlier: Option<P
     is_bare(&clause).then(|| Fragment { names, periods: clause.items.iter().filter_map(period).collect() })
 }
 
-pub fn is_bare(clause: &Clause) -> bool {
+fn is_bare(clause: &Clause) -> bool {
     let names_one = |item: &Item| item.is_place() || matches!(item.sense, Sense::Period(_));
     clause.items.iter().any(names_one)
         && clause.items.iter().all(|item| names_one(item) || item.is(&[Also, And, Comma, Stop, Asks, Years]))
+}
+
+/// Whether it is worded as a sequel, as 那风险呢 is, and does not say that it is about many.
+pub fn leans_on_the_last(question: &str, table: &Table) -> bool {
+    let text = lexer::normal(&question.chars().take(LONGEST_QUESTION).collect::<String>());
+    let clause = lexer::clause(&text, table);
+    let is_a_sequel = clause.says(&[Also]) || clause.items.first().is_some_and(|first| first.is(&[And]));
+    is_a_sequel && !clause.says(&[EntityNoun, ParentNoun, Everyone, Which])
 }

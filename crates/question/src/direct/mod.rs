@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 
 pub use answer::{Answer, Note, Part, Row, answer};
 pub use ask::*;
-pub(crate) use fragment::{Fragment, fragment};
+pub(crate) use fragment::{Fragment, fragment, leans_on_the_last};
 pub use nouns::get_ready;
 pub use proposal::vet_proposal;
 pub use refusals::offer;
@@ -143,9 +143,9 @@ fn wants_an_overview(clause: &Clause, setting: &Setting) -> bool {
         clause.says(&[Word::Overview, Word::Topic]) || clause.says(&[Word::General]) && !has(Item::is_metric);
     let has_a_shape = clause.says(&clauses::SHAPES) || clause.says(&[Word::Which, Word::HowMany]);
     let has_a_measure = clause.says(&clauses::MEASURES) || clause.says(&[Word::PerHead]);
-    let is_bare = !setting.earlier.is_empty() && fragment::is_bare(clause);
-    let follows_figures = is_bare || setting.earlier.iter().any(|ask| !ask.quantities.is_empty());
-    if has_a_shape || clause.says(&[Word::Future]) || follows_figures && !clause.says(&[Word::Topic]) {
+    let follows_a_report = setting.earlier.iter().all(|ask| ask.quantities.is_empty());
+    let starts_afresh = setting.earlier.is_empty() || clause.says(&[Word::Topic]) || follows_a_report && is_general;
+    if has_a_shape || clause.says(&[Word::Future]) || !starts_afresh {
         return false;
     } else if has(Item::is_metric) {
         return is_general && !has_a_measure && !clause.says(&[Word::Asks, Word::Versus]);

@@ -5,7 +5,7 @@ use lockgate_core::period::Frequency;
 use super::{Setting, Subject, inherit_places};
 use crate::direct::ask::{Ask, Base, Place, Quantity, Shape};
 use crate::direct::clauses::{MEASURES, SHAPES};
-use crate::direct::items::Clause;
+use crate::direct::items::{Clause, Item};
 use crate::direct::words::Word::*;
 
 pub fn is_one(clause: &Clause, subject: &Subject, setting: &Setting) -> bool {
@@ -72,8 +72,22 @@ pub fn inherit(clause: &Clause, subject: &mut Subject, earlier: &Ask) {
     if subject.periods.is_empty() {
         subject.periods.clone_from(&earlier.periods);
     }
-    if !clause.says(&[EntityNoun, ParentNoun]) || earlier.places.is_empty() {
+    let is_of_others =
+        clause.says(&[EntityNoun, ParentNoun]) || earlier.places.len() == 1 && needs_several(clause, subject);
+    if !is_of_others || earlier.places.is_empty() {
         let places: Vec<Place> = earlier.places.iter().chain(&earlier.among).cloned().collect();
         inherit_places(clause, subject, &places);
     }
+}
+
+/// "The top five" and "how many are above 50?" cannot be about one place in one period.
+fn needs_several(clause: &Clause, subject: &Subject) -> bool {
+    let is_over_periods =
+        subject.periods.len() > 1 || clause.says(&[OverPeriods, Series, Years, Quarters, Months, Running]);
+    let is_a_reference =
+        clause.says(&[Than, Versus, Compared, More, Less, Gap, Times, Above, Below, Share, OfWhole, RankAsked]);
+    // 一共多少 and 那税收一共多少 still ask for that place's.
+    let sums = clause.says(&[Total]) && !clause.says(&[Also]) && clause.items.iter().any(Item::is_metric);
+    let is_of_a_set = sums || clause.says(&[Mean, Median, Highest, Lowest, Counted]);
+    !is_over_periods && (clause.says(&[HowMany]) || is_of_a_set && !is_a_reference)
 }
