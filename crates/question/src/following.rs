@@ -36,7 +36,7 @@ pub fn follow_up(
     let table = Table::new(panel, names, catalog.vocabulary());
     let subject_of = |job: &Job| Subject::of(catalog, job, (panel, names), this_year);
     let answered = figures.as_ref().and_then(|figures| figures.parse::<Reading>().ok()?.asks.into_iter().next());
-    let last = subject_of(&earlier).as_in(answered.as_ref(), panel);
+    let last = subject_of(&earlier).settled_by(answered.as_ref(), panel);
     // A workflow that takes neither is about something else, and may have effects.
     if last.inputs == [None, None] {
         return request.following(earlier, figures);
@@ -98,7 +98,7 @@ impl<'a> Subject<'a> {
     }
 
     /// An answered request also has what its question took over from the one before.
-    fn as_in(self, answered: Option<&Ask>, panel: &Panel) -> Subject<'a> {
+    fn settled_by(self, answered: Option<&Ask>, panel: &Panel) -> Subject<'a> {
         let Some(ask) = answered else { return self };
         let entity = if let [Place::Entity(code)] = &ask.places[..] { panel.entity(code) } else { None };
         Subject { entity, period: ask.periods.last().copied(), ..self }
