@@ -14,3 +14,7 @@ static ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
 pub fn local_time(at: Timestamp) -> ZonedDateTime {
     ZonedDateTime::new(at, ZONE.clone())
 }
+
+pub fn this_year() -> i64 {
+    local_time(Timestamp::now()).year().into()
+}

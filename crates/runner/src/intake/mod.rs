@@ -26,7 +26,7 @@ use lockgate_core::log::{Pin, RunLog};
 use lockgate_core::{Engine, Error, Nodes, Request, Result, text};
 use lockgate_data::Panel;
 
-use crate::clock::local_time;
+use crate::clock::{local_time, this_year};
 use requirements::Requirements;
 use tables::Tables;
 use user_files::read_data_file;
@@ -102,8 +102,7 @@ impl Intake {
         let tables = self.tables(&job.data);
         let panel = tables.as_read(catalog.vocabulary()).ok();
         let named = panel.as_deref().map(|panel| (panel, tables.names(panel, catalog.vocabulary())));
-        let this_year = local_time(Timestamp::now()).year().into();
-        Ok(lockgate_question::follow_up(catalog, request, job, named, this_year))
+        Ok(lockgate_question::follow_up(catalog, request, job, named, this_year()))
     }
 
     /// A stored run's job as it stands.

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use jiff::ZonedDateTime;
 use lockgate_core::data::Data;
 use lockgate_core::job::Job;
 use lockgate_core::route::Route;
@@ -13,6 +12,7 @@ use lockgate_question::Overruled;
 
 use super::Intake;
 use super::tables::Tables;
+use crate::clock::this_year;
 
 /// Tables that have been read as a panel, whatever their problems.
 pub struct Loaded {
@@ -41,10 +41,6 @@ impl Loaded {
         let names = self.tables.names(&self.panel, catalog.vocabulary());
         lockgate_question::suggestions(catalog, (&self.panel, names), this_year(), language)
     }
-}
-
-fn this_year() -> i64 {
-    ZonedDateTime::now().year().into()
 }
 
 /// The inputs of a request that say something else than its question does. Nothing is stored.
