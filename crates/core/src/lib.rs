@@ -85,6 +85,7 @@ pub mod numerals;
 pub mod period;
 pub mod phrases;
 mod plan;
+mod record;
 mod request;
 pub mod review;
 pub mod route;

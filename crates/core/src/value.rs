@@ -5,18 +5,18 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use minijinja::value::{Enumerator, Object, Serde, ValueKind};
+use minijinja::value::{Enumerator, Object, ValueKind};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, text};
+use crate::{Error, Result, record, text};
 
 /// Names with their values, in the order written.
 pub type Values = indexmap::IndexMap<String, Value>;
 
 /// A JSON value or a [`Handle`]. Cloning shares it.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub struct Value(pub(crate) minijinja::Value);
 
@@ -27,7 +27,7 @@ impl Value {
 
     /// Converts anything that serde can. Values and handles inside it are shared, not copied.
     pub fn of(value: impl Serialize) -> Value {
-        Value(Serde(value).into())
+        Value(record::value_of(&value))
     }
 
     /// Reads the value as a Rust type.
@@ -76,6 +76,11 @@ impl Value {
         self.0.as_object().and_then(|parts| parts.try_iter_pairs()).into_iter().flatten().map(|(_, part)| Value(part))
     }
 
+    /// Those of its [parts](Value::parts) that are lists, maps or handles themselves.
+    pub fn nested_parts(&self) -> impl Iterator<Item = Value> + use<> {
+        record::nested_parts(&self.0).0.into_iter().map(Value)
+    }
+
     /// The handle, if this is one of that kind.
     pub fn as_handle(&self, kind: &str) -> Option<&Handle> {
         self.0.downcast_object_ref::<Handle>().filter(|handle| handle.kind == kind)
@@ -84,6 +89,9 @@ impl Value {
     /// The start of the value, at most `width` characters of it, on one line.
     pub fn preview(&self, width: usize) -> String {
         let as_json = || {
+            if let Some(whole) = self.0.as_i64().filter(|_| self.0.is_integer()) {
+                return whole.to_string().into();
+            }
             // Stops the serialiser early, so that previewing a large table costs nothing.
             let mut start = vec![0; width * 4 + 8];
             let mut cursor = std::io::Cursor::new(&mut start[..]);
@@ -97,6 +105,12 @@ impl Value {
             shown.push('…');
         }
         shown
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        record::serialize(&self.0, serializer)
     }
 }
 

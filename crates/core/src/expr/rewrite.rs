@@ -212,7 +212,9 @@ impl Rewriter<'_> {
             _ => return self.expr(expr),
         };
         let written = path_of(base).map(|path| path.join(".")).unwrap_or_default();
-        let base = self.lookup(base, guarded, path.is_none())?;
+        // Taking a name's field shows whether the name is defined, which spares a check of its own.
+        let is_of_a_name = matches!((expr, base), (Expr::GetAttr(_), Expr::Var(_)));
+        let base = self.lookup(base, guarded || is_of_a_name, path.is_none())?;
         Ok(if guarded {
             through(strict::MAYBE_FIELD, base, vec![key])
         } else {

@@ -44,7 +44,7 @@ pub fn sentence(state: &State, sentences: &Value, key: &str, given: Kwargs) -> R
         };
         return given.peek::<Value>(OTHERWISE).or_else(|_| unknown());
     };
-    let mut parts: Vec<(Cow<str>, bool)> = Vec::new();
+    let mut parts: Vec<(Cow<str>, bool)> = Vec::with_capacity(16);
     for piece in pieces(wording) {
         parts.push(match piece {
             Piece::Words(words) => (words.into(), false),

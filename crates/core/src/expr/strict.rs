@@ -208,6 +208,7 @@ fn field(base: &Value, key: &Value, label: impl Fn() -> Text) -> Result<Value, E
     let found = maybe_field(base, key);
     match base.kind() {
         _ if !found.is_undefined() => Ok(found),
+        ValueKind::Undefined => defined(base, label),
         ValueKind::Map => {
             let fields: Vec<String> =
                 base.try_iter().into_iter().flatten().take(1000).map(|name| name.to_string()).collect();
@@ -359,14 +360,17 @@ pub fn printed(value: &Value) -> Result<String, Error> {
         ValueKind::Seq | ValueKind::Iterable | ValueKind::Map => {
             serde_json::to_string(&settle(value.clone())?).unwrap_or_default()
         }
+        ValueKind::String => value.as_str().unwrap_or_default().to_owned(),
         _ => finite(&printable(&defined(value, || subject(""))?)?)?.to_string(),
     })
 }
 
 fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {
+    if let Some(text) = value.as_str().filter(|_| value.is_safe()) {
+        return Ok(out.write_str(text)?);
+    }
     let text = printed(value)?;
-    let escape = escape_of(state).filter(|_| !value.is_safe());
-    Ok(out.write_str(&escape.map(|escape| escape(&text)).unwrap_or(text))?)
+    Ok(out.write_str(&escape_of(state).map(|escape| escape(&text)).unwrap_or(text))?)
 }
 
 pub fn too_large<T>() -> Result<T, Error> {
@@ -390,8 +394,11 @@ pub fn check_size(value: &Value) -> Result<(), Error> {
         if let Some(size) = value.downcast_object_ref::<List>().and_then(|list| list.size) {
             return spend(size.parts, depth + size.levels, budget);
         }
-        let mut parts = value.as_object().and_then(|parts| parts.try_iter_pairs()).into_iter().flatten();
-        parts.try_for_each(|(_, part)| walk(&part, depth + 1, budget))
+        let (nested, count) = crate::record::nested_parts(value);
+        if count > nested.len() {
+            spend((count - nested.len()) as u64, depth + 1, budget)?;
+        }
+        nested.iter().try_for_each(|part| walk(part, depth + 1, budget))
     }
     walk(value, 0, &mut { limits::EXPRESSION_WORK })
 }

@@ -2,6 +2,7 @@
 //!
 //! A map of the user's whose first key starts with `$` is wrapped in `$map`, so no value can pose as a tag.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::list::{List, Shape, is_list};
 use crate::log::Blob;
+use crate::record::Record;
 use crate::{Error, Handle, Result, Value, text};
 
 /// A value whose JSON is longer than this is stored once, as a blob. So is such a part of a larger value.
@@ -64,7 +66,8 @@ impl Writer<'_> {
     }
 
     fn raw(&mut self, text: &str) {
-        self.json.extend_from_slice(text.as_bytes());
+        // Most are one byte or none, for which a call to copy them costs more than they do.
+        text.bytes().for_each(|byte| self.json.push(byte));
     }
 
     fn separated<T>(&mut self, open: &str, parts: impl Iterator<Item = T>, close: &str, each: impl Fn(&mut Self, T)) {
@@ -115,27 +118,15 @@ impl Writer<'_> {
             && value.len().unwrap_or_else(|| value.try_iter().map_or(0, Iterator::count)) > UNCHAINED_ITEMS
         {
             self.chained(value);
+        } else if let Some(items) = value.downcast_object_ref::<Vec<minijinja::Value>>() {
+            self.separated("[", items.iter(), "]", |out, item| out.value(item, level + 1));
         } else if is_list(value) {
             self.separated("[", value.try_iter().into_iter().flatten(), "]", |out, item| out.value(&item, level + 1));
+        } else if let Some(Record(fields)) = value.downcast_object_ref() {
+            self.map(fields.iter().map(|(name, field)| (*name, field)), level);
         } else if let Some(pairs) = value.as_object().and_then(|map| map.try_iter_pairs()) {
-            let mut pairs = pairs
-                .map(|(name, field)| {
-                    (if name.kind() == ValueKind::String { name } else { name.to_string().into() }, field)
-                })
-                .peekable();
-            let [open, before, between, after, close] = match pairs.peek() {
-                Some((name, _)) if name.as_str().is_some_and(|name| name.starts_with('$')) => {
-                    [r#"{"$map":["#, "[", ",", "]", "]}"]
-                }
-                _ => ["{", "", ":", "", "}"],
-            };
-            self.separated(open, pairs, close, |out, (name, field)| {
-                out.raw(before);
-                out.plain(&name.as_str());
-                out.raw(between);
-                out.value(&field, level + 1);
-                out.raw(after);
-            });
+            let pairs: Vec<_> = pairs.collect();
+            self.map(pairs.iter().map(|(key, field)| (name_of(key), field)), level);
         } else {
             self.plain(value);
         }
@@ -143,6 +134,21 @@ impl Writer<'_> {
         if is_deep || self.json.len() - start > INLINE_BYTES {
             self.move_to_blob(start);
         }
+    }
+
+    fn map<'v>(&mut self, pairs: impl Iterator<Item = (impl AsRef<str>, &'v minijinja::Value)>, level: usize) {
+        let mut pairs = pairs.peekable();
+        let [open, before, between, after, close] = match pairs.peek() {
+            Some((name, _)) if name.as_ref().starts_with('$') => [r#"{"$map":["#, "[", ",", "]", "]}"],
+            _ => ["{", "", ":", "", "}"],
+        };
+        self.separated(open, pairs, close, |out, (name, field)| {
+            out.raw(before);
+            out.plain(&name.as_ref());
+            out.raw(between);
+            out.value(field, level + 1);
+            out.raw(after);
+        });
     }
 
     /// Puts a reference in place of all that was written from `start` on, if this is for the store. Gives its hash.
@@ -204,6 +210,10 @@ impl Writer<'_> {
         };
         self.tagged("$chain", &blake3::Hash::from(hash).to_hex());
     }
+}
+
+fn name_of(key: &minijinja::Value) -> Cow<'_, str> {
+    key.as_str().filter(|_| key.kind() == ValueKind::String).map_or_else(|| key.to_string().into(), Cow::from)
 }
 
 /// The value to write into a record. It refers to its large parts, which are added to `blobs` unless they are `stored`.

@@ -41,7 +41,7 @@ pub fn facts_in(value: &Value, depth: usize) -> Vec<Fact> {
     if let Some(facts) = value.get("facts").and_then(|facts| facts.items()) {
         return facts.iter().filter_map(|fact| fact.parse().ok()).collect();
     }
-    value.parts().take_while(|_| depth < DEEPEST).flat_map(|part| facts_in(&part, depth + 1)).collect()
+    value.nested_parts().take_while(|_| depth < DEEPEST).flat_map(|part| facts_in(&part, depth + 1)).collect()
 }
 
 impl Citable {

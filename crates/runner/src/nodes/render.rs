@@ -51,10 +51,10 @@ fn render(mut state: State) -> Result<State> {
         }
     };
     let folder = folder_of_step(&state);
-    let file = |(name, marked, unmarked): File| DraftFile {
-        name: format!("{folder}/{name}"),
-        marked: Blob::new(marked),
-        unmarked: Blob::new(unmarked),
+    let file = |(name, marked, unmarked): File| {
+        let marked = (marked != unmarked).then(|| Blob::new(marked));
+        let unmarked = Blob::new(unmarked);
+        DraftFile { name: format!("{folder}/{name}"), marked: marked.unwrap_or_else(|| unmarked.clone()), unmarked }
     };
     let files: Vec<DraftFile> = files.into_iter().map(file).collect();
     let path = state.service::<RunFolder>()?.on_blackboard(&files[0].name);
@@ -106,7 +106,7 @@ fn titled_tables(value: &Value, depth: usize) -> Vec<Table> {
             .map(|(name, table)| Table { title: name.into(), ..table })
             .into_iter()
             .collect(),
-        (_, None) if depth < 3 => value.parts().flat_map(|part| titled_tables(&part, depth + 1)).collect(),
+        (_, None) if depth < 3 => value.nested_parts().flat_map(|part| titled_tables(&part, depth + 1)).collect(),
         _ => Vec::new(),
     }
 }
