@@ -76,7 +76,9 @@ impl Options {
 
     /// The catalogue, checked.
     pub fn engine(&self) -> Result<Engine> {
-        let engine = Engine::new(self.catalog_files()?, &lockgate_runner::nodes())?;
+        let (files, nodes) = (self.catalog_files()?, lockgate_runner::nodes());
+        let engine =
+            if files.folder().is_some() { Engine::new(files, &nodes) } else { Engine::built_in(files, &nodes) }?;
         crate::print::warnings(engine.warnings(), self);
         Ok(engine)
     }
@@ -126,4 +128,17 @@ pub fn language_of_locale() -> Language {
 /// Whether tokens exist bears on who may approve a run, also outside the server.
 pub fn with_named_tokens(runs: Runs) -> Runs {
     std::env::var_os("LOCKGATE_TOKENS").filter(|file| !file.is_empty()).into_iter().fold(runs, Runs::with_token_file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// [`Engine::built_in`] rests on this.
+    #[test]
+    fn the_bundled_catalogue_passes_every_check_and_each_workflow_has_its_own_gates() {
+        let engine = Engine::new(read_catalog(None).unwrap(), &lockgate_runner::nodes()).unwrap();
+        assert!(engine.warnings().is_empty());
+        engine.catalog().workflows().for_each(|workflow| engine.check_runnable(&workflow.workflow_id).unwrap());
+    }
 }

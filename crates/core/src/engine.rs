@@ -55,6 +55,20 @@ impl Engine {
         })))
     }
 
+    /// For a catalogue that is built into the program, whose tests hold it to [`Engine::new`] with the same nodes. The
+    /// checks could only find what they found there, so it is not checked again, and each part is compiled on first use.
+    ///
+    /// It must have no warning, and no workflow that relies on its caller's gate.
+    #[doc(hidden)]
+    pub fn built_in(files: CatalogFiles, nodes: &Nodes) -> Result<Engine> {
+        let mut found = Diagnostics::default();
+        let catalog = Arc::new(catalog::load(files, &mut found));
+        let triggers = trigger::compile(&catalog, &mut found);
+        let plans = plan::compile_on_demand(&catalog, nodes);
+        let checked = Checked { catalog, plans, triggers, behind_callers_gate: BTreeSet::new(), warnings: Vec::new() };
+        found.or_errors(Some(Engine(Arc::new(checked))))
+    }
+
     pub fn catalog(&self) -> &Arc<Catalog> {
         &self.0.catalog
     }
@@ -154,6 +168,6 @@ impl Engine {
     }
 
     pub(crate) fn plan(&self, id: &str) -> Result<(&Workflow, &[Step])> {
-        Ok((self.catalog().workflow(id)?, self.0.plans.workflows.get(id).map_or(&[], Vec::as_slice)))
+        Ok((self.catalog().workflow(id)?, self.0.plans.workflows.get(id).map_or(&[], |steps| steps)))
     }
 }

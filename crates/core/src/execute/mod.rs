@@ -2,6 +2,7 @@
 
 mod asking;
 mod block;
+mod blocking;
 mod frame;
 mod hold;
 mod keys;
@@ -22,6 +23,7 @@ use std::sync::atomic::AtomicU64;
 use jiff::Timestamp;
 use tokio::sync::Semaphore;
 
+pub(crate) use blocking::Pace;
 use frame::Frame;
 pub(crate) use hold::Leeway;
 pub(crate) use memory::Memory;
@@ -39,6 +41,7 @@ pub struct Context<'a> {
     log: Option<&'a RunLog>,
     is_replay: bool,
     shares_commit: bool,
+    is_among_many: bool,
     observer: Option<Observer<'a>>,
     draft_writer: Option<DraftWriter<'a>>,
     before_node: Option<BeforeNode<'a>>,
@@ -71,6 +74,11 @@ impl<'a> Context<'a> {
     /// Leaves the log's last commit to the caller, who must make it before reporting the result.
     pub fn share_commit(self) -> Self {
         Context { shares_commit: true, ..self }
+    }
+
+    /// Says that other runs keep the runtime's threads busy, so that a blocking node which has proved quick stays on them.
+    pub fn among_many(self) -> Self {
+        Context { is_among_many: true, ..self }
     }
 
     /// Hands each draft, new or reused, to `writer` before any later step can be given its path.
@@ -116,6 +124,7 @@ struct Walk<'a> {
     started: Timestamp,
     steps_taken: AtomicU64,
     slots: Semaphore,
+    is_among_many: bool,
 }
 
 /// Why a list of steps did not run to its end.
@@ -132,10 +141,22 @@ enum Halt {
 
 pub(crate) async fn execute(engine: &Engine, job: &Job, context: Context<'_>) -> Result<Blackboard> {
     let (workflow, steps) = engine.plan(&job.route.workflow_id)?;
-    let Context { log, is_replay, shares_commit, observer, draft_writer, before_node, desk, now, services } = context;
+    let Context {
+        log,
+        is_replay,
+        shares_commit,
+        is_among_many,
+        observer,
+        draft_writer,
+        before_node,
+        desk,
+        now,
+        services,
+    } = context;
     let memory = Arc::new(log.map(|log| Memory::of(log, is_replay)).transpose()?.unwrap_or_default());
     let walk = Walk {
         shared: Arc::new(Shared { engine: engine.clone(), job: job.clone(), memory: memory.clone(), services }),
+        is_among_many,
         observer,
         draft_writer,
         before_node,

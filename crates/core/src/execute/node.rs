@@ -8,7 +8,7 @@ use tracing::Instrument;
 
 use super::keys::Given;
 use super::step::{Done, timed_out};
-use super::{Frame, Halt, Leeway, Walk, spans};
+use super::{Frame, Halt, Leeway, Walk, blocking, spans};
 use crate::gate::GateVerdict;
 use crate::node::{Effects, Function};
 use crate::plan::{Action, Step};
@@ -60,7 +60,7 @@ impl Walk<'_> {
             }
             _ => {
                 let span = spans::step(entry);
-                let returned = Box::pin(self.wait_for(node, state, frame, entry).instrument(span.clone())).await;
+                let returned = Box::pin(self.wait_for(step, node, state, frame, entry).instrument(span.clone())).await;
                 entry.has_failed_span = !matches!(returned, Ok(_) | Err(Error::Waiting(_) | Error::Conflict));
                 if entry.has_failed_span {
                     spans::fail_step(&span, entry);
@@ -144,12 +144,22 @@ impl Walk<'_> {
         }
     }
 
-    async fn wait_for(&self, node: &Node, state: State, frame: &Frame, entry: &mut Entry) -> Result<State> {
+    async fn wait_for(
+        &self,
+        step: &Step,
+        node: &Node,
+        state: State,
+        frame: &Frame,
+        entry: &mut Entry,
+    ) -> Result<State> {
         let work = async {
             let _slot = self.slots.acquire().await;
             match &node.function {
                 Function::Async(function) => AssertUnwindSafe(function(state)).catch_unwind().await.ok(),
-                &Function::Blocking(function) => tokio::task::spawn_blocking(move || function(state)).await.ok(),
+                &Function::Blocking(function) => {
+                    let may_stay = self.is_among_many && node.effects == Effects::None && frame.deadline.is_none();
+                    blocking::run(function, state, &step.pace, may_stay).await
+                }
                 Function::Inline(_) | Function::Workflow => None,
             }
         };

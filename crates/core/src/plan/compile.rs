@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
-use super::{Action, Occasion, Plans, Step, Template, every_step, lasting_steps};
+use super::{Action, Compiled, Occasion, Plans, Step, Template, every_step, lasting_steps};
 use crate::catalog::Registry;
 use crate::check::{LIMIT, MALFORMED_STEP, UNKNOWN_NAME};
 use crate::diagnostic::Diagnostics;
@@ -30,7 +30,41 @@ pub fn compile(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) -> Pla
     Plans { workflows, artifacts }
 }
 
-fn workflows(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) -> BTreeMap<String, Vec<Step>> {
+/// # Panics
+/// Where a part with a mistake is first used. Nothing may run with a stand-in for what did not compile.
+pub fn compile_on_demand(catalog: &Arc<Catalog>, nodes: &Nodes) -> Plans {
+    fn later<T>(work: impl FnOnce(&mut Diagnostics) -> Option<T> + Send + 'static) -> Compiled<T> {
+        Compiled::new(Box::new(|| {
+            let mut found = Diagnostics::default();
+            let compiled = work(&mut found);
+            found.or_errors(compiled).unwrap_or_else(|error| panic!("{error}"))
+        }))
+    }
+    let nodes = Arc::new(nodes.clone());
+    let of_workflow = |id: &String| {
+        let (catalog, nodes, id) = (catalog.clone(), nodes.clone(), id.clone());
+        later(move |found| {
+            Some(
+                Compiler { nodes: &nodes, catalog: &catalog, workflow_id: &id, found }
+                    .workflow(&catalog.workflows[&id]),
+            )
+        })
+    };
+    let of_artifact = |id: &String| {
+        let (catalog, id) = (catalog.clone(), id.clone());
+        later(move |found| template(&catalog.artifacts[&id], &catalog, found))
+    };
+    Plans {
+        workflows: catalog.workflows.keys().map(|id| (id.clone(), of_workflow(id))).collect(),
+        artifacts: catalog.artifacts.keys().map(|id| (id.clone(), of_artifact(id))).collect(),
+    }
+}
+
+fn ready<T: Send + 'static>(compiled: T) -> Compiled<T> {
+    Compiled::new(Box::new(|| compiled))
+}
+
+fn workflows(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) -> BTreeMap<String, Compiled<Vec<Step>>> {
     let mut plans = BTreeMap::new();
     for (id, workflow) in &catalog.workflows {
         let steps = Compiler { nodes, catalog, workflow_id: id, found }.workflow(workflow);
@@ -44,26 +78,26 @@ fn workflows(catalog: &Catalog, nodes: &Nodes, found: &mut Diagnostics) -> BTree
                 text!("改用循环或子工作流。", "Use a loop or sub-workflows."),
             );
         } else {
-            plans.insert(id.clone(), steps);
+            plans.insert(id.clone(), ready(steps));
         }
     }
     plans
 }
 
-fn artifacts(catalog: &Catalog, found: &mut Diagnostics) -> BTreeMap<String, Template> {
-    let mut plans = BTreeMap::new();
-    for (id, artifact) in &catalog.artifacts {
-        let template = match (&artifact.body, &artifact.value) {
-            (Some((body, at)), _) => {
-                compile_template(body, Form::Document, at, &catalog.library, found).map(Template::Report)
-            }
-            (None, value) => value.as_ref().map(|value| {
-                Template::Dataset(Argument::compile(value, &artifact.at.field("value"), &catalog.library, found))
-            }),
-        };
-        plans.extend(template.map(|template| (id.clone(), template)));
+fn artifacts(catalog: &Catalog, found: &mut Diagnostics) -> BTreeMap<String, Compiled<Template>> {
+    let compiled = |(id, artifact): (&String, _)| Some((id.clone(), ready(template(artifact, catalog, found)?)));
+    catalog.artifacts.iter().filter_map(compiled).collect()
+}
+
+fn template(artifact: &spec::Artifact, catalog: &Catalog, found: &mut Diagnostics) -> Option<Template> {
+    match (&artifact.body, &artifact.value) {
+        (Some((body, at)), _) => {
+            compile_template(body, Form::Document, at, &catalog.library, found).map(Template::Report)
+        }
+        (None, value) => value.as_ref().map(|value| {
+            Template::Dataset(Argument::compile(value, &artifact.at.field("value"), &catalog.library, found))
+        }),
     }
-    plans
 }
 
 struct Compiler<'a> {
@@ -114,6 +148,7 @@ impl Compiler<'_> {
             reads: Arc::default(),
             is_inline: false,
             reaches_out: true,
+            pace: Default::default(),
             at,
         }
     }
@@ -153,6 +188,7 @@ impl Compiler<'_> {
             reads: Arc::default(),
             is_inline: false,
             reaches_out: false,
+            pace: Default::default(),
             at,
         };
         self.settle_key(&mut step, written);

@@ -9,10 +9,10 @@ pub mod outline;
 pub mod width;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-pub use compile::compile;
+pub use compile::{compile, compile_on_demand};
 pub use handlers::{Occasion, Refused, escalates};
 
 use crate::catalog::Registry;
@@ -22,23 +22,25 @@ use crate::source::At;
 use crate::spec::Retry;
 use crate::{Language, Node, Result, Value};
 
-#[derive(Default)]
 pub struct Plans {
-    pub workflows: BTreeMap<String, Vec<Step>>,
-    pub artifacts: BTreeMap<String, Template>,
+    pub workflows: BTreeMap<String, Compiled<Vec<Step>>>,
+    pub artifacts: BTreeMap<String, Compiled<Template>>,
 }
+
+/// In a built-in catalogue, it is compiled when it is first used.
+pub type Compiled<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
 impl Plans {
     /// Every expression and template.
     pub fn sites(&self) -> impl Iterator<Item = &Site> {
         let steps = self.workflows.values().flat_map(|steps| every_step(steps));
-        steps.flat_map(Step::all_sites).chain(self.artifacts.values().flat_map(Template::sites))
+        steps.flat_map(Step::all_sites).chain(self.artifacts.values().flat_map(|template| template.sites()))
     }
 
     /// Those of a step, with the template that it renders.
     pub fn sites_of<'a>(&'a self, step: &'a Step) -> impl Iterator<Item = &'a Site> {
         let template = step.reference(Registry::Artifact).and_then(|(id, _)| self.artifacts.get(id));
-        step.all_sites().chain(template.map(Template::sites).unwrap_or_default())
+        step.all_sites().chain(template.map(|template| template.sites()).unwrap_or_default())
     }
 
     /// Whether a step of a workflow may read an input, other than to list the items of one of the `blocks`.
@@ -103,6 +105,7 @@ pub struct Step {
     pub is_inline: bool,
     /// Something in it may act outside the run or ask a person.
     pub reaches_out: bool,
+    pub pace: crate::execute::Pace,
     pub at: At,
 }
 

@@ -253,7 +253,9 @@ impl Drive {
         let context = Context::default().observe(observer).desk_at(&desk).as_if_at(now);
         let context = match self.files {
             Files::All => context.write_drafts(&write_draft),
-            Files::Released | Files::OnDemand => context.write_drafts(&hold_draft).before_each_node(&write_held),
+            Files::Released | Files::OnDemand => {
+                context.write_drafts(&hold_draft).before_each_node(&write_held).among_many()
+            }
         };
         let context = work.offer(context, folder, connections);
         let context = self.script.clone().into_iter().fold(context, Context::service);

@@ -170,10 +170,15 @@ impl Batch {
             lanes.spawn(async move {
                 let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
                 while let Some((index, (request, (run_id, is_known)))) = next() {
+                    let began = Instant::now();
                     let stopped = batch.walk(request, run_id, is_known, files).await;
                     let is_broken = matches!(stopped, Err(Error::Store(_)));
                     if sender.send((index, stopped)).await.is_err() || is_broken {
                         break;
+                    }
+                    // Timers and Ctrl-C are served only between tasks, and a run may never have had to wait.
+                    if began.elapsed() > GATHERING {
+                        tokio::task::yield_now().await;
                     }
                 }
             });
