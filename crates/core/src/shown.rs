@@ -4,7 +4,7 @@ pub use lockgate_results::ChartKind;
 use minijinja::value::ValueKind;
 use serde::{Deserialize, Serialize};
 
-use crate::expr::number;
+use crate::expr::rounded;
 use crate::suggest::suggestion;
 use crate::{Error, Result, Value, text};
 
@@ -93,8 +93,7 @@ pub(crate) fn numbers(table: &Table, column: usize) -> impl Iterator<Item = f64>
 pub fn decimals(table: &Table, column: usize) -> usize {
     let mut sizes: Vec<f64> = numbers(table, column).map(f64::abs).filter(|size| *size > 0.0).collect();
     sizes.sort_by(f64::total_cmp);
-    let exact = (0..=2)
-        .find(|places| sizes.iter().all(|size| number(*size, Some(*places)).replace(',', "").parse() == Ok(*size)));
+    let exact = (0..=2).find(|places| sizes.iter().all(|size| rounded(*size, *places) == *size));
     let enough = match sizes.get(sizes.len() / 2).copied().unwrap_or(0.0) {
         _ if table.columns[column].unit.as_deref() == Some("%") => 1,
         _ if table.columns[column].unit_id.as_deref() == Some(ROW_UNIT) => {

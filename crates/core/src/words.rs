@@ -9,7 +9,7 @@ pub use crate::source::embedded;
 pub struct Words(Vec<String>);
 
 impl Words {
-    pub fn iter(&self) -> <&Words as IntoIterator>::IntoIter {
+    pub fn iter(&self) -> Iter<'_> {
         self.into_iter()
     }
 
@@ -33,10 +33,23 @@ impl Words {
 
 impl<'a> IntoIterator for &'a Words {
     type Item = &'a str;
-    type IntoIter = std::iter::Map<std::slice::Iter<'a, String>, fn(&String) -> &str>;
+    type IntoIter = Iter<'a>;
 
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.iter().map(String::as_str)
+    fn into_iter(self) -> Iter<'a> {
+        Iter(self.0.iter())
+    }
+}
+
+/// A type of its own, since a `Map` that can be named calls through a pointer for each word.
+#[derive(Clone)]
+pub struct Iter<'a>(std::slice::Iter<'a, String>);
+
+impl<'a> Iterator for Iter<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        self.0.next().map(String::as_str)
     }
 }
 

@@ -1,48 +1,55 @@
 //! A report as one page that loads nothing and runs nothing. Each figure is a link to its fact.
 
-use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use lockgate_claims::described;
 use lockgate_core::{Fact, Language};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+use crate::markdown::marked_as_draft;
 use crate::report::{DOUBT, DOUBT_END, FACT, FIGURE, FIGURE_END, Report, parse};
 
-pub(crate) fn escape(text: &str) -> String {
+pub(crate) fn escape(mut text: &str) -> String {
+    let is_special =
+        |c: char| matches!(c, '&' | '<' | '>' | '"' | '\u{FFFE}' | '\u{FFFF}') || c.is_control() && c != '\n';
     let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' => escaped += "&quot;",
+    while let Some((at, special)) = text.match_indices(is_special).next() {
+        escaped += &text[..at];
+        escaped += match special {
+            "&" => "&amp;",
+            "<" => "&lt;",
+            ">" => "&gt;",
+            "\"" => "&quot;",
             // XML cannot hold these, even escaped.
-            _ if c.is_control() && c != '\n' || c == '\u{FFFE}' || c == '\u{FFFF}' => escaped.push(' '),
-            _ => escaped.push(c),
-        }
+            _ => " ",
+        };
+        text = &text[at + special.len()..];
     }
-    escaped
+    escaped + text
 }
 
-/// Each fact of a report in one line of HTML. Both pages show it, at each link and in its aside.
-pub(crate) struct Lines(Vec<OnceCell<String>>);
+/// The facts that a page links to, by their places, each in one line of HTML.
+type Cited = BTreeMap<usize, String>;
 
-impl Lines {
-    pub fn of(report: &Report) -> Lines {
-        Lines(vec![OnceCell::new(); report.facts.len()])
-    }
-
-    fn get(&self, at: usize, report: &Report) -> &str {
-        self.0[at].get_or_init(|| escape(&described(&report.facts[at], report.vocabulary, report.language)))
-    }
+/// As a draft, and as released. `texts` are those of the two with the marks of their figures, and `pictures` are the
+/// report's charts as SVG.
+pub(crate) fn pages(report: &Report, [drafted, released]: [&str; 2], pictures: &[String]) -> [String; 2] {
+    let language = report.language;
+    let title: String = parse(report.title())
+        .filter_map(|event| if let Event::Text(text) = event { Some(escape(&text)) } else { None })
+        .collect();
+    let (stamp, _) = content(report, &marked_as_draft("", language), pictures);
+    let plain = content(report, released, pictures);
+    let doubted = (drafted != released).then(|| content(report, drafted, pictures));
+    let (main, asides) = doubted.as_ref().unwrap_or(&plain);
+    [frame(&title, &(stamp + main), asides, true, language), frame(&title, &plain.0, &plain.1, false, language)]
 }
 
-/// `text` has the marks of its figures. `pictures` are the report's charts as SVG.
-pub(crate) fn page(report: &Report, lines: &Lines, text: &str, pictures: &[String], is_draft: bool) -> String {
-    let mut body = String::new();
-    let mut cited = BTreeSet::new();
+/// The main part of a page, and its asides.
+fn content(report: &Report, text: &str, pictures: &[String]) -> (String, String) {
+    let mut body = String::with_capacity(8 * text.len());
+    let mut cited = Cited::new();
     let mut is_chart = false;
     let mut is_linked = false;
     let raw = |html: &str| Event::InlineHtml(html.to_owned().into());
@@ -68,27 +75,20 @@ pub(crate) fn page(report: &Report, lines: &Lines, text: &str, pictures: &[Strin
         Event::End(TagEnd::Link) => std::mem::take(&mut is_linked).then_some(event),
         Event::InlineHtml(html) if &*html == "<br>" => Some(Event::HardBreak),
         Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
-            Some(raw(&with_links(&escape(&text), report, lines, &mut cited)))
+            Some(raw(&with_links(&escape(&text), report, &mut cited)))
         }
-        Event::Code(text) => {
-            Some(raw(&format!("<code>{}</code>", with_links(&escape(&text), report, lines, &mut cited))))
-        }
+        Event::Code(text) => Some(raw(&format!("<code>{}</code>", with_links(&escape(&text), report, &mut cited)))),
         other => Some(other),
     });
     pulldown_cmark::html::push_html(&mut body, events);
     let body = body.replace("<table>", "<div class=\"table\"><table>").replace("</table>", "</table></div>");
-    let language = report.language;
-    let title: String = parse(report.title())
-        .filter_map(|event| if let Event::Text(text) = event { Some(escape(&text)) } else { None })
-        .collect();
-    let hint = language.pick(
+    let hint = report.language.pick(
         "点击带虚线的数字，可查看它的依据、计算步骤和来源单元格。",
         "Click a dotted figure to see its fact, the step that computed it and its source cells.",
     );
     let footer = if cited.is_empty() { String::new() } else { format!("<footer>{hint}</footer>\n") };
-    let sources: String =
-        cited.into_iter().map(|at| source(at, &report.facts[at], lines.get(at, report), report)).collect();
-    frame(&title, &(body + &footer), &sources, is_draft, language)
+    let sources: String = cited.iter().map(|(&at, line)| source(at, &report.facts[at], line, report)).collect();
+    (body + &footer, sources)
 }
 
 /// The page around `main`. `asides` show only once a link leads to them.
@@ -118,24 +118,27 @@ pub fn restamped(page: &str, words: &str) -> String {
     )
 }
 
-fn with_links(text: &str, report: &Report, lines: &Lines, cited: &mut BTreeSet<usize>) -> String {
+fn with_links(mut text: &str, report: &Report, cited: &mut Cited) -> String {
     let mut html = String::with_capacity(text.len());
-    let mut chars = text.chars();
-    while let Some(c) = chars.next() {
-        match c {
+    while let Some((at, mark)) = text.char_indices().find(|(_, c)| matches!(*c, FACT | FIGURE_END | DOUBT | DOUBT_END))
+    {
+        html += &text[..at];
+        text = &text[at + mark.len_utf8()..];
+        match mark {
             FACT => {
-                let at = chars.by_ref().take_while(|c| *c != FIGURE).collect::<String>().parse().unwrap_or(0);
-                cited.insert(at);
-                let about = lines.get(at, report);
+                let place;
+                (place, text) = text.split_once(FIGURE).unwrap_or((text, ""));
+                let at: usize = place.parse().unwrap_or(0);
+                let line = || escape(&described(&report.facts[at], report.vocabulary, report.language));
+                let about = cited.entry(at).or_insert_with(line);
                 let _ = write!(html, "<a class=\"figure\" href=\"#fact-{at}\" title=\"{about}\">");
             }
             FIGURE_END => html += "</a>",
             DOUBT => html += "<mark>",
-            DOUBT_END => html += "</mark>",
-            _ => html.push(c),
+            _ => html += "</mark>",
         }
     }
-    html
+    html + text
 }
 
 fn source(at: usize, fact: &Fact, line: &str, report: &Report) -> String {

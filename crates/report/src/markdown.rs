@@ -9,7 +9,8 @@ use pulldown_cmark::Event;
 /// Makes a value print as the text that it is, wherever in a report it lands.
 pub fn escape(text: &str) -> String {
     // A line break would end a table row or a list item, and could start a heading.
-    let chars: Vec<char> = text.chars().filter(|&c| c != '\r').collect();
+    let mut chars = Vec::with_capacity(text.len());
+    chars.extend(text.chars().filter(|&c| c != '\r'));
     let is_word = |at: Option<usize>| at.and_then(|at| chars.get(at)).is_some_and(|c| c.is_alphanumeric());
     let digits = chars.iter().take_while(|c| c.is_ascii_digit()).count();
     let mut escaped = String::with_capacity(text.len());

@@ -86,23 +86,17 @@ impl<'a> Report<'a> {
             doubted.iter().map(|range| (range.clone(), opening.to_owned(), format!("{warning}{closing}"))).collect()
         };
         let highlights = doubts(&DOUBT.to_string(), &DOUBT_END.to_string());
-        let draft = |marks: Vec<Mark>| markdown::marked_as_draft(&with_marks(&self.text, marks), self.language);
+        let marked = |marks: Vec<Mark>| with_marks(&self.text, marks);
         let pictures = self.charts.iter().map(|(_, one)| chart::svg(one)).collect::<Vec<_>>();
-        let drawings = word::charts(&self)?;
-        let lines = html::Lines::of(&self);
+        let linked = [marked([&links[..], &highlights].concat()), marked(links)];
+        let [drafted_page, page] = html::pages(&self, [&linked[0], &linked[1]], &pictures);
+        let [drafted_document, document] = word::documents(&self, &marked(highlights))?;
         let name = |ending: &str| format!("{}.{ending}", self.stem);
+        let drafted_text = markdown::marked_as_draft(&marked(doubts("", "")), self.language);
         let mut files = vec![
-            (name("md"), draft(doubts("", "")).into(), self.text.clone().into()),
-            (
-                name("html"),
-                html::page(&self, &lines, &draft([&links[..], &highlights].concat()), &pictures, true).into(),
-                html::page(&self, &lines, &with_marks(&self.text, links), &pictures, false).into(),
-            ),
-            (
-                name("docx"),
-                word::document(&self, &draft(highlights), &drawings, true)?,
-                word::document(&self, &self.text, &drawings, false)?,
-            ),
+            (name("md"), drafted_text.into(), self.text.clone().into()),
+            (name("html"), drafted_page.into(), page.into()),
+            (name("docx"), drafted_document, document),
         ];
         let annex = name("xlsx");
         let listed = (!self.facts.is_empty()).then(|| self.sheet_of_facts());

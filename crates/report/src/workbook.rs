@@ -125,18 +125,20 @@ fn fill(sheet: &mut Worksheet, table: &Table, looks: &[Look], top: u32) -> std::
         let x = u16::try_from(at).unwrap_or(u16::MAX);
         sheet.write_string_with_format(top, x, cut(&column.title()), &heading)?;
         sheet.write_blank(top + 1 + table.rows.len() as u32, x, &foot)?;
-        sheet.set_column_width(x, *width)?;
-        for (y, row) in (top + 1..).zip(&table.rows) {
-            let date = || ExcelDateTime::parse_from_str(row[at].as_str().filter(|_| column.kind == "date")?).ok();
-            match (row[at].as_number(), date(), row[at].as_bool()) {
-                _ if row[at].is_none() => continue,
-                (Some(number), ..) if number.abs() >= LONG_NUMBER && row[at].parse::<i64>().is_ok() => {
-                    sheet.write_string(y, x, written(&row[at], column))?
+        // A cell with no format takes that of its column, which spares looking it up for each.
+        sheet.set_column_width(x, *width)?.set_column_format(x, format)?;
+    }
+    for (y, row) in (top + 1..).zip(&table.rows) {
+        for (x, (value, (column, look))) in (0..).zip(row.iter().zip(table.columns.iter().zip(looks))) {
+            let date = || ExcelDateTime::parse_from_str(value.as_str().filter(|_| column.kind == "date")?).ok();
+            match value.as_number() {
+                Some(number) if number.abs() < LONG_NUMBER || value.parse::<i64>().is_err() => {
+                    sheet.write_number(y, x, number)?
                 }
-                (Some(number), ..) => sheet.write_number_with_format(y, x, number, format)?,
-                (_, Some(date), _) => sheet.write_datetime_with_format(y, x, date, format)?,
-                (.., Some(boolean)) => sheet.write_boolean(y, x, boolean)?,
-                _ => sheet.write_string(y, x, cut(&written(&row[at], column)))?,
+                _ if value.is_none() => continue,
+                _ if let Some(date) = date() => sheet.write_datetime_with_format(y, x, date, &look.format)?,
+                _ if let Some(boolean) = value.as_bool() => sheet.write_boolean(y, x, boolean)?,
+                _ => sheet.write_string(y, x, cut(&written(value, column)))?,
             };
         }
     }

@@ -41,6 +41,8 @@ impl Difference {
 pub struct Known<'a> {
     pub fact: &'a Fact,
     pub unit: Option<Unit>,
+    /// Its value without the sign: as it is, and in the base of its unit.
+    sizes: [f64; 2],
     pub period: Option<Period>,
     /// Its metric's names, in one text.
     pub names: Arc<str>,
@@ -63,12 +65,12 @@ impl<'a> Known<'a> {
             fold(&aliases.chain([&*fact.metric]).chain(fact.label.as_deref()).collect::<Vec<_>>().join("|")).into()
         };
         let written = fact.period.preview(40);
+        let unit =
+            fact.unit.as_deref().and_then(|unit| seen.units.entry(unit).or_insert_with(|| units.whole(unit)).clone());
         Known {
             fact,
-            unit: fact
-                .unit
-                .as_deref()
-                .and_then(|unit| seen.units.entry(unit).or_insert_with(|| units.whole(unit)).clone()),
+            sizes: [1.0, unit.as_ref().map_or(1.0, |unit| unit.size)].map(|size| fact.value.abs() * size),
+            unit,
             period: Period::parse(&written).or_else(|| Period::parse(written.get(..7)?)),
             names: seen.names.entry((&fact.metric, fact.label.as_deref())).or_insert_with(names).clone(),
             parts: seen.parts.entry(&fact.measure).or_insert_with(|| Known::parts(fact, vocabulary).into()).clone(),
@@ -151,17 +153,14 @@ impl<'a> Known<'a> {
     }
 
     /// The cheap test, which rules out nearly every fact: whether it has the claim's digits in any of their scales.
-    pub fn may_have_size_of(&self, claim: &Claim) -> bool {
-        let (value, written) = (self.fact.value.abs(), claim.number.value.abs());
-        let in_base = value * self.unit.as_ref().map_or(1.0, |unit| unit.size);
+    pub fn may_have_size_of(claim: &Claim) -> impl Fn(&Known) -> bool + use<> {
+        let (written, step) = (claim.number.value.abs(), claim.number.step);
         let size = claim.unit().or(claim.row_unit.as_ref()).map_or(1.0, |unit| unit.size);
-        let is_near = |value: f64| (value - written).abs() <= claim.number.step;
-        claim.hedge.is_some()
-            || claim.number.is_among
-            || is_near(value)
-            || is_near(in_base)
-            || is_near(in_base / size)
-            || is_near(100.0 * in_base / size)
+        let is_loose = claim.hedge.is_some() || claim.number.is_among;
+        move |&Known { sizes: [value, in_base], .. }| {
+            let scales = [value, in_base, in_base / size, 100.0 * in_base / size];
+            is_loose || scales.iter().any(|value| (value - written).abs() <= step)
+        }
     }
 
     /// Whatever the sign.

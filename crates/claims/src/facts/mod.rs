@@ -79,7 +79,8 @@ impl<'a> Facts<'a> {
     }
 
     fn stating(&self, claim: &Claim) -> impl Iterator<Item = usize> {
-        let states = move |known: &Known| known.may_have_size_of(claim) && known.differences(claim).next().is_none();
+        let may_have_its_size = Known::may_have_size_of(claim);
+        let states = move |known: &Known| may_have_its_size(known) && known.differences(claim).next().is_none();
         (0..self.known.len())
             .filter(move |&at| !matches!(claim.form, Form::Direction | Form::Multiple) && states(&self.known[at]))
     }

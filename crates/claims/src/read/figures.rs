@@ -11,7 +11,7 @@ use super::slots::{Slots, fill};
 use super::times::When;
 use super::topic::{Setting, Topic, choices};
 use super::worded;
-use crate::tokens::{Hedge, Number, Who, Word};
+use crate::tokens::{Hedge, Number, Token, Who, Word};
 use crate::words::{POINTS, Role, WORDS};
 
 /// One sentence, while it is read.
@@ -56,7 +56,8 @@ impl Reading<'_> {
         let all = |clause: &Clause| {
             Slots::of(self.sentence, &Phrase { words: clause.tokens.clone().collect(), ..Phrase::default() })
         };
-        if self.sentence.is_latin && all(first).times.is_empty() {
+        let comes_late = self.sentence.tokens[first.tokens.end..].iter().any(Token::is_time);
+        if self.sentence.is_latin && comes_late && all(first).times.is_empty() {
             let times =
                 later.iter().map(all).map(|slots| slots.times).find(|times| !times.is_empty()).unwrap_or_default();
             let named = self.topic.after(&Slots { times, ..Slots::default() }, self.setting).periods;
@@ -104,7 +105,7 @@ impl Reading<'_> {
     }
 
     fn phrase(&mut self, phrase: &Phrase) {
-        let slots = self.slots(phrase);
+        let mut slots = self.slots(phrase);
         // Each figure of a list starts from the same topic.
         let before = (phrase.figures.len() > 1).then(|| self.topic.clone());
         for (place, &at) in phrase.figures.iter().enumerate() {
@@ -114,7 +115,10 @@ impl Reading<'_> {
             let last = phrase.figures.last().and_then(|&last| self.sentence.tokens[last].number());
             number.unit = number.unit.or_else(|| last?.unit.clone().filter(|_| !number.is_rank));
             before.iter().for_each(|before| self.topic.clone_from(before));
-            let own = self.share_of_list(slots.clone(), place, phrase.figures.len());
+            let own = match before {
+                Some(_) => self.share_of_list(slots.clone(), place, phrase.figures.len()),
+                None => std::mem::take(&mut slots),
+            };
             let claim = self.figure(phrase, at, number, own);
             self.go_on_from(&claim, phrase);
             self.claims.push(claim);
@@ -129,14 +133,14 @@ impl Reading<'_> {
     /// The figures of a list are told apart where the sentence lists as many subjects.
     fn share_of_list(&self, mut slots: Slots, place: usize, count: usize) -> Slots {
         fn keep<T>(list: &mut Vec<T>, place: usize, count: usize) -> bool {
-            let fits = count > 1 && list.len() == count;
+            let fits = list.len() == count;
             *list = if fits { vec![list.swap_remove(place)] } else { std::mem::take(list) };
             fits
         }
-        if count > 1 && slots.places.is_empty() && self.topic.group.len() == count {
+        if slots.places.is_empty() && self.topic.group.len() == count {
             slots.places = self.topic.group.iter().map(|who| vec![who.clone()]).collect();
         }
-        if count > 1 && slots.metrics.is_empty() && self.topic.metrics.len() == count {
+        if slots.metrics.is_empty() && self.topic.metrics.len() == count {
             slots.metrics = self.topic.metrics.iter().rev().cloned().collect();
         }
         let told = [
@@ -145,7 +149,7 @@ impl Reading<'_> {
             keep(&mut slots.times, place, count),
             keep(&mut slots.base, place, count),
         ];
-        if count > 1 && !told.contains(&true) {
+        if !told.contains(&true) {
             slots.doubt =
                 Doubt::graver(slots.doubt, Doubt::beside(self.surroundings.chars().take(20).collect::<String>()));
         }

@@ -16,6 +16,8 @@ use crate::words::Role;
 struct Cell {
     bytes: Range<usize>,
     passage: Passage,
+    /// Its letters, without the spaces around them.
+    text: String,
     /// It is one if it is nothing but a unit, as "10,000 yuan" is.
     unit: Option<Unit>,
 }
@@ -25,10 +27,6 @@ impl Cell {
         self.unit.is_some() || !self.passage.tokens.iter().any(Token::is_figure)
     }
 
-    fn text(&self) -> String {
-        self.passage.letters.text(0..self.passage.letters.len()).trim().to_owned()
-    }
-
     fn slots(&self) -> Slots {
         let Passage { letters, tokens } = &self.passage;
         let words = (0..tokens.len()).filter(|&at| !tokens[at].is_figure() && self.unit.is_none()).collect();
@@ -36,7 +34,7 @@ impl Cell {
         let has_a_figure = self.unit.is_none() && tokens.iter().any(Token::is_figure);
         let doubt = Doubt::graver(
             slots.doubt.clone(),
-            has_a_figure.then(|| Doubt { gravity: Gravity::Narrowing, words: self.text() }),
+            has_a_figure.then(|| Doubt { gravity: Gravity::Narrowing, words: self.text.clone() }),
         );
         Slots { unit: self.unit.clone().or(slots.unit.clone()), doubt, ..slots }
     }
@@ -54,7 +52,7 @@ impl Cell {
             // A whole number may only count the columns.
             None => number.step >= 1.0 || is_a_month,
         };
-        !names_a_column && self.unit.is_none() && written.trim() == self.text()
+        !names_a_column && self.unit.is_none() && written.trim() == self.text
     }
 }
 
@@ -87,8 +85,8 @@ impl Reader<'_> {
                     continue;
                 }
                 let column = columns.get(at).cloned().unwrap_or_default();
-                let names = row.iter().filter(|cell| cell.is_a_label()).chain(header(at)).map(Cell::text);
-                let surroundings = names.chain([cell.text()]).collect::<Vec<_>>().join(" | ");
+                let names = row.iter().filter(|cell| cell.is_a_label()).chain(header(at));
+                let surroundings = names.chain([cell]).map(|cell| &*cell.text).collect::<Vec<_>>().join(" | ");
                 let mut edges = edges(column, &label, caption);
                 // A table of years across may name its one metric in the corner.
                 if edges.metrics.is_empty() && left.metrics.is_empty() && row[0].is_a_label() {
@@ -121,20 +119,19 @@ impl Reader<'_> {
     }
 
     fn cell(&self, bytes: &Range<usize>) -> Cell {
-        let mut cell = Cell { bytes: bytes.clone(), passage: self.passage(bytes.clone()), unit: None };
-        let text = cell.text();
+        let passage = self.passage(bytes.clone());
+        let text = passage.letters.text(0..passage.letters.len()).trim().to_owned();
         // "10,000 yuan" in a column of units is no figure, and "100 元" anywhere is one.
-        let is_a_scale = numerals::split_scale(&text).is_some() && text.starts_with(char::is_numeric);
-        cell.unit = self.units.whole(&text).filter(|unit| {
-            (is_a_scale || !text.contains(|c: char| c.is_ascii_digit())) && !unit.is(crate::words::ENTITIES)
-        });
-        cell
+        let is_a_scale = text.starts_with(char::is_numeric) && numerals::split_scale(&text).is_some();
+        let may_be_a_unit = is_a_scale || !text.contains(|c: char| c.is_ascii_digit());
+        let unit = may_be_a_unit.then(|| self.units.whole(&text)).flatten();
+        Cell { bytes: bytes.clone(), passage, text, unit: unit.filter(|unit| !unit.is(crate::words::ENTITIES)) }
     }
 }
 
 /// The number of a row. A rank would have the same look, and a header that says so.
 fn is_a_serial(cell: &Cell) -> bool {
-    cell.text().parse::<u8>().is_ok()
+    cell.text.parse::<u8>().is_ok()
 }
 
 /// What a row's words say, and its unit. Words after its first figure are remarks.
@@ -145,7 +142,7 @@ fn label_of(row: &[Cell], width: usize) -> (Slots, Option<Unit>) {
         .fold(Slots::default(), |before, cell| cell.slots().within(&before));
     let unit = label.unit.take().or_else(|| row.iter().find_map(|cell| cell.unit.clone()));
     // Without its empty cells, a row of plain text may have slipped under other headers.
-    let slipped = (row.len() != width).then(|| Doubt { gravity: Gravity::Subject, words: row[0].text() });
+    let slipped = (row.len() != width).then(|| Doubt { gravity: Gravity::Subject, words: row[0].text.clone() });
     label.doubt = Doubt::graver(label.doubt, slipped);
     (label, unit)
 }

@@ -1,5 +1,7 @@
 //! What a text is speaking of, as it goes on from clause to clause, sentence to sentence, and past its headings.
 
+use std::sync::Arc;
+
 use lockgate_core::period::Period;
 use lockgate_question::direct::Base;
 
@@ -32,9 +34,9 @@ pub struct Topic {
     pub against: Option<Against>,
     pub prices: Option<Role>,
     /// Every measure that the words so far allow.
-    pub said: Vec<String>,
+    pub said: Arc<Vec<String>>,
     /// The ids of the metrics that were named, the latest first.
-    pub recent: Vec<String>,
+    pub recent: Arc<[String]>,
 }
 
 /// What holds for the whole of a document.
@@ -74,8 +76,10 @@ impl Topic {
         topic.whole = slots.whole.clone().or(topic.whole);
         topic.prices = [Role::Nominal, Role::Real].into_iter().find(|role| slots.says(*role)).or(topic.prices);
         let compared = slots.against.iter().flat_map(|against| &against.words);
-        for word in slots.words.iter().chain(compared) {
-            crate::tokens::add(&mut topic.said, word.measures.iter().chain(&word.hints).map(String::as_str));
+        for id in slots.words.iter().chain(compared).flat_map(|word| word.measures.iter().chain(&word.hints)) {
+            if !topic.said.contains(id) {
+                Arc::make_mut(&mut topic.said).push(id.clone());
+            }
         }
         topic
     }
@@ -143,8 +147,11 @@ impl Topic {
         self.metrics = slots.metrics.iter().rev().cloned().collect();
         (self.attributes, self.bases, self.whole) = (attributes.collect(), Vec::new(), None);
         let ids: Vec<String> = self.metrics.iter().flat_map(|word| word.metrics.clone()).collect();
-        self.recent.retain(|id| !ids.contains(id));
-        self.recent.splice(..0, ids.into_iter().filter(|_| Doubt::only(&slots.doubt, &[Gravity::Narrowing]).is_none()));
+        let is_narrowed = Doubt::only(&slots.doubt, &[Gravity::Narrowing]).is_some();
+        if is_narrowed || !self.recent.starts_with(&ids) {
+            let named = ids.iter().filter(|_| !is_narrowed);
+            self.recent = named.chain(self.recent.iter().filter(|id| !ids.contains(id))).cloned().collect();
+        }
     }
 
     /// What the next sentence starts from. `opening` is what this one was about at its first figure.

@@ -8,6 +8,7 @@ use lockgate_core::phrases::{is_han, simplified};
 pub struct Letter {
     pub c: char,
     pub written: char,
+    is_joining: bool,
     pub start: usize,
     pub end: usize,
 }
@@ -33,12 +34,12 @@ pub fn fold(text: &str) -> String {
 
 /// Whether it joins its neighbours into one word, as Chinese characters do not.
 pub fn is_joining(c: char) -> bool {
-    (c.is_alphanumeric() || c == '_') && !is_han(c)
+    !is_han(c) && (c.is_alphanumeric() || c == '_')
 }
 
 impl Letters {
     pub fn of(text: &str, range: Range<usize>) -> Letters {
-        let mut letters = Vec::with_capacity(range.len().min(256));
+        let mut letters = Vec::with_capacity(range.len().min(4096));
         let mut at = range.start;
         let is_wide = |letter: &Letter| is_han(letter.c);
         while let Some(first) = text[at..range.end].chars().next() {
@@ -64,7 +65,10 @@ impl Letters {
                 ('*' | '`' | '\u{200B}' | '\u{AD}' | '\u{FEFF}', _) => (first.len_utf8(), None),
                 _ => (first.len_utf8(), Some(first)),
             };
-            letters.extend(written.map(|written| Letter { c: folded(written), written, start: at, end: at + length }));
+            if let Some(written) = written {
+                let c = folded(written);
+                letters.push(Letter { c, written, is_joining: is_joining(c), start: at, end: at + length });
+            }
             at += length;
         }
         Letters(letters)
@@ -104,7 +108,8 @@ impl Letters {
 
     /// Whether a word may end here.
     pub fn is_edge(&self, at: usize) -> bool {
-        !(is_joining(self.before(at)) && is_joining(self.at(at)))
+        let is_joining = |at: usize| self.0.get(at).is_some_and(|letter| letter.is_joining);
+        !(is_joining(at.wrapping_sub(1)) && is_joining(at))
     }
 
     /// Where `word` ends, if it starts at `at`.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::words::Words;
 use lockgate_question::direct::Place;
@@ -109,8 +109,8 @@ pub struct Lexicon {
     /// The vocabulary's own lexicon, which has each phrase that the data has not added to.
     base: Option<Arc<Lexicon>>,
     phrases: HashMap<String, Word>,
-    /// By first letter, the length of the longest phrase.
-    longest: HashMap<char, usize>,
+    /// A hash of each way in which one of its own phrases opens, so that reading stops where none can go on.
+    openings: HashSet<u64>,
     /// How the names of places end.
     pub endings: Words,
     /// The entities whose names end as those of parents do.
@@ -125,6 +125,14 @@ pub fn add<'a>(list: &mut Vec<String>, ids: impl IntoIterator<Item = &'a str>) {
     }
 }
 
+/// A hash of the first letter, of the first two, and so on.
+fn openings(letters: impl Iterator<Item = char>) -> impl Iterator<Item = u64> {
+    letters.scan(0, |hash: &mut u64, c| {
+        *hash = (hash.rotate_left(21) ^ u64::from(c)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        Some(*hash)
+    })
+}
+
 /// With the plural of each English one.
 pub fn entity_nouns(vocabulary: &Vocabulary) -> Vec<String> {
     let label = &vocabulary.entity_label;
@@ -137,7 +145,7 @@ impl Lexicon {
     /// It knows no name of the data yet.
     pub fn new(vocabulary: &Vocabulary) -> Lexicon {
         let base = vocabulary.derived(Lexicon::of_vocabulary);
-        Lexicon { longest: base.longest.clone(), endings: base.endings.clone(), base: Some(base), ..Lexicon::default() }
+        Lexicon { endings: base.endings.clone(), base: Some(base), ..Lexicon::default() }
     }
 
     fn get(&self, phrase: &str) -> Option<&Word> {
@@ -230,8 +238,7 @@ impl Lexicon {
 
     pub fn entry(&mut self, phrase: &str) -> &mut Meaning {
         let phrase = fold(phrase);
-        let longest = self.longest.entry(phrase.chars().next().unwrap_or(' ')).or_default();
-        *longest = phrase.chars().count().max(*longest);
+        self.openings.extend(openings(phrase.chars()));
         let new = |phrase: &String| {
             let known = self.base.as_ref().and_then(|base| base.phrases.get(phrase));
             known.cloned().unwrap_or_else(|| Meaning { phrase: phrase.clone(), ..Meaning::default() }.into())
@@ -286,9 +293,13 @@ impl Lexicon {
 
     /// The longest phrase that starts at `at`, and its end.
     pub fn read(&self, letters: &Letters, at: usize) -> Option<(&Word, usize)> {
-        let longest = self.longest.get(&letters.at(at)).filter(|_| letters.is_edge(at))?;
-        let mut text = letters.text(at..letters.len().min(at + longest));
-        let mut end = letters.len().min(at + longest);
+        let is_known = |hash: &u64| {
+            self.base.as_ref().is_some_and(|base| base.openings.contains(hash)) || self.openings.contains(hash)
+        };
+        let rest = letters.0.get(at..).filter(|_| letters.is_edge(at))?;
+        let reach = at + openings(rest.iter().map(|letter| letter.c)).take_while(is_known).count();
+        let mut end = (at + 1..=reach).rfind(|&end| letters.is_edge(end))?;
+        let mut text = letters.text(at..end);
         while end > at {
             let is_in_a_number = letters.before(end).is_ascii_digit()
                 && ".,".contains(letters.at(end))

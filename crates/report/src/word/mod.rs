@@ -16,6 +16,7 @@ use zip::write::SimpleFileOptions;
 
 use self::look::Look;
 use crate::html::escape;
+use crate::markdown::{draft_mark, marked_as_draft};
 use crate::report::Report;
 
 const HEAD: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
@@ -25,10 +26,6 @@ const WORD_2013: &str = r#"<w:compat><w:compatSetting w:name="compatibilityMode"
 
 fn failed(error: impl std::fmt::Display) -> Error {
     Error::step(text!("无法生成 Word 文件：{error}", "the Word file cannot be written: {error}"))
-}
-
-pub fn charts(report: &Report) -> Result<Vec<chart::Drawing>> {
-    report.charts.iter().map(|(_, one)| chart::drawing(one).map_err(failed)).collect()
 }
 
 fn xml_part(root: &str, inside: &str) -> String {
@@ -56,20 +53,34 @@ fn list_of_links(name: &str, to_word: &str, links: &[Link]) -> Part {
     }
 }
 
-/// A draft says so at its head, and in our own styles at the top of every page.
-pub fn document(report: &Report, text: &str, drawings: &[chart::Drawing], is_draft: bool) -> Result<Vec<u8>> {
-    let mark = if is_draft { crate::markdown::draft_mark(report.language).replace("**", "") } else { String::new() };
+/// As a draft, whose text is `drafted`, and as released. A draft says so at its head, and in our own styles at the top
+/// of every page.
+pub fn documents(report: &Report, drafted: &str) -> Result<[Vec<u8>; 2]> {
+    let drawings: Vec<_> =
+        report.charts.iter().map(|(_, one)| chart::drawing(one).map_err(failed)).collect::<Result<_>>()?;
+    let look = look_of(report, "")?;
+    let xml = |text: &str| body::xml(report, text, &drawings, &look);
+    let released = xml(&report.text);
+    let doubted = (drafted != report.text).then(|| xml(drafted));
+    let drafted = xml(&marked_as_draft("", report.language)) + doubted.as_ref().unwrap_or(&released);
+    let stamped = look_of(report, &draft_mark(report.language).replace("**", ""))?;
+    Ok([document(stamped, &drafted, &drawings)?, document(look, &released, &drawings)?])
+}
+
+fn look_of(report: &Report, mark: &str) -> Result<Look> {
     let unusable = |cause: Text| {
         Error::step(text!("无法使用 Word 样式文件：{}", "the file of Word styles cannot be used: {}", cause))
     };
-    let mut look = match &report.word_styles {
-        Some(file) => reference::look(file, report.language).map_err(unusable)?,
-        None => Look::standard(report.language, &mark),
-    };
+    match &report.word_styles {
+        Some(file) => reference::look(file, report.language).map_err(unusable),
+        None => Ok(Look::standard(report.language, mark)),
+    }
+}
+
+fn document(mut look: Look, body: &str, drawings: &[chart::Drawing]) -> Result<Vec<u8>> {
     let even_pages = if look.has_even_pages { "<w:evenAndOddHeaders/>" } else { "" };
     look.add("settings", "settings", xml_part("settings", &format!("{even_pages}{WORD_2013}")));
-    let body =
-        format!("<w:body>{}<w:sectPr>{}</w:sectPr></w:body>", body::xml(report, text, drawings, &look), look.section);
+    let body = format!("<w:body>{body}<w:sectPr>{}</w:sectPr></w:body>", look.section);
 
     let link = |id: &str, kind: &str, name: &str| Link { id: id.into(), kind: kind.into(), name: name.into() };
     let part = |name: &str, kind: &str, content: Vec<u8>| Part {
