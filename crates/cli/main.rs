@@ -16,6 +16,7 @@ mod scaffold;
 mod usage;
 
 use std::process::ExitCode;
+use std::thread::JoinHandle;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use lockgate_core::{Error, Language};
@@ -52,9 +53,16 @@ fn program() -> clap::Command {
 /// All of the work is done on a thread whose stack is large enough for deeply nested specs.
 fn main() -> ExitCode {
     lockgate_runner::serve_as_launcher();
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| exit(work()));
     lockgate_core::catalog::warm_up();
-    thread.ok().and_then(|thread| thread.join().ok()).map_or(ExitCode::FAILURE, ExitCode::from)
+    _ = thread.map(JoinHandle::join);
+    ExitCode::FAILURE
+}
+
+/// Waits for no other thread, and leaves it to the system to take back the memory.
+fn exit(code: u8) {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
+    std::process::exit(code.into())
 }
 
 fn work() -> u8 {

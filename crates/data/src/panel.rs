@@ -281,7 +281,7 @@ impl Panel {
             .or_else(|| self.rows.binary_search_by_key(&(entity, period), |row| (row.entity, row.period)).ok())
     }
 
-    pub(crate) fn rows_of(&self, entity: usize) -> Range<usize> {
+    pub fn rows_of(&self, entity: usize) -> Range<usize> {
         self.rows.partition_point(|row| row.entity < entity)..self.rows.partition_point(|row| row.entity <= entity)
     }
 

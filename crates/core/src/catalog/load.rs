@@ -77,7 +77,9 @@ enum Parsed {
 pub fn warm_up() {
     Layers::schema();
     Workflow::schema();
-    crate::phrases::tokens("中");
+    let tokens = crate::phrases::tokens("中");
+    _ = crate::expr::fill("{{ [1][0] * 2 }}", crate::Values::new());
+    crate::phrases::negated(&tokens, std::slice::from_ref(&(0..1)));
 }
 
 /// Loads all that can be loaded, and reports the rest.

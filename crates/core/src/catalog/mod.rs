@@ -125,8 +125,8 @@ impl Catalog {
     /// `name` among the sentences keeps its words in its own file, and shares none.
     pub fn words_of(&self, workflow_id: &str, key: &str) -> Option<Text> {
         let sentences = self.sentences();
-        let shared = || sentences.text(&format!("{workflow_id}.name")).and_then(|_| sentences.text(key));
-        sentences.text(&format!("{workflow_id}.{key}")).or_else(shared)
+        let has_a_name = |_: &Text| sentences.get(&[workflow_id, "name"].join("."), crate::Language::En).is_some();
+        sentences.text(&[workflow_id, key].join(".")).or_else(|| sentences.text(key).filter(has_a_name))
     }
 
     pub fn workflows(&self) -> impl Iterator<Item = &Workflow> {

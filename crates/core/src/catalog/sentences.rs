@@ -1,8 +1,9 @@
 //! A catalogue's sentences: one file for each language, in which a catalogue that extends it replaces single ones.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use schemars::json_schema;
 use serde_json::Value as Json;
 
@@ -16,7 +17,7 @@ pub const FOLDER: &str = "sentences";
 
 /// By key, which is the path to the sentence with `.` between its parts.
 #[derive(Debug, Default)]
-pub struct Sentences(BTreeMap<String, Sentence>);
+pub struct Sentences(IndexMap<String, Sentence, RandomState>);
 
 #[derive(Debug, Default)]
 pub(crate) struct Sentence {
@@ -94,6 +95,7 @@ impl Sentences {
             let sentence = self.0.entry(key).or_insert_with(|| Sentence { layer, ..Sentence::default() });
             *file.language.pick(&mut sentence.zh, &mut sentence.en) = Some(wording);
         }
+        self.0.sort_unstable_keys();
     }
 
     /// As it is written, in `language` or else in the other.
@@ -114,7 +116,7 @@ impl Sentences {
         self.0.keys().map(String::as_str)
     }
 
-    pub(crate) fn all(&self) -> &BTreeMap<String, Sentence> {
+    pub(crate) fn all(&self) -> &IndexMap<String, Sentence, RandomState> {
         &self.0
     }
 

@@ -28,6 +28,10 @@ impl Counted {
         self.left_out.is_empty()
     }
 
+    pub fn count(&self, panel: &Panel) -> usize {
+        panel.rows.len() - self.left_out.len()
+    }
+
     pub fn rows_of(&self, panel: &Panel) -> impl Iterator<Item = usize> {
         (0..panel.rows.len()).filter(|&row| self.has(row))
     }

@@ -5,7 +5,9 @@ use lockgate_core::State;
 /// The folders for a step's files.
 pub fn folder_of_step(state: &State) -> String {
     let catalog = state.catalog();
-    let ids: Vec<&str> = catalog.workflows().flat_map(|workflow| workflow.step_ids()).collect();
+    // Only capitals are ever spelt out.
+    let workflows = catalog.workflows().filter(|_| state.path().contains(char::is_uppercase));
+    let ids: Vec<&str> = workflows.flat_map(|workflow| workflow.step_ids()).collect();
     folders(state.path(), &ids)
 }
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, Transaction, ffi};
 
 /// SQLite's shared memory, and a journal of some fifty pages.
-const LEAST_RESERVE: u64 = 256 << 10;
-/// Deleting a blob writes about one page for every 450 that it has.
+const LEAST_RESERVE: u64 = 512 << 10;
+/// Deleting a blob writes at most one page for every 450 that it has.
 const BYTES_FOR_ONE_RESERVED: u64 = 256;
 /// What may wait in the journal for room in the file. The reserve must cover it, should the disk fill up meanwhile.
 const MOST_GROWTH: u64 = LEAST_RESERVE / 4;

@@ -7,6 +7,10 @@ use rusqlite::{Connection, ErrorCode, Result, TransactionBehavior};
 /// How long to wait for another process's commit.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
+/// SQLite makes system calls for each page. Twice the usual size saves a third of the work of storing a large table, and
+/// adds little to a small commit.
+const OF_A_NEW_FILE: &str = "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL";
+
 /// The first format version that has packs.
 pub const PACKS_SINCE: usize = 3;
 
@@ -79,7 +83,7 @@ pub fn migrate(connection: &mut Connection, migrations: &[&str]) -> Result<usize
     // Neither of these waits for other processes by itself.
     let began = Instant::now();
     while found == 0
-        && let Err(error) = connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
+        && let Err(error) = connection.execute_batch(OF_A_NEW_FILE)
     {
         if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || began.elapsed() > PATIENCE {
             return Err(error);

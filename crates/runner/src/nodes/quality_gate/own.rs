@@ -46,29 +46,33 @@ pub fn verdict(
         checked.required_metrics.iter().filter(|name| panel.column(name, vocabulary).is_err()).cloned().collect();
     let metrics = wanted_metrics(parameters, panel, vocabulary);
     checked.metrics = metrics.clone();
-    let usable =
-        if lacking.is_empty() { checked.usable_rows(panel, vocabulary)?.rows_of(panel).collect() } else { Vec::new() };
+    let counted = lacking.is_empty().then(|| checked.usable_rows(panel, vocabulary)).transpose()?;
+    let usable = || counted.iter().flat_map(|counted| counted.rows_of(panel));
+    let row_count = counted.as_ref().map_or(0, |counted| counted.count(panel));
     checked.metrics.retain(|name| {
         let columns = panel.level_or_growth(name, vocabulary).map(|(_, columns)| columns).unwrap_or_default();
-        columns.iter().any(|column| usable.iter().any(|&row| column.has_value(row)))
+        columns.iter().any(|column| usable().any(|row| column.has_value(row)))
     });
 
     let focus = parameters.entity.as_deref().map(|code| (code, panel.entity(code)));
-    let in_focus: Vec<_> = usable
-        .iter()
-        .map(|&row| panel.rows[row])
-        .filter(|row| focus.is_none_or(|(_, entity)| entity == Some(row.entity)))
-        .collect();
+    let usable_of =
+        |entity: usize| panel.rows_of(entity).filter(|&row| counted.as_ref().is_some_and(|own| own.has(row)));
+    let in_focus: Vec<_> = match focus {
+        Some((_, entity)) => entity.into_iter().flat_map(usable_of).map(|row| panel.rows[row]).collect(),
+        None => usable().map(|row| panel.rows[row]).collect(),
+    };
     let periods: BTreeSet<Option<Period>> = in_focus.iter().map(|row| row.period).collect();
     let mut contract = Contract::default();
     contract.minimum_shape = parameters.minimum_shape.clone().unwrap_or_default();
-    let entities = usable.chunk_by(|&a, &b| panel.rows[a].entity == panel.rows[b].entity).count();
+    let mut last = None;
+    let entities =
+        usable().map(|row| panel.rows[row].entity).filter(|&entity| last.replace(entity) != Some(entity)).count();
     let entity_count = vocabulary.entity_count();
     let mut counts = vec![
         (&*entity_count, entities),
         (PERIOD_COUNT, periods.len()),
         (METRIC_COUNT, checked.metrics.len()),
-        (ROW_COUNT, usable.len()),
+        (ROW_COUNT, row_count),
     ];
     if contract.counts(PERIODS_EACH) {
         let entities: Vec<usize> = in_focus.iter().map(|row| row.entity).collect();
@@ -83,12 +87,12 @@ pub fn verdict(
     for name in &lacking {
         verdict.close(lacks_metric(panel, name, vocabulary).get(language));
     }
-    if usable.len() < panel.rows.len() && lacking.is_empty() {
+    if row_count < panel.rows.len() && lacking.is_empty() {
         let reason = text!("所用的指标为空", "the metrics used are blank").get(language).to_owned();
         checked.dropped.push(DroppedRows {
             code: "incomplete_rows".into(),
             reason,
-            rows: panel.rows.len() - usable.len(),
+            rows: panel.rows.len() - row_count,
         });
     }
 
