@@ -336,7 +336,7 @@ def test_on_a_phone_the_downloads_come_first_in_chinese_and_names_keep_to_one_li
     page.goto(f"{desk.serve()}/runs/{desk.json('run', '青岚县对标分析')['run_id']}?lang=zh")
     word = page.get_by_role("link", name="Word")
     expect(word).to_be_in_viewport()
-    assert saved(page, word).suggested_filename == "对标分析报告.docx"
+    assert saved(page, word).suggested_filename == "青岚县-对标分析报告.docx"
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     lines = "cell => { const all = new Range(); all.selectNodeContents(cell); return all.getClientRects().length }"
     names = (

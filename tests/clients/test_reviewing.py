@@ -319,3 +319,21 @@ def test_the_inbox_shows_and_finds_the_asker_and_has_what_waits_for_me(desk, pag
         expect(listed).to_have_text(found)
     page.get_by_role("link", name="Waiting for me").click()
     expect(listed).to_have_text(["Pay somebody", "Memo on northern sales"])
+
+
+def test_one_comment_on_several_parts_is_shown_once(desk, page):
+    opened(desk, page, reply="It went well.")
+    page.locator("#parts > summary").click()
+    for part in page.locator(".part").all():
+        part.locator("summary").click()
+        part.get_by_label("Or tell the role").fill("Name the year")
+    press(page, "Send back")
+    expect(page.locator("#history q")).to_have_text(["Name the year"])
+    expect(page.locator("#history [title]:not(time)")).to_have_count(2)
+
+
+def test_on_a_phone_a_review_opens_with_the_report_and_its_downloads_follow_the_verdict(desk, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    opened(desk, page)
+    tops = [page.locator(part).bounding_box()["y"] for part in ("#report", "#review", "#downloads", "#timeline")]
+    assert tops == sorted(tops)

@@ -6,6 +6,7 @@ use axum::Extension;
 use axum::extract::{Path, State};
 use lockgate_core::data::DataFile;
 use lockgate_core::job::Job;
+use lockgate_core::spec::FieldType;
 use lockgate_core::trace::Draft;
 use lockgate_core::{Language, Status};
 use maud::{Markup, html};
@@ -15,6 +16,7 @@ use crate::Grant;
 use crate::api::Shared;
 use crate::desk::Caller;
 use crate::download::{attachment, ending, file_name};
+use crate::pages::fields;
 use crate::pages::layout::encoded;
 use crate::refusal::{Answer, Refusal};
 
@@ -121,13 +123,14 @@ pub async fn artifact(
 ) -> Answer {
     desk.does(move |desk| {
         let (snapshot, language) = (desk.snapshot(&caller, &id)?, caller.language);
-        let view = View::of(&snapshot, language)?;
+        let view = View { loaded: snapshot.loaded().ok().flatten(), ..View::of(&snapshot, language)? };
         let mut all = view.drafts.iter().zip(names::of_drafts(&view));
         let (draft, title) = all
             .rfind(|(draft, _)| draft.files.iter().any(|file| file.name == name))
             .ok_or_else(|| Refusal::absent(&name))?;
-        let stem = format!("{}{title}{}", mark(snapshot.run.status, language), sheet_of(draft, &name))
-            .replace(['/', '\\'], "-");
+        let stem =
+            format!("{}{}{title}{}", mark(snapshot.run.status, language), subject(&view), sheet_of(draft, &name))
+                .replace(['/', '\\'], "-");
         let saved_as = format!("{stem}.{}", ending(&name));
         let bytes = |name: &str| Ok::<_, Refusal>(snapshot.artifact(name)?.unwrap_or_default().to_vec());
         let pictures: Vec<&str> = report::pictures_of(draft).collect();
@@ -143,6 +146,17 @@ pub async fn artifact(
         })
     })
     .await
+}
+
+/// The place and period that the run was asked about, so that the reports of two counties have two names.
+fn subject(view: &View) -> String {
+    let (Some(catalog), job) = (view.catalog(), &view.job) else { return String::new() };
+    let of_kind = |kind: FieldType| {
+        let given = job.inputs.iter().filter(|(_, value)| !value.is_none()).map(|(name, _)| name);
+        given.filter(move |name| catalog.input_on(&job.route, name).kind == kind)
+    };
+    let names = of_kind(FieldType::Entity).chain(of_kind(FieldType::Period));
+    names.map(|name| fields::shown(catalog, job, name, view.panel(), view.language) + "-").collect()
 }
 
 /// Once saved, a file has only its name to say that it was not released.

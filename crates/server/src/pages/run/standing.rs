@@ -120,16 +120,21 @@ fn verdict_in_words(review: &Review, language: Language) -> &'static str {
     language.pick(zh, en)
 }
 
+fn are_one_sending(a: &Review, b: &Review) -> bool {
+    let is_sent_back = |review: &Review| review.verdict == Verdict::Revise && review.value.is_none();
+    is_sent_back(a) && is_sent_back(b) && (&a.by, &a.comment, a.void) == (&b.by, &b.comment, b.void) && a.step != b.step
+}
+
 /// Oldest first.
 fn history(view: &View) -> Vec<Markup> {
     let (Run { reviews, revisions, cancellation, .. }, language) = (view.run, view.language);
     let quoted = |comment: &Option<String>| html! { @if let Some(comment) = comment { " " q { (comment) } } };
-    let verdicts = reviews.iter().map(|review| {
-        let step = review.step.as_deref();
-
+    // Parts that went back together, with one comment, are one event.
+    let verdicts = reviews.chunk_by(are_one_sending).map(|together| {
+        let review = &together[0];
         let what = html! {
             (verdict_in_words(review, language))
-            @if let Some(step) = step { " " span title=(step) { "“" (names::of_step(step, view)) "”" } }
+            @for step in together.iter().filter_map(|review| review.step.as_deref()) { " " span title=(step) { "“" (names::of_step(step, view)) "”" } }
             (lockgate_runner::answers_in_words(review, language))
             (quoted(&review.comment))
             @if review.void {
