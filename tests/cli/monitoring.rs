@@ -151,3 +151,11 @@ fn what_stands_out_furthest_leads_and_has_its_problem_and_advice() {
     has(&report, "1. **固定资产投资下滑**");
     has(&report, "1. 扩大有效投资。");
 }
+
+#[test]
+fn a_faster_rise_is_no_lead_where_less_is_better() {
+    let desk = Desk::new();
+    desk.write("t.csv", "county,year,debt (亿元)\nAlder,2022,100\nAlder,2023,130\nBirch,2022,100\nBirch,2023,110\n");
+    let report = artifact(&desk.json("run 'How is Alder doing?' --data t.csv"), "monitoring_report_path");
+    has(&report, "Its change was 10.0 points above the region's.");
+}

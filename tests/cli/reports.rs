@@ -155,3 +155,13 @@ fn a_causal_report_links_its_estimate_and_no_bound_that_merely_fits_it() {
         has(&page, bound);
     }
 }
+
+#[test]
+fn a_table_with_no_rows_gets_no_sheet() {
+    let desk = Desk::new();
+    let run = desk.json("run 'How did Qinglan County do in 2023?'");
+    let path = text(&run["outputs"]["monitoring_report_path"]).replace(".md", ".xlsx");
+    let mut workbook = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
+    let sheets = std::io::read_to_string(workbook.by_name("xl/workbook.xml").unwrap()).unwrap();
+    assert!(sheets.contains("Per head") && !sheets.contains("Progress"), "{sheets}");
+}

@@ -215,7 +215,7 @@ mod tests {
             shapes: vec![Shape::Bare, Shape::Wrapped(1), Shape::Pair(-1, '县'), Shape::Named { size: 0.5 }],
             by_year: [(2022, None), (2023, Some(Fact::new("tax", "level", 1.0)))].into(),
             tuple: (true, (), 7),
-            handle: Some(Handle::new("gate", [1]).into()),
+            handle: Some(Handle::new("gate", BTreeMap::from([("rows", 1)])).into()),
         }
     }
 

@@ -113,6 +113,8 @@ fn number_format(table: &Table, at: usize) -> String {
     match &*column.kind {
         "date" => "yyyy-mm-dd".into(),
         kind if kind == "period" || !is_an_amount => "0".into(),
+        // Counts, amounts and rates share such a column, so only those that have further decimals show them.
+        _ if column.unit_id.as_deref() == Some(shown::ROW_UNIT) && decimals > 2 => "#,##0.00##".into(),
         _ => format!("#,##0.{}", "0".repeat(decimals)).trim_end_matches('.').to_owned(),
     }
 }

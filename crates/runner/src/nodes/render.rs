@@ -85,7 +85,8 @@ fn report(artifact: &Artifact, body: &str, stem: &str, state: &mut State) -> Res
     let notices = state.notices();
     let mut report = Report::new(body, stem, &notices, catalog.vocabulary(), language);
     report.facts = read.iter().flat_map(|value| facts_in(value, 0)).collect();
-    report.sheets = read.iter().flat_map(|value| titled_tables(value, 0)).collect();
+    report.sheets =
+        read.iter().flat_map(|value| titled_tables(value, 0)).filter(|table| !table.rows.is_empty()).collect();
     report.word_styles = word_styles(state)?;
     report.files()
 }
