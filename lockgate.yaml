@@ -359,6 +359,7 @@ vocabulary:
       label: {zh: 第一产业增加值, en: Primary sector output}
       field: output
       aliases: [第一产业, 一产, primary sector, primary industry]
+      part_of: gdp
       additive: true
       nominal: true
       growth: real
@@ -369,6 +370,7 @@ vocabulary:
       label: {zh: 第二产业增加值, en: Secondary sector output}
       field: output
       aliases: [第二产业, 二产, secondary sector, secondary industry]
+      part_of: gdp
       additive: true
       nominal: true
       growth: real
@@ -379,6 +381,7 @@ vocabulary:
       label: {zh: 第三产业增加值, en: Tertiary sector output}
       field: output
       aliases: [第三产业, 三产, 服务业增加值, tertiary sector, tertiary industry, service sector]
+      part_of: gdp
       additive: true
       nominal: true
       growth: real
@@ -407,6 +410,7 @@ vocabulary:
       loosely: [税收, tax, taxes]
       field: finance
       aliases: [税收]
+      part_of: fiscal_revenue
       additive: true
       nominal: true
       measured_in: 元
@@ -474,6 +478,7 @@ vocabulary:
       label: {zh: 工业增加值, en: Industrial value added}
       field: industry
       aliases: [全部工业增加值, industry value added]
+      part_of: gdp
       additive: true
       nominal: true
       growth: real

@@ -142,6 +142,9 @@ general_monitoring:
     nominal: " in nominal terms"
     ahead: " Its growth was {points} points ahead of {region}'s."
     behind: " Its growth was {points} points behind {region}'s."
+    # Where less is better, a faster rise is no lead.
+    above: " Its change was {points} points above {region}'s."
+    below: " Its change was {points} points below {region}'s."
     progress: "{metric} has reached {progress}% of its target{schedule}."
     early: ", {points} points ahead of schedule"
     late: ", {points} points behind schedule"
@@ -1031,6 +1034,11 @@ data_question:
     summed: "The table has no own row for {about}, so the figures are sums over counties."
     lacking: "Left out for want of a figure: {about}."
     together: Together they make up {about}.
+    by_size: This goes by the size of the change, whether it is a rise or a fall.
+    in_all: "In every one of these periods: {about}."
+    in_all_none: It holds for none in every one of these periods.
+    rose: "The question asks about a fall, but this is a rise ({about})."
+    some_rose: "The question asks about a fall. Each positive figure is a rise ({about})."
     model: A language model read the question, and code computed the figures.
   words:
     per_head: "{metric} per head"

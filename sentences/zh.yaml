@@ -148,6 +148,8 @@ general_monitoring:
     nominal: 名义
     ahead: ，高于{region} {points} 个百分点
     behind: ，低于{region} {points} 个百分点
+    above: ，高于{region} {points} 个百分点
+    below: ，低于{region} {points} 个百分点
     progress: "{metric}完成年度目标的 {progress}%{schedule}。"
     early: ，快于序时进度 {points} 个百分点
     late: ，慢于序时进度 {points} 个百分点
@@ -917,6 +919,11 @@ data_question:
     summed: 表中没有{about}自己的一行，其数字是所辖各县之和。
     lacking: 因缺少数字而未计入：{about}。
     together: 合计占 {about}。
+    by_size: 按变化的绝对值比较，不分增减。
+    in_all: 各期都符合的是：{about}。
+    in_all_none: 没有各期都符合的。
+    rose: 问题问的是下降，但这是上升（{about}）。
+    some_rose: 问题问的是下降；其中的正数是上升（{about}）。
     model: 问题由语言模型解读，数字由程序计算。
   words:
     per_head: 人均{metric}

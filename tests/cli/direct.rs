@@ -40,6 +40,7 @@ fn each_kind_of_question_gets_exactly_its_rows() {
         ("石桥县2023年税收在GDP里占多大比例", &[0.08]),
         ("白沙县2023年每万人床位数", &[20.0]),
         ("石桥县2023年GDP在全市排第几", &[2.0]),
+        ("石桥县2023年GDP排倒数第几", &[1.0]),
         ("柳溪县的GDP位次，2023年比2022年前移了几位", &[1.0]),
         ("2023年哪些县税收下降了", &[-10.0]),
         ("GDP过190亿元的县，2023年一共几个", &[2.0]),
@@ -235,4 +236,149 @@ fn peers_are_those_that_are_named_or_those_of_the_same_parent() {
     ] {
         has(text(&ask(&desk, question)["outputs"]["finding"]), said);
     }
+}
+
+#[test]
+fn a_rise_is_called_one_where_the_question_asks_about_a_fall() {
+    let desk = desk();
+    let finding = |question: &str| text(&ask(&desk, question)["outputs"]["finding"]).to_owned();
+    has(&finding("'How much did the GDP of 柳溪县 fall in 2023?'"), "asks about a fall, but this is a rise (GDP)");
+    has(&finding("柳溪县2023年GDP下降了多少"), "问题问的是下降，但这是上升（地区生产总值）");
+    has(&finding("2023年各县GDP下降了多少"), "其中的正数是上升");
+    for question in ["白沙县2023年GDP下降了多少", "柳溪县2023年GDP增长了多少", "2023年哪些县GDP下降了"]
+    {
+        assert!(!finding(question).contains("上升"), "{question}");
+    }
+}
+
+#[test]
+fn a_share_with_no_whole_is_of_the_metric_that_it_is_a_part_of() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "地级市,县,年份,地区生产总值(亿元),第三产业增加值(亿元)\n临江市,柳溪县,2023,200,60\n临江市,石桥县,2023,50,40\n\
+         望海市,白沙县,2023,100,90\n",
+    );
+    for (question, wanted) in [
+        ("柳溪县2023年三产占比", &[30.0][..]),
+        ("临江市2023年三产比重", &[40.0]),
+        ("临江市哪个县三产占比最高", &[80.0]),
+        ("柳溪县三产占比在全市排第几", &[2.0]),
+        ("'What was the service sector share in 柳溪县 in 2023?'", &[30.0]),
+        ("'What was tertiary sector to GDP in 柳溪县?'", &[30.0]),
+        // These name another whole.
+        ("柳溪县三产在全市的占比", &[60.0]),
+        ("柳溪县三产占全市的比重", &[60.0]),
+        ("柳溪县在临江市的三产占比", &[60.0]),
+    ] {
+        assert_eq!(values(&ask(&desk, question)), wanted, "{question}");
+    }
+    for question in [
+        "柳溪县2023年GDP占比",
+        "'What share of the service sector did 柳溪县 have?'",
+        "'柳溪县 share of service sector'",
+    ] {
+        assert_eq!(ask(&desk, question)["status"], "needs_data", "{question}");
+    }
+}
+
+#[test]
+fn a_pronoun_stands_for_the_places_that_the_last_answer_picked() {
+    let desk = desk();
+    let above = "2022年哪些县GDP超过190亿元";
+    for (first, then, wanted) in [
+        ("2022年GDP最高的县", "它的税收是多少", &[4000.0][..]),
+        ("2022年GDP最高的县", "该县人口是多少", &[20.0]),
+        ("2023年临江市GDP最高的县", "它的增速呢", &[10.0]),
+        ("2023年哪个市GDP最高", "它的人口是多少", &[70.0]),
+        ("'Which county had the highest GDP in 2022?'", "what was its population?", &[20.0]),
+        (above, "其中哪个税收最低", &[3000.0]),
+        (above, "这些县的人口合计", &[70.0]),
+        (above, "what is the total population of these counties?", &[70.0]),
+        ("2023年哪些县GDP超过190亿元", "其中有几个税收下降", &[1.0]),
+        ("2022年各县GDP", "其中哪个税收最低", &[1000.0]),
+        // These pronouns have their own antecedents.
+        (above, "2022年各县税收及其人口", &[4000.0, 3000.0, 1000.0, 50.0, 30.0, 20.0]),
+        ("2022年GDP最高的县", "2023年哪个县GDP占其所在市比重最低", &[45.0]),
+        ("柳溪县2023年GDP", "和石桥县比呢", &[220.0, 180.0]),
+        ("柳溪县2023年GDP", "compared with 石桥?", &[220.0, 180.0]),
+        ("柳溪县2023年GDP", "前一年呢", &[200.0]),
+    ] {
+        assert_eq!(values(&follow(&desk, &ask(&desk, first), then)), wanted, "{first} {then}");
+    }
+    let of_nobody = follow(&desk, &ask(&desk, "2022年哪些县GDP超过900亿元"), "其中哪个税收最低");
+    has(text(&of_nobody["reasons"][0]), "上一个回答");
+}
+
+#[test]
+fn a_balance_is_held_against_the_end_of_the_year_or_the_start_of_its_period() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "县,期间,存款余额(亿元),税收收入(万元)\n柳溪县,2022年1-9月,90,700\n柳溪县,2022年1-12月,100,1000\n\
+         柳溪县,2023年1-8月,117,650\n柳溪县,2023年1-9月,120,770\n",
+    );
+    for (question, wanted) in [
+        ("柳溪县2023年9月存款比上年末增加多少", 20.0),
+        ("柳溪县2023年9月末存款比去年底增加多少", 20.0),
+        ("柳溪县2023年9月末存款比2022年底增加多少", 20.0),
+        ("柳溪县2023年9月末存款比年初增长多少", 20.0),
+        ("'How much did deposits in 柳溪 rise in September 2023 from the end of 2022?'", 20.0),
+        ("柳溪县2023年1-9月新增存款", 20.0),
+        ("柳溪县2023年9月新增存款", 3.0),
+        ("柳溪县2023年9月存款比上年同期增加多少", 30.0),
+        ("柳溪县2023年1-9月新增税收", 70.0),
+    ] {
+        assert_eq!(values(&ask(&desk, question)), [wanted], "{question}");
+    }
+    has(text(&ask(&desk, "柳溪县2023年1-9月税收比上年末增加多少")["reasons"][0]), "不是余额");
+    has(text(&ask(&desk, "柳溪县2023年税收")["reasons"][0]), "可以问2023年1—9月");
+}
+
+#[test]
+fn growth_in_each_year_is_not_that_of_the_whole_span() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "county,year,gdp\nAsh,2021,100\nAsh,2022,110\nAsh,2023,99\nElm,2021,50\nElm,2022,55\nElm,2023,66\n",
+    );
+    for question in [
+        "'Growth of GDP in Ash in each of the last two years'",
+        "'Annual GDP growth of Ash for the last two years'",
+        "'Year-on-year GDP growth of Ash from 2022 to 2023'",
+    ] {
+        assert_eq!(values(&ask(&desk, question)), [10.0, -10.0], "{question}");
+    }
+    assert_eq!(values(&ask(&desk, "'How much did the GDP of Ash grow from 2021 to 2023?'")), [-1.0]);
+    let finding = |question: &str| text(&ask(&desk, question)["outputs"]["finding"]).to_owned();
+    has(&finding("'Which counties grew GDP in each of the last two years?'"), "In every one of these periods: Elm.");
+    has(&finding("哪些县2022年和2023年GDP都下降"), "没有各期都符合的");
+}
+
+#[test]
+fn no_part_of_a_question_is_dropped_or_turned_into_another() {
+    let desk = desk();
+    for (question, wanted) in [
+        ("2023年哪个县税收变化最小", &[-300.0][..]),
+        ("2023年哪个县人口变化最大", &[-10.0]),
+        ("2023年哪些县人口变化超过10%", &[25.0, -20.0]),
+        ("柳溪县2023年GDP及增速，税收及增速", &[220.0, 10.0, 2700.0, -10.0]),
+        ("柳溪县2023年GDP及增速、税收", &[220.0, 10.0, 2700.0]),
+        ("2023年各县GDP及其增速", &[220.0, 200.0, 180.0, 20.0, 10.0, -4.76]),
+        ("石桥县2023年GDP排名及与前一名的差距", &[3.0, -20.0]),
+        ("石桥县2023年GDP排名，与第一名的差距", &[3.0, -40.0]),
+    ] {
+        assert_eq!(values(&ask(&desk, question)), wanted, "{question}");
+    }
+    has(text(&ask(&desk, "分析一下柳溪县2023年税收为什么下降")["reasons"][0]), "说明不了原因");
+    has(text(&ask(&desk, "2023年柳溪县和白沙县GDP占全市比重")["outputs"]["finding"]), "占所属上级的比重");
+    has(text(&ask(&desk, "写一份临江市2023年经济运行分析报告")["reasons"][0]), "“临江市”是上级");
+}
+
+#[test]
+fn a_county_that_lacks_a_figure_moves_nobodys_rank() {
+    let desk = desk();
+    desk.write("t.csv", &TABLE.replace("柳溪县,2023,220", "柳溪县,2023,"));
+    assert_eq!(values(&ask(&desk, "石桥县2023年GDP排名比上年变化")), [0.0]);
+    has(text(&ask(&desk, "石桥县2023年GDP占全市比重")["reasons"][0]), "总体中另一个地方");
 }

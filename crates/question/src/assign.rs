@@ -346,6 +346,15 @@ impl Reading<'_> {
                     .map(|&at| (entities[at].code.as_str().into(), describe(&entities[at], language)))
                     .collect(),
             ),
+            Meaning::UnknownEntity if entities.iter().any(|entity| crate::direct::parent_of(entity) == Some(words)) => {
+                let noun = vocabulary.entity_label(language);
+                let reason = text!(
+                    "“{words}”是上级，而这项分析针对一个{noun}或表中全部。要分析它所辖的各{noun}，请只取它的那些行，并请把 {name} 设为空",
+                    "“{words}” is a parent, and this analysis is of one {noun} or of the whole table. For its members, use only their rows, and set {name} to nothing"
+                );
+                self.stop(name, reason, Vec::new());
+                None
+            }
             Meaning::UnknownEntity => {
                 let noun = vocabulary.entity_label(language);
                 let filters = self.panel.iter().flat_map(|panel| &panel.filters).map(|filter| format!(" ({filter})"));

@@ -109,6 +109,7 @@ impl<'a> Facts<'a> {
         let base = period.and_then(|period| match ask.base {
             Base::YearBefore => Some(period.years_before(1)),
             Base::SpanBefore => period.span_before(),
+            Base::EndOfYearBefore | Base::EndOfYear(_) => None,
             Base::Period(base) => Some(base),
         });
         let both = || self.level(ask, metric, place, period).zip(self.level(ask, metric, place, Some(base?)));

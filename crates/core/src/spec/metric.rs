@@ -29,6 +29,8 @@ pub struct Metric {
     pub otherwise: Option<String>,
     /// Another metric, which takes its place in data that lacks it. Every report that rests on that says so.
     pub stand_in: Option<String>,
+    /// The metric that its share is of, where a question does not say.
+    pub part_of: Option<String>,
     /// The unit that the formula's result is converted to.
     pub unit: Option<String>,
     /// Its formula is used only where something names the metric, and not where "all metrics" are taken.

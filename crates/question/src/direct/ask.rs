@@ -25,6 +25,12 @@ pub struct Ask {
     pub over_periods: bool,
     /// The unit that the sentence gives amounts in. Rows keep the table's own.
     pub unit: Option<String>,
+    /// It asks how far the figure fell, so a rise must not be taken for a fall.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub presumes_a_fall: bool,
+    /// An order or a condition goes by the size of a change, whichever way it went.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_sign: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,6 +84,9 @@ pub enum Base {
     #[default]
     YearBefore,
     SpanBefore,
+    /// Only a balance is held against the end of a year.
+    EndOfYearBefore,
+    EndOfYear(i32),
     Period(Period),
 }
 

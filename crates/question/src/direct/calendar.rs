@@ -20,7 +20,9 @@ pub struct Calendar<'a> {
 impl Calendar<'_> {
     pub fn settle(&self, clause: &mut Clause) -> Result<(), Text> {
         self.bare_numbers(clause);
+        self.ends_of_years(clause);
         self.relative_years(clause);
+        self.year_before_the_last(clause);
         self.parts(clause);
         self.recent(clause)?;
         self.spans(clause)
@@ -53,6 +55,25 @@ impl Calendar<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// In 比去年底 the base is December, and not the same month a year earlier.
+    fn ends_of_years(&self, clause: &mut Clause) {
+        for at in clause.open(|item| item.is(&[LastYear, YearBefore])).into_iter().rev() {
+            let places =
+                at - usize::from(clause.follows(at, &[End]))..at + 1 + usize::from(clause.precedes(at, &[End]));
+            if places.len() > 1 && clause.follows(places.start, &[Than, Versus, Above, Below, From, Since]) {
+                clause.merge(places, Sense::Word(EndOfYearBefore));
+            }
+        }
+    }
+
+    /// A bare 前一年呢 asks about that year, and compares nothing.
+    fn year_before_the_last(&self, clause: &mut Clause) {
+        let is_bare = clause.items.iter().all(|item| item.is(&[YearBefore, Also, And, Stop, Asks]));
+        if let Some((at, earlier)) = clause.find(&[YearBefore]).zip(self.earlier).filter(|_| is_bare) {
+            clause.items[at].sense = Sense::Period(earlier.years_before(1));
         }
     }
 

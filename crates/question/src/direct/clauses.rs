@@ -4,9 +4,25 @@ use super::items::{Clause, Item, Sense};
 use super::words::Word::{self, *};
 
 const ASKING: [Word; 5] = [Asks, Which, HowMany, RankAsked, RankSteps];
-pub const MEASURES: [Word; 17] = [
-    Rate, Growth, Grew, Fell, Added, Lost, Moved, Pace, Yearly, Progress, Target, Schedule, Needed, Share, OfWhole,
-    YearBefore, SpanBefore,
+pub const MEASURES: [Word; 18] = [
+    Rate,
+    Growth,
+    Grew,
+    Fell,
+    Added,
+    Lost,
+    Moved,
+    Pace,
+    Yearly,
+    Progress,
+    Target,
+    Schedule,
+    Needed,
+    Share,
+    OfWhole,
+    YearBefore,
+    EndOfYearBefore,
+    SpanBefore,
 ];
 pub const SHAPES: [Word; 21] = [
     Rank, RankAsked, RankSteps, Sort, Ascending, Highest, Lowest, Best, Worst, Total, Mean, Median, More, Less, Gap,
@@ -58,6 +74,11 @@ fn asks_again(left: &[Item], separator: &Item, right: &[Item]) -> bool {
     if has(left, &[Which]) && right.iter().all(repeats) {
         return false;
     }
+    // "Its rank, and its gap to the first" asks for both. 排名与乙县的差距 has no second "and".
+    let is_set_apart = !separator.is(&[And]) || right.first().is_some_and(|first| first.is(&[And]));
+    if left.last().is_some_and(|last| last.is(&[Rank])) && is_set_apart && has(right, &[Gap]) {
+        return true;
+    }
     let is_parted = !separator.is(&[And]) || right.first().is_some_and(|first| first.is(&ASKING));
     let asks = has(right, &ASKING) || has(right, &[Also, Rank]) || has(right, &MEASURES) && has(right, &[Overview]);
     // In "its rank, up how many places?" the first half is only the subject.
@@ -72,13 +93,17 @@ fn lists_measures(left: &[Item], right: &[Item]) -> bool {
         item.is(&[Rate, Growth, Grew, Added, Level, Rank, Progress, Share, Yearly, YearBefore, SpanBefore, OnBase])
     };
     let metric = right.iter().find(|item| item.is_metric());
-    if metric.is_none() {
+    if !right.iter().take_while(|item| !item.is(&[And, Comma, Stop])).any(Item::is_metric)
+        && (metric.is_none() || is_a_measure(next))
+    {
         let opens_a_measure = is_a_measure(next) || next.is(&[OfWhole, Target, PerHead]);
         let is_one_comparison =
             next.is(&[YearBefore, SpanBefore, Target]) && has(right, &[Compared, Than, Gap, Versus]);
         return opens_a_measure && !is_one_comparison && (last.is_metric() || is_a_measure(last) || last.is(&[Target]));
     }
-    let has_own_measure = left.iter().skip_while(|item| !item.is_metric()).any(is_a_measure) && !last.is(&[Level]);
+    // With no metric of its own, it goes on from the part before.
+    let from_its_metric = &left[left.iter().position(Item::is_metric).unwrap_or(0)..];
+    let has_own_measure = from_its_metric.iter().any(is_a_measure) && !last.is(&[Level]);
     let is_another = left.iter().all(|item| Some(&item.sense) != metric.map(|own| &own.sense));
     let has_own_place = next.is_place() && left.iter().any(Item::is_place) && is_another;
     let is_a_contrast = has(right, &[Gap, Times]) || has(left, &[Gap, Which, HowMany]) || has(right, &[Which, HowMany]);

@@ -109,8 +109,12 @@ pub fn read(question: &str, table: &Table, setting: &Setting, language: Language
             "数据里只有已经发生的数字。要推算未来，请在问题里写明“预测”",
             "the data has only what has happened. To look ahead, ask for a forecast"
         )),
+        _ if clause.says(&[Word::Why]) => Err(text!(
+            "数字本身说明不了原因。可以问变化了多少，或请求一项分析",
+            "figures alone do not say why. Ask how much it changed, or ask for an analysis"
+        )),
         _ if has_unknown => Err(refusals::unknown_words(&clause, table)),
-        settled => settled.and_then(|()| grammar::asks(clauses::split(clause.clone()), table, setting)),
+        settled => settled.and_then(|()| grammar::asks(&clause, table, setting)),
     };
     let wish = match &asks {
         _ if is_overview => Wish::Overview,
@@ -145,7 +149,7 @@ fn wants_an_overview(clause: &Clause, setting: &Setting) -> bool {
     let has_a_measure = clause.says(&clauses::MEASURES) || clause.says(&[Word::PerHead]);
     let follows_a_report = setting.earlier.iter().all(|ask| ask.quantities.is_empty());
     let starts_afresh = setting.earlier.is_empty() || clause.says(&[Word::Topic]) || follows_a_report && is_general;
-    if has_a_shape || clause.says(&[Word::Future]) || !starts_afresh {
+    if has_a_shape || clause.says(&[Word::Future, Word::Why]) || !starts_afresh {
         return false;
     } else if has(Item::is_metric) {
         return is_general && !has_a_measure && !clause.says(&[Word::Asks, Word::Versus]);
@@ -173,5 +177,5 @@ fn named(clause: &Clause) -> Option<Named> {
         }
     }
     let is_on_the_subject = !named.metrics.is_empty() || !named.places.is_empty() || clause.says(&[Word::EntityNoun]);
-    (is_on_the_subject && !clause.says(&[Word::Excluding, Word::Future])).then_some(named)
+    (is_on_the_subject && !clause.says(&[Word::Excluding, Word::Future, Word::Why])).then_some(named)
 }

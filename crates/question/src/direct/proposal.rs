@@ -39,7 +39,11 @@ fn gather(ask: &Ask, all: &mut Named) {
     }
     all.places.extend(ask.places.iter().chain(&ask.among).cloned());
     all.periods.extend(&ask.periods);
-    all.periods.extend(if let Base::Period(base) = ask.base { Some(base) } else { None });
+    all.periods.extend(match ask.base {
+        Base::Period(base) => Some(base),
+        Base::EndOfYear(year) => Some(lockgate_core::period::Period::year(year)),
+        _ => None,
+    });
     let gap = if let Shape::Gap { to, .. } = &ask.shape { Some(to) } else { None };
     for reference in ask.conditions.iter().map(|condition| &condition.bound).chain(gap) {
         match reference {

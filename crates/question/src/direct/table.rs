@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use lockgate_core::numerals;
 use lockgate_core::phrases::tokens;
-use lockgate_core::spec::Vocabulary;
+use lockgate_core::spec::{OverTime, Vocabulary};
 use lockgate_core::{Language, Text};
 use lockgate_data::{Column, Entity, Panel};
 
@@ -76,6 +76,10 @@ impl<'a> Table<'a> {
     }
 
     /// Whether a sum of it over entities means something.
+    pub fn over_time(&self, metric: &str) -> Option<OverTime> {
+        self.vocabulary.metrics.get(metric)?.over_time
+    }
+
     pub fn is_additive(&self, metric: &str) -> bool {
         let Some(column) = self.column(metric) else { return false };
         if let Some(declared) = self.vocabulary.metrics.get(&column.id) {

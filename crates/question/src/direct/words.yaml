@@ -8,7 +8,7 @@ words:
     感谢, 能, 能否, 能不能, 可以, 可否, 是否, 是不是, 有没有, 告诉, 知道, 一下, 下, 查, 查查, 查询, 查看, 看, 看看, 算, 算算, 计算, 测算, 统计, 核, 核对,
     核实, 确认, 找, 找出, 找找, 列, 列出, 列出来, 列一列, 列举, 列表, 名单, 清单, 给出, 算出, 算出来, 拉, 拉出来, 调, 提供, 显示, 报, 说, 说说, 发我,
     把, 将, 按, 按照, 以, 来看, 来说, 来算, 而言, 方面, 论, 关于, 对, 所, 其, 其中, 当中, 之中, 之间, 期间, 间, 范围, 它, 它们, 他们, 这, 这个, 这些,
-    这几个, 该, 分别, 各是, 各自, 各为, 各有, 依次, 到底, 究竟, 大概, 大约, 约, 具体, 实现, 出现, 保持, 呈, 属于, 处于, 下辖, 所辖, 下属, 下面, 辖, 辖内,
+    那些, 这几个, 该, 分别, 各是, 各自, 各为, 各有, 依次, 到底, 究竟, 大概, 大约, 约, 具体, 实现, 出现, 保持, 呈, 属于, 处于, 下辖, 所辖, 下属, 下面, 辖, 辖内,
     数据, 数字, 数值, 指标, 结果, 表里, 表中, 表内, 这张表, 全年, 全年度, 整年, 当年, 那年, 那一年, 同年, 最新, 最新一期, 最近一期, 最新一年, 最近一年,
     目前, 现在, 当前, 只看, 只要, 就行, 即可, 好吗, 来着, 收了, 花了, 幅度, 速度, 时, 时候, 出, 得, 来, 去, 做, 单位, 用, 换算成, 折合, 计, 就好,
     the, a, an, s, of, in, for, at, on, by, as, is, are, was, were, be, been, has, have, had, did, does, it, its, their,
@@ -40,6 +40,7 @@ words:
   general: [介绍, 了解, 汇报, 报告, 整理, 梳理, 总体, 整体, 主要, 简要, 简单, 一份, 写, 生成, 最近, 近期, how, go, brief, write, update, look, looks,
     recently, main, key]
   future: [未来, 今后, 明年, 后年, 将来, 预计, next, future, coming]
+  why: [为什么, 为啥, 为何, why]
   # No table can honour these, so no model is asked about them either.
   excluding: [剔除, 扣除, 扣掉, 除去, 去掉, 去除, 刨去, 刨除, 不含, 不包括, 不包含, 不算, 不计, 除了, 除, 以外, 之外, 排除, 减去, excluding, exclude,
     except, without, net of, other than, apart from, not counting, not including, minus, "*", "="]
@@ -57,9 +58,11 @@ words:
   this_year: [今年, 本年, 本年度, 今年以来, this year]
   last_year: [去年, last year]
   two_years_ago: [前年, year before last]
-  year_before: [上年, 上一年, 上年度, 上一年度, 前一年, 头一年, 上年同期, 去年同期, 同期, 上年末,
+  year_before: [上年, 上一年, 上年度, 上一年度, 前一年, 头一年, 上年同期, 去年同期, 同期,
     previous year, prior year, preceding year, year before, year earlier, year ago, same period last year,
     same period a year earlier, same period of the previous year, same period the year before]
+  end_of_year_before: [上年末, 上年底, 上年年末, 上年年底, 年初, 今年初, 今年年初, end of the previous year,
+    start of the year, beginning of the year]
   span_before: [上月, 上个月, 上一个月, 前一个月, 上季度, 上季, 上一季度, 上个季度, 上期, 上一期, previous month, previous quarter, month before,
     quarter before, prior month, prior quarter, previous period]
   from: [从, 自, 由, 离, 距, 距离, from]
@@ -99,7 +102,7 @@ words:
   fell: [下降, 下滑, 下跌, 降, 跌, 降幅, 跌幅, 负增长, 萎缩, 降低, 回落, 掉, 下行, shrink, shrank, shrunk, shrinking, contract, contracted,
     递减]
   # These ask for an amount, unless it names a percentage.
-  added: [增加, 增, 增收, 增支, 增量, 净增, 新增, 增加额, 增加量, 增长量, 增长额, 多收, 多了, 提高, 提升, 上升, 升, 前进, 前移, 进, 回升, increase,
+  added: [增加, 增, 增收, 增支, 增量, 增加额, 增加量, 增长量, 增长额, 多收, 多了, 提高, 提升, 上升, 升, 前进, 前移, 进, 回升, increase,
     increased, increases, rise, rose, risen, gain, gained, add, added, up, go up, went up, climb, climbed, improve, improved,
     增产]
   lost: [减少, 减, 减收, 少收, 少了, 净减, 流失, 后退, 退, 后移, decrease, decreased, lose, lost, loss, losing, fall, fell, fallen,
@@ -175,6 +178,7 @@ compounds:
   - {means: [year_before, on_base], words: [同比, 年增, year on year, year over year, yoy, y/y]}
   - {means: [span_before, on_base], words: [环比, month on month, month over month, mom, quarter on quarter,
       quarter over quarter, qoq]}
+  - {means: [added, within_period], words: [新增, 净增]}
   - {means: [highest, counted], words: [前, 较高, 较多, 较大, 靠前, 头, 强]}
   - {means: [lowest, counted], words: [后, 较低, 较少, 较小, 靠后]}
   - {means: [pace, highest], words: [最快, 最猛, fastest, quickest]}
@@ -218,5 +222,11 @@ before_a_name: 的年月度是在按以查问看算把对说和与及同跟或�
 never_split: [增加值, 增值, 产值, 市值, 现值]
 # After a metric, these make it the whole that another is a share of.
 within: [中, 里, 内, 当中, 之中]
+# In a follow-up, these may stand for the places of the answer before. The last do so only before a word such as "county".
+those: [它们, 他们, 其中, 这些, 那些, 这几个, they, them, these, those]
+its: [它, 其, it, its, their]
+that: [这个, 该, this, that]
+# Over a range of years, these fillers ask for a growth in each.
+by_year: [annual]
 # These count months, and name none.
 counted_months: [一个月, 1个月, 两个月, 三个月]

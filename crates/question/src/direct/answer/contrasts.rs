@@ -1,5 +1,7 @@
 //! One figure among others: its rank, and its gap to a reference.
 
+use std::collections::{HashMap, HashSet};
+
 use lockgate_core::period::Period;
 use lockgate_core::{Text, text};
 use lockgate_data::definitions;
@@ -75,31 +77,38 @@ impl Task<'_> {
 
     pub fn rank(&self, entry: &Entry, part: &mut Part) -> Result<Row, Text> {
         let from_lowest = self.ask.shape == Shape::Rank { from_lowest: true };
-        let ranked = |period: Option<Period>| {
-            let (mut peers, among) = self.peers(&entry.place, period)?;
-            let own = peers.iter().find(|peer| peer.place == entry.place).map(|peer| peer.figure.clone());
-            let own = own.ok_or_else(|| self.no_value([&entry.place].into_iter(), period))?;
+        let ranked = |mut peers: Vec<Entry>, period: Option<Period>| {
             if from_lowest {
                 peers.reverse();
             }
+            let own = peers.iter().find(|peer| peer.place == entry.place).map(|peer| peer.figure.clone());
+            let own = own.ok_or_else(|| self.no_value([&entry.place].into_iter(), period))?;
             let rank = definitions::rank(&peers, |other| {
                 if from_lowest { other.figure.value < own.value } else { other.figure.value > own.value }
             });
-            let figure = Figure { value: rank as f64, unit: None, formula: format!("rank({})", own.formula), ..own };
-            Ok::<_, Text>((figure, peers.len(), among))
+            Ok::<_, Text>(Figure { value: rank as f64, unit: None, formula: format!("rank({})", own.formula), ..own })
         };
-        part.of_parents = entry.place.rows != Rows::Entities;
-        let now;
-        (now, part.count, part.among) = ranked(entry.figure.period)?;
+        let (period, has_a_base) = (entry.figure.period, self.ask.shape == Shape::RankChange);
+        let of_the_rank = Ask { measure: Measure::Level, base: self.rank_base, ..self.ask.clone() };
+        let base = has_a_base.then(|| self.reckoner.base(&of_the_rank, period)).transpose()?;
+        let (mut peers, among) = self.peers(&entry.place, period)?;
+        let earlier = base.map(|base| self.peers(&entry.place, base)).transpose()?;
+        let mut earlier = earlier.map(|(peers, _)| peers);
+        // A place that lacks one of the two figures would move the others up or down.
+        if let Some(earlier) = &mut earlier {
+            let places = |all: &[Entry]| all.iter().map(|one| (one.place.rows, one.place.at)).collect::<HashSet<_>>();
+            let in_both = &places(&peers) & &places(earlier);
+            let is_kept = |one: &Entry| in_both.contains(&(one.place.rows, one.place.at)) || one.place == entry.place;
+            [&mut peers, earlier].into_iter().for_each(|all| all.retain(is_kept));
+        }
+        (part.of_parents, part.count, part.among) = (entry.place.rows != Rows::Entities, peers.len(), among);
+        let now = ranked(peers, period)?;
         part.ranks = vec![now.value as usize];
-        if self.ask.shape != Shape::RankChange {
+        let Some((earlier, base)) = earlier.zip(base) else {
             part.kind = if from_lowest { "rank_from_lowest" } else { "rank" }.into();
             return self.row(Some(&entry.place.label), &now, "rank", false);
-        }
-        let base = self
-            .reckoner
-            .base(&Ask { measure: Measure::Level, base: self.rank_base, ..self.ask.clone() }, entry.figure.period)?;
-        let (then, ..) = ranked(base)?;
+        };
+        let then = ranked(earlier, base)?;
         part.ranks.push(then.value as usize);
         part.first_period = base;
         part.base_period = now.base_period;
@@ -126,7 +135,7 @@ impl Task<'_> {
         all: &[Entry],
     ) -> Result<Vec<(Figure, Compared)>, Text> {
         let mut found: Vec<(Figure, Compared)> = Vec::new();
-        let mut known = std::collections::HashMap::new();
+        let mut known = HashMap::new();
         for entry in entries {
             // Most references are the same for all of one parent in one period.
             let parent = (entry.place.rows == Rows::Entities)

@@ -3,6 +3,7 @@
 use lockgate_core::period::{Frequency, Period};
 use lockgate_core::spec::OverTime;
 use lockgate_core::{Text, text};
+use lockgate_data::Panel;
 
 use super::figures::Figure;
 use super::parts::{Entry, Task};
@@ -47,14 +48,14 @@ impl Task<'_> {
             match panel.source_of(period).or(at_its_end.filter(|own| is_a_stock && panel.periods.contains(own))) {
                 Some(_) => Ok(Some(period)),
                 None if ask.periods.len() > 1 && panel.periods.contains(&period.to_date()) => Ok(Some(period)),
-                None => Err(text!("{} 里没有 {period} 的数字", "{} has no figures for {period}", panel.file)),
+                None => Err(absent(period, panel)),
             }
         };
         ask.periods.iter().map(settle).collect()
     }
 
     pub fn over_time(&self) -> Option<OverTime> {
-        self.reckoner.table.vocabulary.metrics.get(&self.quantity.metric)?.over_time
+        self.reckoner.table.over_time(&self.quantity.metric)
     }
 
     pub fn no_value<'p>(&self, places: impl Iterator<Item = &'p Located>, period: Option<Period>) -> Text {
@@ -64,6 +65,12 @@ impl Task<'_> {
         let label = Text::each(|language| table.label(&self.quantity.metric, language));
         let when = period.map_or(String::new(), |period| format!(" ({period})"));
         match self.ask.measure {
+            Measure::Level if self.quantity.share_of.is_some() => text!(
+                "算不出{0}的比重{when}：数据里缺少它的{1}，或缺少总体中另一个地方的",
+                "the share of {0}{when} cannot be computed: the data lacks its {1}, or that of another part of the whole",
+                names,
+                label
+            ),
             Measure::Level => text!("数据里没有{0}的{1}{when}", "the data has no {1} for {0}{when}", names, label),
             _ => text!(
                 "算不出{0}的这个数字{when}：数据里缺少本期、基期或目标的{1}，或基数不为正",
@@ -123,4 +130,17 @@ impl Task<'_> {
         entries.sort_by(|a, b| b.figure.value.total_cmp(&a.figure.value));
         Ok((entries, among))
     }
+}
+
+/// With the running total that comes nearest, where the table has one of that year.
+fn absent(period: Period, panel: &Panel) -> Text {
+    let is_near = |own: &&Period| {
+        own.frequency == Frequency::YearToDate
+            && own.in_year() == period.in_year()
+            && own.last_month() <= period.last_month()
+    };
+    let hint = panel.periods.iter().rfind(is_near).map_or(Text::default(), |near| {
+        text!("；可以问{}", "; you could ask about {}", Text::each(|language| near.in_words(language)))
+    });
+    text!("{} 里没有 {period} 的数字{}", "{} has no figures for {period}{}", panel.file, hint)
 }

@@ -1,6 +1,7 @@
 //! One measure of one quantity in one period, for some places.
 
 use lockgate_core::period::{Frequency, Period};
+use lockgate_core::spec::OverTime;
 use lockgate_core::{Text, text};
 use lockgate_data::{Observation, Request, Standings};
 
@@ -54,6 +55,19 @@ impl Reckoner<'_> {
         places: &[Located],
     ) -> Result<Figures, Text> {
         let base = ask.measure.has_a_base().then(|| self.base(ask, period)).transpose()?.flatten();
+        let is_on_a_year_end = matches!(ask.base, Base::EndOfYearBefore | Base::EndOfYear(_)) && base.is_some();
+        let is_a_flow = self.table.over_time(&quantity.metric) == Some(OverTime::Flow);
+        if is_on_a_year_end
+            && is_a_flow
+            && ask.measure != Measure::GrowthChange
+            && period.is_some_and(|own| !own.is_whole_year())
+        {
+            return Err(text!(
+                "{}不是余额，不能与年末相比。请问同比",
+                "{} is no balance, and cannot be held against the end of a year. Ask for its growth on the year",
+                Text::each(|language| self.table.label(&quantity.metric, language))
+            ));
+        }
         let has_no_unit = self.table.column(&quantity.metric).is_some_and(|column| column.unit.is_none());
         let is_for_some_heads = quantity.per_head && (quantity.heads.is_some() || has_no_unit);
         if is_for_some_heads {
@@ -170,6 +184,8 @@ impl Reckoner<'_> {
         let compares_rates = ask.measure == Measure::GrowthChange || !ask.measure.has_a_base();
         match ask.base {
             Base::YearBefore => Ok(Some(period.years_before(1))),
+            Base::EndOfYearBefore => Ok(Period::ending(period.in_year() - 1, period.frequency, 12)),
+            Base::EndOfYear(year) => Ok(Period::ending(year, period.frequency, 12)),
             // A year beside a shorter period means the same months of that year.
             Base::Period(base) if base.frequency == Frequency::Year && ask.measure != Measure::GrowthChange => {
                 Ok(Some(period.years_before(period.in_year() - base.index)))
@@ -325,11 +341,7 @@ impl Reckoner<'_> {
             (None, None) => metric,
         };
         let Some(period) = period else { return whole };
-        let is_a_stock = table
-            .vocabulary
-            .metrics
-            .get(&quantity.metric)
-            .is_some_and(|own| own.over_time == Some(lockgate_core::spec::OverTime::Stock));
+        let is_a_stock = table.over_time(&quantity.metric) == Some(OverTime::Stock);
         match table.panel.running_totals(period).filter(|_| table.panel.same_span(period).is_none() && !is_a_stock) {
             Some([to_its_end, before]) => format!("({whole}[{to_its_end}] - {whole}[{before}])"),
             None => format!("{whole}[{period}]"),

@@ -16,15 +16,17 @@ impl Task<'_> {
         let ask = self.ask;
         (part.count, part.are_named) = (all.len(), !ask.places.is_empty());
         let mut entries = self.meeting(all, &mut part)?;
+        if ask.ignores_sign {
+            self.reckoner.note("by_size", "");
+        }
         let rows_of =
             |entries: &[Entry]| entries.iter().map(|entry| self.own_row(entry)).collect::<Result<Vec<_>, _>>();
         let (kind, rows) = match ask.shape {
             Shape::Order { from_lowest, from, count } => {
                 let sign = if from_lowest { 1.0 } else { -1.0 };
-                entries.sort_by(|a, b| (sign * a.figure.value).total_cmp(&(sign * b.figure.value)));
-                let rank = |own: &Entry| {
-                    definitions::rank(&entries, |other| sign * other.figure.value < sign * own.figure.value)
-                };
+                let key = |entry: &Entry| sign * self.compared(entry);
+                entries.sort_by(|a, b| key(a).total_cmp(&key(b)));
+                let rank = |own: &Entry| definitions::rank(&entries, |other| key(other) < key(own));
                 if from == 0 || count == Some(0) || from > entries.len().max(1) {
                     return Err(text!("只有 {} 个可以排序", "only {} can be put in order", entries.len()));
                 }
@@ -87,8 +89,36 @@ impl Task<'_> {
         if matches!(ask.shape, Shape::Order { .. } | Shape::Each) && (2..part.count).contains(&rows.len()) {
             self.note_joint_share(&rows)?;
         }
+        if ask.presumes_a_fall && ask.measure.has_a_base() {
+            self.note_rises(&rows, &part);
+        }
         let kind = if rows.is_empty() { "none".to_owned() } else { kind };
         Ok((Part { kind, rows: rows.clone(), ..part }, rows))
+    }
+
+    /// What an order or a condition goes by.
+    fn compared(&self, entry: &Entry) -> f64 {
+        if self.ask.ignores_sign { entry.figure.value.abs() } else { entry.figure.value }
+    }
+
+    /// "Which fell in both years?" is not answered by a list for each.
+    pub fn note_who_is_in_all(&self, said: &[Said]) {
+        let [(first, _), later @ ..] = said else { return };
+        let has = |part: &Part, name: &String| part.rows.iter().any(|row| row.fact.entity.as_ref() == Some(name));
+        let names = first.rows.iter().filter_map(|row| row.fact.entity.as_ref());
+        match self.reckoner.language.list(names.filter(|name| later.iter().all(|(part, _)| has(part, name)))) {
+            names if names.is_empty() => self.reckoner.note("in_all_none", ""),
+            names => self.reckoner.note("in_all", names),
+        }
+    }
+
+    /// "How much did it fall?" is not answered by the size of a rise alone.
+    fn note_rises(&self, rows: &[Row], part: &Part) {
+        let rises = rows.iter().filter(|row| row.fact.value > 0.0).count();
+        if rises > 0 {
+            let is_plain = rises == rows.len() && !part.over_periods;
+            self.reckoner.note(if is_plain { "rose" } else { "some_rose" }, self.label(&self.quantity.metric));
+        }
     }
 
     /// "What share did the top ten have?" may ask for each one's, or for theirs together.
@@ -112,7 +142,7 @@ impl Task<'_> {
             let varying = Compared { kind: format!("own_{}", first.kind), ..Compared::default() };
             part.conditions.push((name_of(condition.test), if is_shared { first } else { varying }));
             let holds = |(entry, (other, _)): &(Entry, (Figure, Compared))| {
-                condition.test.holds(entry.figure.value, other.value)
+                condition.test.holds(self.compared(entry), other.value)
             };
             entries = entries.into_iter().zip(others).filter(holds).map(|(entry, _)| entry).collect();
         }

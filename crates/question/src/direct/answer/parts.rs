@@ -5,7 +5,7 @@ use lockgate_core::{Fact, Text, Value};
 use super::figures::Figure;
 use super::places::Located;
 use super::{Part, Reckoner, Row};
-use crate::direct::ask::{Ask, Base, Measure, Quantity, Shape, Summary};
+use crate::direct::ask::{Ask, Base, Measure, Place, Quantity, Shape, Summary};
 
 /// A sentence, and the rows of the answer that it states.
 pub type Said = (Part, Vec<Row>);
@@ -64,6 +64,9 @@ impl Reckoner<'_> {
                 _ => said.push(task.together(entries, frame)?),
             }
         }
+        if said.len() > 1 && !ask.conditions.is_empty() && matches!(ask.shape, Shape::Each | Shape::Count) {
+            task.note_who_is_in_all(&said);
+        }
         Ok(said)
     }
 }
@@ -76,11 +79,7 @@ impl Task<'_> {
     /// What every sentence about this quantity says.
     pub fn frame(&self, figure: &Figure) -> Result<Part, Text> {
         let (Task { reckoner, ask, quantity, .. }, table) = (self, self.reckoner.table);
-        let first = ask.places.first().map(|place| reckoner.locate(place, None)).transpose()?;
-        let of_place = quantity.share_of.as_ref().map(|whole| match reckoner.locate(whole, first.as_ref()) {
-            Ok(whole) => whole.label,
-            Err(_) => reckoner.language.pick("所属上级", "its parent").to_owned(),
-        });
+        let of_place = quantity.share_of.as_ref().map(|whole| self.name_of_whole(whole)).transpose()?;
         let is_in_points = figure.unit.as_deref() == Some(super::figures::POINTS);
         let measure = match ask.measure {
             Measure::Growth if is_in_points => Measure::Change,
@@ -98,6 +97,17 @@ impl Task<'_> {
             of_parents: ask.of_parents,
             ..Part::default()
         })
+    }
+
+    /// Places under several parents each have a share of their own one.
+    fn name_of_whole(&self, whole: &Place) -> Result<String, Text> {
+        let reckoner = self.reckoner;
+        let named: Vec<Located> =
+            self.ask.places.iter().map(|place| reckoner.locate(place, None)).collect::<Result<_, _>>()?;
+        let name_for = |part: Option<&Located>| reckoner.locate(whole, part).ok().map(|whole| whole.label);
+        let shared =
+            name_for(named.first()).filter(|name| named.iter().all(|part| name_for(Some(part)).as_ref() == Some(name)));
+        Ok(shared.unwrap_or_else(|| reckoner.language.pick("所属上级", "its parent").to_owned()))
     }
 
     /// Without a unit in its brackets, which stands beside the figure.

@@ -27,6 +27,15 @@ pub fn with_parts_changed(clause: &mut Clause, subject: &Subject, earlier: &[Ask
     if is_of_a_report || !names_a_part || asks_anew || changes_the_measure || subject.reference.is_some() {
         return None;
     }
+    // 和乙县比呢 wants both.
+    let is_of_named = earlier.iter().all(|ask| !ask.places.is_empty());
+    if is_of_named && !subject.places.is_empty() && subject.base.is_none() && clause.take(&[Than, Versus, Compared]) {
+        let with_both = |ask: &Ask| {
+            let places = ask.places.iter().filter(|own| !subject.places.contains(own)).chain(&subject.places);
+            changed(ask.clone(), &Subject { places: places.cloned().collect(), ..subject.clone() })
+        };
+        return Some(earlier.iter().map(with_both).collect());
+    }
     Some(earlier.iter().cloned().map(|ask| changed(ask, subject)).collect())
 }
 

@@ -5,6 +5,7 @@ mod follow_up;
 mod measures;
 mod orders;
 mod places;
+mod pronouns;
 mod quantities;
 mod shapes;
 mod times;
@@ -37,7 +38,8 @@ struct Subject {
     reference: Option<Reference>,
 }
 
-pub fn asks(mut clauses: Vec<Clause>, table: &Table, setting: &Setting) -> Result<Vec<Ask>, Text> {
+pub fn asks(question: &Clause, table: &Table, setting: &Setting) -> Result<Vec<Ask>, Text> {
+    let mut clauses = super::clauses::split(question.clone());
     let first = clauses[0].clone();
     // "Which is highest, and how much is it?" asks one thing.
     clauses.retain(|clause| clause.items.iter().any(|item| !item.is(&JOINTS) && !item.is(&[Which]) && !is_unit(item)));
@@ -45,7 +47,9 @@ pub fn asks(mut clauses: Vec<Clause>, table: &Table, setting: &Setting) -> Resul
         clauses.push(first);
     }
     let mut subjects = clauses.iter_mut().map(|clause| subject(clause, table)).collect::<Result<Vec<_>, _>>()?;
-    if let ([clause], [subject]) = (&mut clauses[..], &mut subjects[..])
+    if let Some(earlier) = setting.earlier.first().filter(|earlier| pronouns::refers_back(question, earlier)) {
+        pronouns::resolve(&mut clauses[0], &mut subjects[0], earlier, table)?;
+    } else if let ([clause], [subject]) = (&mut clauses[..], &mut subjects[..])
         && follow_up::is_one(clause, subject, setting)
     {
         if let Some(asks) = follow_up::with_parts_changed(clause, subject, &setting.earlier) {
@@ -54,6 +58,7 @@ pub fn asks(mut clauses: Vec<Clause>, table: &Table, setting: &Setting) -> Resul
         follow_up::inherit(clause, subject, &setting.earlier[0]);
     }
     share(&clauses, &mut subjects)?;
+    share_each(&mut clauses);
 
     let mut asks: Vec<Ask> = Vec::new();
     for (mut clause, mut subject) in clauses.into_iter().zip(subjects) {
@@ -108,6 +113,15 @@ fn share(clauses: &[Clause], subjects: &mut [Subject]) -> Result<(), Text> {
         inherit_places(clause, own, &other.places);
     }
     Ok(())
+}
+
+/// In "each shop's sales and their growth", the growth is of each too.
+fn share_each(clauses: &mut [Clause]) {
+    let [first, later @ ..] = clauses else { return };
+    let Some(each) = first.items.iter().find(|item| item.is(&[Each])) else { return };
+    for clause in later.iter_mut().filter(|clause| !clause.items.iter().any(Item::is_place) && !clause.says(&SHAPES)) {
+        clause.items.push(each.clone());
+    }
 }
 
 /// "And its rank in the city?" names a place, and is still about the one before.

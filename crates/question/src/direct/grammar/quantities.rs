@@ -29,6 +29,7 @@ pub fn read(clause: &mut Clause, subject: &mut Subject, table: &Table) -> Result
                 |(at, _): &(usize, Quantity)| LISTS.within.any_starts(&clause.text[clause.items[*at].bytes.end..]);
             named.iter().position(|(at, _)| *at > marker).or(named.iter().position(holds_the_other))
         }
+        None if is_a_ratio(clause, &named) => Some(1),
         None => (clause.has(&[Share]) && named.len() == 2 && !(has_a_parent && is_listed(&named))).then_some(1),
     };
     let over = divisor.map(|at| named.remove(at));
@@ -54,6 +55,12 @@ pub fn read(clause: &mut Clause, subject: &mut Subject, table: &Table) -> Result
     let over = over.map(|(_, over)| over.metric);
     subject.quantities = named.into_iter().map(|(_, own)| Quantity { over: over.clone(), ..own }).collect();
     Ok(())
+}
+
+/// "Debt to GDP".
+fn is_a_ratio(clause: &Clause, named: &[(usize, Quantity)]) -> bool {
+    let [(first, _), (second, _)] = *named else { return false };
+    second == first + 2 && clause.precedes(first, &[To]) && clause.words(first + 1).eq_ignore_ascii_case("to")
 }
 
 /// Two metrics with nothing between them may be the name of a third, as "export revenue" is.
@@ -134,6 +141,11 @@ pub fn finish(clause: &mut Clause, subject: &mut Subject, table: &Table) -> Resu
             clause.take(&[Share]);
             return Ok(());
         }
+        _ if !names_all && is_of_its_own_whole(clause, subject, table) => {
+            clause.take(&[Share]);
+            subject.quantities.iter_mut().for_each(|own| own.over = part_of(own, table));
+            return Ok(());
+        }
         Some(at) if !names_all || has_a_place_after => subject.places.remove(at),
         _ if names_all => Place::All,
         // One entity in percent of another is a comparison.
@@ -150,4 +162,26 @@ pub fn finish(clause: &mut Clause, subject: &mut Subject, table: &Table) -> Resu
     }
     subject.quantities.iter_mut().for_each(|own| own.share_of = Some(whole.clone()));
     Ok(())
+}
+
+fn part_of(quantity: &Quantity, table: &Table) -> Option<String> {
+    table.vocabulary.metrics.get(&quantity.metric)?.part_of.clone().filter(|_| !quantity.per_head)
+}
+
+/// 三产占比 is of GDP, and 三产在全市的占比 of the city's own. A parent elsewhere in a Chinese clause says only whose share it
+/// is, or among whom. English has no such order to go by.
+fn is_of_its_own_whole(clause: &Clause, subject: &Subject, table: &Table) -> bool {
+    let is_a_parent = |item: &Item| matches!(&item.sense, Sense::Places(all) if !all[0].is_entity());
+    let may_be_the_whole = |at: usize| {
+        let is_a_subject = |item: &Item| item.is_metric() || item.is_place() || item.is(&[EntityNoun]);
+        let is_after_the_subject = clause.items[..at].iter().any(is_a_subject);
+        let is_before_the_share = clause.items[at..].iter().any(|item| item.is(&[Share]));
+        clause.text.is_ascii() || is_after_the_subject && is_before_the_share
+    };
+    // "Ash's share of tax" is of a whole that it does not name.
+    let metric_follows = clause.find(&[Share]).is_some_and(|at| clause.items[at..].iter().any(Item::is_metric));
+    !clause.has(&[OfWhole])
+        && !metric_follows
+        && subject.quantities.iter().all(|own| part_of(own, table).is_some())
+        && !(0..clause.items.len()).any(|at| is_a_parent(&clause.items[at]) && may_be_the_whole(at))
 }

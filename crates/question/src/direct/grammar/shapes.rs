@@ -3,14 +3,16 @@
 use lockgate_core::{Text, text};
 
 use super::{Subject, comparisons, measures, orders, places, times};
-use crate::direct::ask::{Ask, Condition, Contrast, Measure, Place, Reference, Shape, Summary, Test};
+use crate::direct::ask::{Ask, Base, Condition, Contrast, Measure, Place, Reference, Shape, Summary, Test};
 use crate::direct::items::{Clause, Item, Sense};
+use crate::direct::words::LISTS;
 use crate::direct::words::Word::*;
 use crate::direct::{Table, refusals};
 
 /// `before` is the request of the clause or question before this one.
 pub fn asks(clause: &mut Clause, mut subject: Subject, before: Option<&Ask>, table: &Table) -> Result<Vec<Ask>, Text> {
     let is_listed = times::list(clause, &mut subject, table);
+    times::from_the_start_of_the_period(clause, &mut subject, table);
     let mut ask =
         Ask { quantities: subject.quantities.clone(), over_periods: clause.take(&[OverPeriods]), ..Ask::default() };
     ask.conditions = comparisons::bounds(clause);
@@ -21,6 +23,7 @@ pub fn asks(clause: &mut Clause, mut subject: Subject, before: Option<&Ask>, tab
     comparisons::reference(clause, &mut subject, &mut ask);
 
     let is_a_rate = clause.has(&[Rate]) && !clause.has(&[Running, Total]);
+    let is_by_year = subject.base == Some(Base::YearBefore) || LISTS.by_year.any_in(&clause.text.to_lowercase());
     let names_a_measure = clause.has(&[Level]) || clause.items.iter().any(|item| item.is_metric());
     let has_moved = orders::take_rank_change(clause);
     let mut direction = measures::read(clause, &mut subject, &mut ask);
@@ -77,7 +80,7 @@ pub fn asks(clause: &mut Clause, mut subject: Subject, before: Option<&Ask>, tab
     let finished = |shape| {
         let mut ask = Ask { shape, ..ask.clone() };
         settle_direction(clause, &mut ask, direction)?;
-        times::settle_ends(&mut ask, &subject, is_listed, is_a_rate)?;
+        times::settle_ends(&mut ask, &subject, times::Wording { is_listed, is_a_rate, is_by_year })?;
         orders::check_one_measure(clause, &ask)?;
         check_whom(clause, &ask, table).map(|()| ask)
     };
@@ -164,7 +167,9 @@ fn summary(clause: &mut Clause, subject: &Subject, ask: &mut Ask, is_listed: boo
         (Total, Summary::Sum),
         (Running, Summary::Sum),
     ];
-    let (word, summary) = kinds.into_iter().find(|(word, _)| clause.has(&[*word]))?;
+    let Some((word, summary)) = kinds.into_iter().find(|(word, _)| clause.has(&[*word])) else {
+        return has_total_in_a_name(clause, ask, table).then_some(Summary::Sum);
+    };
     let is_over_periods = has_many_periods && !ask.places.is_empty() && (!is_listed || summary == Summary::Mean);
     if is_over_periods && (ask.places.len() == 1 || summary != Summary::Sum) {
         ask.over_periods = true;
@@ -201,6 +206,20 @@ fn summary(clause: &mut Clause, subject: &Subject, ask: &mut Ask, is_listed: boo
         clause.take(&[Running, Total]);
     }
     Some(summary)
+}
+
+/// "Total population" is a name of one metric, and of several places together it asks for their sum.
+fn has_total_in_a_name(clause: &Clause, ask: &Ask, table: &Table) -> bool {
+    let says_total = |words: &str| words.to_lowercase().starts_with("total ");
+    let [only] = &ask.quantities[..] else { return false };
+    let is_of_the_header = table.column(&only.metric).is_none_or(|column| says_total(&column.header));
+    (0..clause.items.len()).any(|at| clause.items[at].is_metric() && says_total(clause.words(at)))
+        && !is_of_the_header
+        && ask.places.len() > 1
+        && ask.measure == Measure::Level
+        && ask.conditions.is_empty()
+        && !clause.says(&[Each, Versus, Which])
+        && !clause.text.contains("respectively")
 }
 
 /// "Which fell?" and "how many are above 300?".
@@ -246,6 +265,9 @@ fn settle_direction(clause: &Clause, ask: &mut Ask, direction: Option<Test>) -> 
     };
     if matches!(ask.shape, Shape::Order { .. }) && !ask.conditions.is_empty() {
         return unclear();
+    } else if direction.is_none() && clause.says(&[Moved]) && ask.measure.has_a_base() {
+        settle_size(clause, ask);
+        return Ok(());
     } else if direction != Some(Test::Below) {
         return Ok(());
     }
@@ -265,8 +287,19 @@ fn settle_direction(clause: &Clause, ask: &mut Ask, direction: Option<Test>) -> 
             Ok(())
         }
         Shape::Order { .. } | Shape::Rank { .. } | Shape::Gap { .. } => unclear(),
-        _ => Ok(()),
+        _ => {
+            ask.presumes_a_fall = ask.conditions.is_empty();
+            Ok(())
+        }
     }
+}
+
+/// "Changed least" is nearest to no change, and not the steepest fall.
+fn settle_size(clause: &Clause, ask: &mut Ask) {
+    let has_a_size = |own: &Condition| matches!(&own.bound, Reference::Amount(amount) if amount.value > 0.0);
+    let is_a_superlative = clause.says(&[Highest, Lowest]) && !clause.says(&[Counted]);
+    ask.ignores_sign = matches!(ask.shape, Shape::Order { .. }) && is_a_superlative
+        || !ask.conditions.is_empty() && ask.conditions.iter().all(has_a_size);
 }
 
 fn check_whom(clause: &Clause, ask: &Ask, table: &Table) -> Result<(), Text> {

@@ -1,6 +1,7 @@
 //! Which periods a clause is about, and which it measures from.
 
 use lockgate_core::period::{Frequency, Period};
+use lockgate_core::spec::OverTime;
 use lockgate_core::{Text, text};
 
 use super::Subject;
@@ -16,7 +17,9 @@ pub fn read(clause: &mut Clause, subject: &mut Subject) -> Result<(), Text> {
         clause.says(&[Rate, Growth, Grew, Fell, Added, Lost, Moved, More, Less, Gap, Times, Rank, RankSteps]);
     let mut own = Vec::new();
     for &at in &times {
-        let is_marked = clause.follows(at, &MARKERS) || clause.follows(at, &[From]);
+        // As in "from the end of 2023".
+        let opening = at - usize::from(clause.follows(at, &[End]) && clause.words(at - 1).is_ascii());
+        let is_marked = clause.follows(opening, &MARKERS) || clause.follows(opening, &[From]);
         let is_contrasted = clause.precedes(at, &[YearBefore]) && clause.follows(at, &[And]) && times.len() > 1
             || clause.follows(at, &[Versus]) && at > 1
             || clause.precedes(at, &[Compared])
@@ -26,7 +29,7 @@ pub fn read(clause: &mut Clause, subject: &mut Subject) -> Result<(), Text> {
                 && !clause.items.get(at + 2).is_some_and(|next| next.is_time() || next.is_place());
         // In "grew 5% over 2023" and "grow in 2024 on 2023", the marker is a filler or has another sense.
         let is_a_base =
-            is_marked && (has_a_movement || !clause.follows(at, &[From])) || is_contrasted && has_a_movement;
+            is_marked && (has_a_movement || !clause.follows(opening, &[From])) || is_contrasted && has_a_movement;
         // 比2020年的乙县 names another place in another period.
         if is_a_base
             && clause.items[..at].iter().any(Item::is_place)
@@ -36,8 +39,9 @@ pub fn read(clause: &mut Clause, subject: &mut Subject) -> Result<(), Text> {
         }
         match clause.items[at].sense.clone() {
             Sense::Period(base) if is_a_base && subject.base.is_none() => {
-                subject.base = Some(Base::Period(base));
-                settle_marker(clause, at);
+                let is_its_end = base.frequency == Frequency::Year && (opening < at || clause.precedes(at, &[End]));
+                subject.base = Some(if is_its_end { Base::EndOfYear(base.index) } else { Base::Period(base) });
+                settle_marker(clause, opening);
             }
             Sense::Period(period) if !clause.follows(at, &[To]) || times.len() == 1 && !clause.text.is_ascii() => {
                 subject.periods.extend((!subject.periods.contains(&period)).then_some(period));
@@ -51,6 +55,8 @@ pub fn read(clause: &mut Clause, subject: &mut Subject) -> Result<(), Text> {
                 take_its_length(clause, subject.periods.len());
                 if clause.follows(at, &[Above]) {
                     clause.mark(at - 1);
+                } else if clause.follows(at, &[Each]) {
+                    clause.items[at - 1].sense = Sense::Word(Series);
                 }
             }
             _ => continue,
@@ -69,7 +75,9 @@ pub fn read(clause: &mut Clause, subject: &mut Subject) -> Result<(), Text> {
     if let Some(pair) = own.windows(2).find(|pair| clause.items[pair[0]..pair[1]].iter().any(Item::is_place)) {
         return Err(refusals::unfitting(clause, pair));
     }
-    for (word, base) in [(YearBefore, Base::YearBefore), (SpanBefore, Base::SpanBefore)] {
+    let bases =
+        [(YearBefore, Base::YearBefore), (EndOfYearBefore, Base::EndOfYearBefore), (SpanBefore, Base::SpanBefore)];
+    for (word, base) in bases {
         // In "2024 on the same period of 2023" the year has said it all.
         let is_said = word == YearBefore && matches!(subject.base, Some(Base::Period(_)));
         for at in clause.open(|item| item.is(&[word])) {
@@ -154,8 +162,33 @@ pub fn list(clause: &mut Clause, subject: &mut Subject, table: &Table) -> bool {
     is_listed
 }
 
+/// 新增存款 is what a balance gained within the period. Whole years need no base for that.
+pub fn from_the_start_of_the_period(clause: &mut Clause, subject: &mut Subject, table: &Table) {
+    let frequency = subject.periods.last().or(table.panel.periods.last()).map(|period| period.frequency);
+    let are_stocks = subject.quantities.iter().all(|own| table.over_time(&own.metric) == Some(OverTime::Stock));
+    if clause.take(&[WithinPeriod]) && are_stocks && subject.base.is_none() && subject.span.is_none() {
+        subject.base = match frequency {
+            None | Some(Frequency::Year) => None,
+            Some(Frequency::YearToDate) => Some(Base::EndOfYearBefore),
+            Some(_) => Some(Base::SpanBefore),
+        };
+    }
+}
+
+/// How a question over a span of periods words its movement.
+#[derive(Clone, Copy)]
+pub struct Wording {
+    /// As "each year" does.
+    pub is_listed: bool,
+    /// As 增速 does, which is of each period unless something picks by it.
+    pub is_a_rate: bool,
+    /// As "annual" and "year on year" do, which are never of the whole span.
+    pub is_by_year: bool,
+}
+
 /// A movement over a span is one from its first period to its last.
-pub fn settle_ends(ask: &mut Ask, subject: &Subject, is_listed: bool, is_a_rate: bool) -> Result<(), Text> {
+pub fn settle_ends(ask: &mut Ask, subject: &Subject, wording: Wording) -> Result<(), Text> {
+    let Wording { is_listed, is_a_rate, is_by_year } = wording;
     let is_a_movement = ask.measure.has_a_base() || ask.shape == Shape::RankChange;
     let is_a_mean = matches!(ask.measure, Measure::MeanGrowth | Measure::MeanChange);
     let is_a_series = is_a_rate
@@ -165,7 +198,7 @@ pub fn settle_ends(ask: &mut Ask, subject: &Subject, is_listed: bool, is_a_rate:
         && ask.conditions.is_empty();
     if let (Some(span), [first, .., last]) = (&subject.span, &ask.periods.clone()[..])
         && is_a_movement
-        && (is_a_mean || !is_listed && !is_a_series)
+        && (is_a_mean || !is_listed && !is_a_series && !is_by_year)
     {
         ask.base = Base::Period(if span.is_recent { first.plus(-1) } else { *first });
         ask.periods = vec![*last];

@@ -1,0 +1,78 @@
+//! A question about the places of the last answer, such as "what is its population?" or 其中哪个最低.
+
+use lockgate_core::phrases::{self, Phrases};
+use lockgate_core::{Language, Text, text};
+
+use super::{Subject, inherit_places};
+use crate::direct::ask::{Ask, Place, Shape};
+use crate::direct::items::{Clause, Item, Sense};
+use crate::direct::words::LISTS;
+use crate::direct::words::Word::*;
+use crate::direct::{Table, answer};
+
+/// Whether a pronoun stands for what `earlier` picked or listed. One place that was named goes on without a pronoun too.
+pub fn refers_back(question: &Clause, earlier: &Ask) -> bool {
+    let tokens = phrases::tokens(question.text);
+    // The items before each word of a list, and those after.
+    let around = |list: &Phrases<()>| -> Vec<(&[Item], &[Item])> {
+        let starts = list.find(&tokens).into_iter().map(|found| tokens[found.tokens.start].span.start);
+        starts
+            .map(|start| question.items.split_at(question.items.partition_point(|item| item.bytes.start < start)))
+            .collect()
+    };
+    let is_a_subject = |item: &Item| item.is_place() || item.is(&[EntityNoun, ParentNoun, Which]);
+    // "Which of them" refers back, and "which are largest, and where do they rank" does not.
+    let those = around(&LISTS.those).into_iter().any(|(before, _)| {
+        !before.iter().skip_while(|item| !is_a_subject(item)).any(|item| item.is(&[And, Comma, Stop]))
+    });
+    let is_before_a_noun =
+        |(_, after): &(&[Item], &[Item])| after.first().is_some_and(|next| next.is(&[EntityNoun, ParentNoun]));
+    let that = around(&LISTS.that).into_iter().filter(is_before_a_noun);
+    let its = around(&LISTS.its).into_iter().chain(that).any(|(before, _)| !before.iter().any(is_a_subject));
+    (those || its) && (picks(earlier) || earlier.places.len() != 1)
+}
+
+fn picks(ask: &Ask) -> bool {
+    !ask.over_periods && (matches!(ask.shape, Shape::Order { count: Some(_), .. }) || !ask.conditions.is_empty())
+}
+
+/// Fills in what the clause leaves out.
+pub fn resolve(clause: &mut Clause, subject: &mut Subject, earlier: &Ask, table: &Table) -> Result<(), Text> {
+    if subject.quantities.is_empty() {
+        subject.quantities.clone_from(&earlier.quantities);
+    }
+    if subject.periods.is_empty() {
+        subject.periods.clone_from(&earlier.periods);
+    }
+    let places = match picks(earlier) {
+        true => picked(earlier, table)?,
+        false => earlier.places.iter().chain(&earlier.among).cloned().collect(),
+    };
+    inherit_places(clause, subject, &places);
+    // "How many of them fell?" counts places, and "how many beds did they add?" does not.
+    let counts_them = |first: &&Item| {
+        let rest = &clause.text[first.bytes.end..];
+        first.is(&[HowMany]) && (rest.starts_with(" of ") || !clause.words(0).is_ascii())
+    };
+    if let Some(bytes) = clause.items.first().filter(counts_them).map(|first| first.bytes.clone()) {
+        clause.items.insert(1, Item::new(Sense::Word(EntityNoun), bytes));
+    }
+    Ok(())
+}
+
+fn picked(earlier: &Ask, table: &Table) -> Result<Vec<Place>, Text> {
+    let shape = if matches!(earlier.shape, Shape::Order { .. }) { earlier.shape.clone() } else { Shape::Each };
+    let answer = answer(&[Ask { shape, ..earlier.clone() }], table, Language::Zh)?;
+    let place = |name: &String| match table.names.exactly(&phrases::tokens(name))[..] {
+        _ if earlier.of_parents => Place::Parent(name.clone()),
+        [only] => Place::Entity(table.panel.entities[only].code.clone()),
+        _ => Place::Entity(name.clone()),
+    };
+    match &answer.parts[..] {
+        [only] if !only.rows.is_empty() => Ok(only.rows.iter().flat_map(|row| &row.fact.entity).map(place).collect()),
+        _ => Err(text!(
+            "看不出指的是上一个回答里的哪些地方。请写出名称",
+            "it is not clear which places of the last answer are meant. Name them"
+        )),
+    }
+}
