@@ -1021,7 +1021,7 @@ data_question:
     sum: the sum ({value})
     schedule: the schedule ({value})
     own_named: that of the place that each is compared with
-    own_metric: the other metric
+    own_metric: "{name}"
     own_amount: the amount
     own_mean: the mean of its parent's counties
     own_median: the median of its parent's counties
@@ -1034,7 +1034,7 @@ data_question:
     summed: "The table has no own row for {about}, so the figures are sums over counties."
     lacking: "Left out for want of a figure: {about}."
     together: Together they make up {about}.
-    by_size: This goes by the size of the change, whether it is a rise or a fall.
+    no_growth: "Left out for want of a figure, or of a positive base: {about}."
     in_all: "In every one of these periods: {about}."
     in_all_none: It holds for none in every one of these periods.
     rose: "The question asks about a fall, but this is a rise ({about})."
@@ -1043,6 +1043,7 @@ data_question:
   words:
     per_head: "{metric} per head"
     per_heads: "{metric} per {count} people"
+    size: "the size, up or down, of {what}"
     share: "{metric} as a share of {whole}"
     against: " (from {base})"
     item: "{name} at {value}"

@@ -906,7 +906,7 @@ data_question:
     sum: "{name}各县的合计（{value}）"
     schedule: 序时进度（{value}）
     own_named: 各自的比较对象
-    own_metric: 另一项指标
+    own_metric: "{name}"
     own_amount: 该数值
     own_mean: 所属上级各县的平均
     own_median: 所属上级各县的中位数
@@ -919,7 +919,7 @@ data_question:
     summed: 表中没有{about}自己的一行，其数字是所辖各县之和。
     lacking: 因缺少数字而未计入：{about}。
     together: 合计占 {about}。
-    by_size: 按变化的绝对值比较，不分增减。
+    no_growth: 因缺少数字或基数不为正而未计入：{about}。
     in_all: 各期都符合的是：{about}。
     in_all_none: 没有各期都符合的。
     rose: 问题问的是下降，但这是上升（{about}）。
@@ -928,6 +928,7 @@ data_question:
   words:
     per_head: 人均{metric}
     per_heads: 每 {count} 人的{metric}
+    size: "{what}的绝对值"
     share: "{metric}占{whole}的比重"
     against: （比 {base}）
     item: "{name}（{value}）"

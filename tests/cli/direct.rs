@@ -14,17 +14,17 @@ const TABLE: &str = "\
 望海市,白沙县,2023,200,25,5000,500
 ";
 
-fn desk() -> Desk {
+pub fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("t.csv", TABLE);
     desk
 }
 
-fn ask(desk: &Desk, question: &str) -> Json {
+pub fn ask(desk: &Desk, question: &str) -> Json {
     desk.json(&format!("run {question} --data t.csv"))
 }
 
-fn values(run: &Json) -> Vec<f64> {
+pub fn values(run: &Json) -> Vec<f64> {
     let rows = run["outputs"]["answer"]["rows"].as_array().unwrap_or_else(|| panic!("{}", run["reasons"]));
     rows.iter().map(|row| (row["value"].as_f64().unwrap() * 100.0).round() / 100.0).collect()
 }
@@ -90,91 +90,6 @@ fn what_would_be_the_answer_to_another_question_is_declined_with_what_the_data_h
     assert!(!ask(&desk, "连续三年人口下降的县")["reasons"].to_string().contains("这个县"));
     has(&ask(&desk, "对GDP位次做异常检测")["reasons"].to_string(), "“位次”");
     has(&ask(&desk, "柳溪县的风险和对策")["reasons"].to_string(), "--workflow risk_warning");
-}
-
-#[test]
-fn a_follow_up_keeps_the_data_and_changes_one_part() {
-    let desk = desk();
-    let mut run = ask(&desk, "柳溪县2023年GDP是多少");
-    desk.write("t.csv", "gone");
-    for (question, wanted) in [("那去年呢？", 200.0), ("'and 石桥?'", 150.0), ("税收呢", 1000.0), ("排第几", 3.0)]
-    {
-        run = desk.json(&format!("run {question} --follows {}", text(&run["run_id"])));
-        assert_eq!(values(&run), [wanted], "{question}");
-    }
-    assert_eq!(desk.json(&format!("replay {}", text(&run["run_id"])))["same"], true);
-}
-
-fn follow(desk: &Desk, earlier: &Json, question: &str) -> Json {
-    desk.json(&format!("run '{question}' --follows {}", text(&earlier["run_id"])))
-}
-
-#[test]
-fn a_follow_up_to_a_report_keeps_its_workflow_place_and_period() {
-    let desk = Desk::new();
-    for (first, then, asked) in [
-        ("'How did Qinglan County do in 2020?'", "and Jilan?", "How did Jilan do in 2020?"),
-        ("'How did Qinglan County do in 2020?'", "And last year?", "How did Qinglan County do in 2019?"),
-        ("青岚县2022年经济运行情况", "2021年呢", "青岚县2021年经济运行情况"),
-        ("青岚县有什么财政隐患？", "那霁岚县2019年呢", "霁岚县有什么财政隐患，2019年？"),
-    ] {
-        let earlier = desk.json(&format!("run {first}"));
-        let (run, anew) = (follow(&desk, &earlier, then), desk.json(&format!("run '{asked}'")));
-        assert_eq!((text(&run["question"]), text(&run["status"])), (asked, "succeeded"));
-        assert_eq!(run["workflow_id"], earlier["workflow_id"]);
-        assert_eq!(run["outputs"]["finding"], anew["outputs"]["finding"]);
-    }
-
-    let unknown = follow(&desk, &desk.json("run 各县的财政风险"), "and Atlantis?");
-    assert_eq!(follow(&desk, &unknown, "and Jilan?")["status"], "needs_data");
-
-    let given = desk.json("run --workflow risk_warning --input county_code=青岚县 --input period=2020");
-    let finding = follow(&desk, &given, "霁岚县呢")["outputs"]["finding"].to_string();
-    assert!(finding.contains("霁岚县") && finding.contains("2020") && !finding.contains("青岚县"), "{finding}");
-}
-
-#[test]
-fn a_figure_after_a_report_is_of_its_place_and_period() {
-    let desk = desk();
-    let report = ask(&desk, "柳溪县2022年经济运行情况");
-    assert_eq!(values(&follow(&desk, &report, "税收呢")), [3000.0]);
-    assert_eq!(values(&follow(&desk, &report, "2023年哪个县GDP最高")), [220.0]);
-    assert_eq!(follow(&desk, &report, "石桥县2023年怎么样")["workflow_id"], "general_monitoring");
-    assert_eq!(follow(&desk, &report, "和石桥县比呢")["status"], "needs_data");
-}
-
-#[test]
-fn a_total_a_count_or_an_order_is_never_of_the_one_county_before_it() {
-    let desk = desk();
-    for earlier in ["柳溪县2022年经济运行情况", "柳溪县2022年GDP是多少"].map(|question| ask(&desk, question))
-    {
-        assert_eq!(values(&follow(&desk, &earlier, "GDP合计")), [560.0]);
-        assert_eq!(values(&follow(&desk, &earlier, "那GDP一共多少")), [200.0]);
-        assert_eq!(values(&follow(&desk, &earlier, "GDP超过160亿元的有几个")), [2.0]);
-        assert_eq!(values(&follow(&desk, &earlier, "Top 2 by GDP")), [210.0, 200.0]);
-    }
-}
-
-#[test]
-fn a_sequel_that_asks_for_another_report_keeps_the_place_and_period() {
-    let desk = Desk::new();
-    for first in ["青岚县2020年经济运行情况", "青岚县2020年GDP是多少"] {
-        let earlier = desk.json(&format!("run {first}"));
-        let run = follow(&desk, &earlier, "那风险呢");
-        assert_eq!((text(&run["question"]), text(&run["workflow_id"])), ("那风险呢，青岚县，2020年", "risk_warning"));
-        has(text(&run["outputs"]["finding"]), "2020 年，青岚县");
-        assert_eq!(follow(&desk, &earlier, "那各县的风险呢")["question"], "那各县的风险呢");
-    }
-}
-
-#[test]
-fn a_follow_up_to_a_declined_question_does_not_become_a_report() {
-    let desk = desk();
-    let declined = ask(&desk, "柳溪县2022年旅游收入是多少");
-    let again = follow(&desk, &declined, "那石桥县呢");
-    assert_eq!((text(&again["question"]), text(&again["status"])), ("石桥县2022年旅游收入是多少", "needs_data"));
-    assert_eq!(values(&follow(&desk, &declined, "GDP呢")), [200.0]);
-    assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县2031年GDP是多少"), "2022年呢")), [200.0]);
 }
 
 #[test]
@@ -283,34 +198,6 @@ fn a_share_with_no_whole_is_of_the_metric_that_it_is_a_part_of() {
 }
 
 #[test]
-fn a_pronoun_stands_for_the_places_that_the_last_answer_picked() {
-    let desk = desk();
-    let above = "2022年哪些县GDP超过190亿元";
-    for (first, then, wanted) in [
-        ("2022年GDP最高的县", "它的税收是多少", &[4000.0][..]),
-        ("2022年GDP最高的县", "该县人口是多少", &[20.0]),
-        ("2023年临江市GDP最高的县", "它的增速呢", &[10.0]),
-        ("2023年哪个市GDP最高", "它的人口是多少", &[70.0]),
-        ("'Which county had the highest GDP in 2022?'", "what was its population?", &[20.0]),
-        (above, "其中哪个税收最低", &[3000.0]),
-        (above, "这些县的人口合计", &[70.0]),
-        (above, "what is the total population of these counties?", &[70.0]),
-        ("2023年哪些县GDP超过190亿元", "其中有几个税收下降", &[1.0]),
-        ("2022年各县GDP", "其中哪个税收最低", &[1000.0]),
-        // These pronouns have their own antecedents.
-        (above, "2022年各县税收及其人口", &[4000.0, 3000.0, 1000.0, 50.0, 30.0, 20.0]),
-        ("2022年GDP最高的县", "2023年哪个县GDP占其所在市比重最低", &[45.0]),
-        ("柳溪县2023年GDP", "和石桥县比呢", &[220.0, 180.0]),
-        ("柳溪县2023年GDP", "compared with 石桥?", &[220.0, 180.0]),
-        ("柳溪县2023年GDP", "前一年呢", &[200.0]),
-    ] {
-        assert_eq!(values(&follow(&desk, &ask(&desk, first), then)), wanted, "{first} {then}");
-    }
-    let of_nobody = follow(&desk, &ask(&desk, "2022年哪些县GDP超过900亿元"), "其中哪个税收最低");
-    has(text(&of_nobody["reasons"][0]), "上一个回答");
-}
-
-#[test]
 fn a_balance_is_held_against_the_end_of_the_year_or_the_start_of_its_period() {
     let desk = desk();
     desk.write(
@@ -332,6 +219,8 @@ fn a_balance_is_held_against_the_end_of_the_year_or_the_start_of_its_period() {
         assert_eq!(values(&ask(&desk, question)), [wanted], "{question}");
     }
     has(text(&ask(&desk, "柳溪县2023年1-9月税收比上年末增加多少")["reasons"][0]), "不是余额");
+    has(text(&ask(&desk, "柳溪县2023年1-9月新增存款同比多增多少")["reasons"][0]), "新增额不能");
+    assert_eq!(values(&ask(&desk, "柳溪县2023年9月存款比上月新增多少")), [3.0]);
     has(text(&ask(&desk, "柳溪县2023年税收")["reasons"][0]), "可以问2023年1—9月");
 }
 
@@ -363,6 +252,7 @@ fn no_part_of_a_question_is_dropped_or_turned_into_another() {
         ("2023年哪个县人口变化最大", &[-10.0]),
         ("2023年哪些县人口变化超过10%", &[25.0, -20.0]),
         ("柳溪县2023年GDP及增速，税收及增速", &[220.0, 10.0, 2700.0, -10.0]),
+        ("柳溪县历年GDP合计", &[420.0]),
         ("柳溪县2023年GDP及增速、税收", &[220.0, 10.0, 2700.0]),
         ("2023年各县GDP及其增速", &[220.0, 200.0, 180.0, 20.0, 10.0, -4.76]),
         ("石桥县2023年GDP排名及与前一名的差距", &[3.0, -20.0]),
@@ -378,7 +268,43 @@ fn no_part_of_a_question_is_dropped_or_turned_into_another() {
 #[test]
 fn a_county_that_lacks_a_figure_moves_nobodys_rank() {
     let desk = desk();
-    desk.write("t.csv", &TABLE.replace("柳溪县,2023,220", "柳溪县,2023,"));
+    desk.write("t.csv", TABLE.replace("柳溪县,2023,220", "柳溪县,2023,"));
     assert_eq!(values(&ask(&desk, "石桥县2023年GDP排名比上年变化")), [0.0]);
     has(text(&ask(&desk, "石桥县2023年GDP占全市比重")["reasons"][0]), "总体中另一个地方");
+}
+
+#[test]
+fn the_second_half_of_a_question_is_about_what_the_first_half_picks() {
+    let desk = desk();
+    for (question, wanted) in [
+        ("2022年GDP最高的县及其人口", &[210.0, 20.0][..]),
+        ("2023年GDP排名后两位的县及其税收", &[180.0, 200.0, 1500.0, 5000.0]),
+        ("2023年哪些县GDP超过190亿元，其中税收最少的是哪个", &[220.0, 200.0, 2700.0]),
+        ("'Which county had the highest GDP in 2023, and how fast did it grow?'", &[220.0, 10.0]),
+        ("'Which county had the highest GDP in 2023, and what was it?'", &[220.0]),
+    ] {
+        assert_eq!(values(&ask(&desk, question)), wanted, "{question}");
+    }
+    for question in ["2023年GDP不足190亿元或超过210亿元的县", "2023年与柳溪县GDP差距最小的县"] {
+        assert_eq!(ask(&desk, question)["status"], "needs_data", "{question}");
+    }
+}
+
+#[test]
+fn which_way_a_figure_went_is_told_by_its_metric_and_whatever_its_base() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "county,year,profit,unemployment rate (%)\nAsh,2022,-10,5\nAsh,2023,-20,3\nElm,2022,10,4\nElm,2023,5,8\n\
+         Oak,2022,10,4\nOak,2023,30,4\n",
+    );
+    for (question, wanted) in [
+        ("'Which counties had profit fall in 2023?'", &[-5.0, -10.0][..]),
+        ("'In which county did the unemployment rate improve most in 2023?'", &[-2.0]),
+        ("'In which counties did the unemployment rate worsen in 2023?'", &[4.0]),
+    ] {
+        assert_eq!(values(&ask(&desk, question)), wanted, "{question}");
+    }
+    let fastest = ask(&desk, "'In which county did profit grow fastest in 2023?'");
+    has(text(&fastest["outputs"]["finding"]), "or of a positive base: Ash.");
 }

@@ -26,7 +26,7 @@ pub struct Tables<'a> {
     lexicon: Lexicon,
     units: Units,
     /// A report asks the same thing many times over.
-    answers: Mutex<HashMap<Vec<u8>, Arc<Result<Computed, Text>>>>,
+    answers: Mutex<HashMap<String, Arc<Result<Computed, Text>>>>,
 }
 
 impl<'a> Tables<'a> {
@@ -132,7 +132,7 @@ impl Source for Tables<'_> {
     }
 
     fn compute(&self, ask: &Ask) -> Result<Computed, Text> {
-        let (key, answers) = (serde_json::to_vec(ask).unwrap_or_default(), || {
+        let (key, answers) = (serde_json::to_string(ask).unwrap_or_default(), || {
             self.answers.lock().unwrap_or_else(PoisonError::into_inner)
         });
         let known = answers().get(&key).cloned();

@@ -4,6 +4,7 @@ use lockgate_core::period::{Frequency, Period};
 use lockgate_core::{Text, text};
 
 use super::items::{Clause, Item, Sense, Span};
+use super::words::LISTS;
 use super::words::Word::{self, *};
 
 const LONGEST_SPAN: i32 = 600;
@@ -25,6 +26,7 @@ impl Calendar<'_> {
         self.year_before_the_last(clause);
         self.parts(clause);
         self.recent(clause)?;
+        self.whole_year(clause);
         self.spans(clause)
     }
 
@@ -119,6 +121,17 @@ impl Calendar<'_> {
                 _ => (at..at + 1, nearest.map_or(by_table, within)),
             };
             clause.merge(places, own.map_or(Sense::Unknown, Sense::Period));
+        }
+    }
+
+    /// With no other period, 全年 is all twelve months of the year in question. A target's is that of the target.
+    fn whole_year(&self, clause: &mut Clause) {
+        let is_open =
+            !clause.items.iter().any(Item::is_time) && !clause.says(&[Target, Progress, Schedule, Series, OverPeriods]);
+        let now = self.earlier.or(self.periods.last().copied()).filter(|now| is_open && !now.is_whole_year());
+        let year = now.and_then(|now| Period::ending(now.in_year(), Frequency::YearToDate, 12));
+        if let Some(year) = year.filter(|_| clause.has_phrase(&LISTS.whole_year)) {
+            clause.imply(Sense::Period(year));
         }
     }
 

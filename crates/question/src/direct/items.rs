@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use lockgate_core::period::{Part, Period};
+use lockgate_core::phrases::{Phrases, tokens};
 
 use super::ask::{Amount, Place};
 use super::words::Word;
@@ -72,6 +73,8 @@ impl Item {
 pub struct Clause<'a> {
     pub text: &'a str,
     pub items: Vec<Item>,
+    /// It asks about the places that the clause before it picks, as "and their exports" does.
+    pub is_about_the_answer: bool,
 }
 
 impl Clause<'_> {
@@ -92,6 +95,16 @@ impl Clause<'_> {
     /// Whether it has such a word, used or not.
     pub fn says(&self, words: &[Word]) -> bool {
         self.items.iter().any(|item| item.is(words))
+    }
+
+    /// Whether the question has one of these phrases, fillers included.
+    pub fn has_phrase(&self, list: &Phrases<()>) -> bool {
+        !list.find(&tokens(self.text)).is_empty()
+    }
+
+    /// Adds a word that the question implies.
+    pub fn imply(&mut self, sense: Sense) {
+        self.items.push(Item::new(sense, self.text.len()..self.text.len()));
     }
 
     /// Uses every word of these kinds, and says whether there was one.

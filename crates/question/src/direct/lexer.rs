@@ -51,7 +51,7 @@ pub fn normal(question: &str) -> String {
 
 /// `text` is [`normal`]. Fillers are left out.
 pub fn clause<'a>(text: &'a str, table: &Table) -> Clause<'a> {
-    let mut clause = Clause { text, items: items(text, table, true) };
+    let mut clause = Clause { text, items: items(text, table, true), is_about_the_answer: false };
     join_units(&mut clause);
     clause
 }

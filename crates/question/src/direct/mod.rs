@@ -148,11 +148,16 @@ fn wants_an_overview(clause: &Clause, setting: &Setting) -> bool {
     let has_a_shape = clause.says(&clauses::SHAPES) || clause.says(&[Word::Which, Word::HowMany]);
     let has_a_measure = clause.says(&clauses::MEASURES) || clause.says(&[Word::PerHead]);
     let follows_a_report = setting.earlier.iter().all(|ask| ask.quantities.is_empty());
-    let starts_afresh = setting.earlier.is_empty() || clause.says(&[Word::Topic]) || follows_a_report && is_general;
+    let starts_afresh = setting.earlier.is_empty()
+        || clause.says(&[Word::Topic])
+        || follows_a_report && is_general && !clause.says(&[Word::Versus]);
     if has_a_shape || clause.says(&[Word::Future, Word::Why]) || !starts_afresh {
         return false;
     } else if has(Item::is_metric) {
-        return is_general && !has_a_measure && !clause.says(&[Word::Asks, Word::Versus]);
+        // "Write a monitoring report" wants one, whatever it compares.
+        let only_compares =
+            clause.says(&[Word::Versus]) && !(clause.says(&[Word::General]) && clause.says(&[Word::Overview]));
+        return is_general && !has_a_measure && !clause.says(&[Word::Asks]) && !only_compares;
     }
     let has_unknown = has(|item| item.sense == Sense::Unknown);
     if has_unknown && clause.says(&[Word::Asks]) {

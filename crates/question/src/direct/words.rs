@@ -70,6 +70,8 @@ pub enum Word {
     Added,
     Lost,
     Moved,
+    /// Its verb says that things got better or worse, which is up or down by the metric.
+    Judged,
     Pace,
     Yearly,
     Nominal,
@@ -132,6 +134,9 @@ pub struct Lists {
     pub its: Phrases<()>,
     pub that: Phrases<()>,
     pub by_year: Words,
+    pub either: Words,
+    pub whole_year: Phrases<()>,
+    pub latest: Phrases<()>,
     pub counted_months: Words,
     pub before_a_name: String,
     pub never_split: Phrases<()>,

@@ -103,8 +103,7 @@ words:
     递减]
   # These ask for an amount, unless it names a percentage.
   added: [增加, 增, 增收, 增支, 增量, 增加额, 增加量, 增长量, 增长额, 多收, 多了, 提高, 提升, 上升, 升, 前进, 前移, 进, 回升, increase,
-    increased, increases, rise, rose, risen, gain, gained, add, added, up, go up, went up, climb, climbed, improve, improved,
-    增产]
+    increased, increases, rise, rose, risen, gain, gained, add, added, up, go up, went up, climb, climbed, 增产]
   lost: [减少, 减, 减收, 少收, 少了, 净减, 流失, 后退, 退, 后移, decrease, decreased, lose, lost, loss, losing, fall, fell, fallen,
     falling, drop, dropped, decline, declined, declines, declining, down, go down, went down, slip, slipped,
     减产, 减支]
@@ -178,6 +177,11 @@ compounds:
   - {means: [year_before, on_base], words: [同比, 年增, year on year, year over year, yoy, y/y]}
   - {means: [span_before, on_base], words: [环比, month on month, month over month, mom, quarter on quarter,
       quarter over quarter, qoq]}
+  - {means: [added, judged], words: [改善, 好转, improve, improved]}
+  - {means: [lost, judged], words: [恶化, worsen, worsened]}
+  - {means: [asks, points], words: [几个百分点, 多少个百分点, 几个点, 多少个点, how many points, how many percentage points]}
+  - {means: [added, within_period, more], words: [多增]}
+  - {means: [added, within_period, less], words: [少增]}
   - {means: [added, within_period], words: [新增, 净增]}
   - {means: [highest, counted], words: [前, 较高, 较多, 较大, 靠前, 头, 强]}
   - {means: [lowest, counted], words: [后, 较低, 较少, 较小, 靠后]}
@@ -228,5 +232,10 @@ its: [它, 其, it, its, their]
 that: [这个, 该, this, that]
 # Over a range of years, these fillers ask for a growth in each.
 by_year: [annual]
+# Where a question names no period, these fillers keep it from taking a part of a year, or the period of the question before.
+whole_year: [全年, 整年, full year, whole year]
+latest: [最新, 最近一期, 最近一年, 目前, 现在, 当前, latest, most recent, currently, now]
+# Those of `and` that offer a choice.
+either: [或, 或者, or]
 # These count months, and name none.
 counted_months: [一个月, 1个月, 两个月, 三个月]

@@ -8,7 +8,7 @@ use lockgate_data::Panel;
 use super::figures::Figure;
 use super::parts::{Entry, Task};
 use super::places::Located;
-use crate::direct::ask::{Measure, Shape};
+use crate::direct::ask::{Ask, Condition, Measure, Prices, Reference, Shape};
 
 impl Task<'_> {
     pub fn figures(&self, period: Option<Period>, places: &[Located]) -> Result<Vec<Option<Figure>>, Text> {
@@ -81,6 +81,23 @@ impl Task<'_> {
         }
     }
 
+    fn why_left_out(&self) -> &'static str {
+        if matches!(self.ask.measure, Measure::Growth | Measure::MeanGrowth) { "no_growth" } else { "lacking" }
+    }
+
+    /// Whether it asks only which way figures went, and some have a change and no growth, as a loss that deepens has.
+    pub fn needs_changes(&self, places: &[Located], periods: &[Option<Period>]) -> bool {
+        let ask = self.ask;
+        let is_a_direction = |own: &Condition| matches!(&own.bound, Reference::Amount(amount) if amount.value == 0.0);
+        let count = |measure: Measure, period: Option<Period>| {
+            let figures = self.reckoner.figures(&Ask { measure, ..ask.clone() }, self.quantity, period, places);
+            figures.map_or(0, |figures| figures.iter().flatten().count())
+        };
+        (ask.measure, ask.prices) == (Measure::Growth, Prices::Any)
+            && matches!((&ask.conditions[..], &ask.shape), ([only], Shape::Each | Shape::Count) if is_a_direction(only))
+            && periods.iter().any(|&period| count(Measure::Change, period) > count(Measure::Growth, period))
+    }
+
     /// The places that have a figure. If they were `named`, all must have one.
     pub fn entries(&self, places: &[Located], period: Option<Period>, are_named: bool) -> Result<Vec<Entry>, Text> {
         let figures = self.figures(period, places)?;
@@ -91,7 +108,7 @@ impl Task<'_> {
         } else if !lacking.is_empty() {
             let mut names = self.reckoner.language.list(lacking.iter().take(5).map(|place| &place.label));
             names.extend((lacking.len() > 5).then(|| format!("… ({})", lacking.len())));
-            self.reckoner.note("lacking", names);
+            self.reckoner.note(self.why_left_out(), names);
         }
         let entry = |(place, figure): (&Located, Option<Figure>)| Some(Entry { place: place.clone(), figure: figure? });
         Ok(places.iter().zip(figures).filter_map(entry).collect())
@@ -118,7 +135,10 @@ impl Task<'_> {
                 first_fault.unwrap_or_else(|| self.no_value(places[short..=short].iter(), blanks.first().copied()))
             );
         } else if !blanks.is_empty() {
-            self.reckoner.note("lacking", self.reckoner.language.list(blanks.iter().take(12).map(ToString::to_string)));
+            self.reckoner.note(
+                self.why_left_out(),
+                self.reckoner.language.list(blanks.iter().take(12).map(ToString::to_string)),
+            );
         }
         Ok(all)
     }

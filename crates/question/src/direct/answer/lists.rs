@@ -16,9 +16,7 @@ impl Task<'_> {
         let ask = self.ask;
         (part.count, part.are_named) = (all.len(), !ask.places.is_empty());
         let mut entries = self.meeting(all, &mut part)?;
-        if ask.ignores_sign {
-            self.reckoner.note("by_size", "");
-        }
+        part.by_size = ask.ignores_sign;
         let rows_of =
             |entries: &[Entry]| entries.iter().map(|entry| self.own_row(entry)).collect::<Result<Vec<_>, _>>();
         let (kind, rows) = match ask.shape {
@@ -86,7 +84,10 @@ impl Task<'_> {
             }
             _ => return Err(text!("位次和差距不能在各期之间比较", "ranks and gaps are not compared between periods")),
         };
-        if matches!(ask.shape, Shape::Order { .. } | Shape::Each) && (2..part.count).contains(&rows.len()) {
+        if matches!(ask.shape, Shape::Order { .. } | Shape::Each)
+            && rows.len() > 1
+            && (rows.len() < part.count || part.are_named)
+        {
             self.note_joint_share(&rows)?;
         }
         if ask.presumes_a_fall && ask.measure.has_a_base() {
@@ -139,7 +140,7 @@ impl Task<'_> {
             let others = self.references(&condition.bound, &entries, &all)?;
             let is_shared = others.windows(2).all(|pair| pair[0].1.shown == pair[1].1.shown);
             let first = others.first().map(|(_, compared)| compared.clone()).unwrap_or_default();
-            let varying = Compared { kind: format!("own_{}", first.kind), ..Compared::default() };
+            let varying = Compared { kind: format!("own_{}", first.kind), name: first.name.clone(), shown: None };
             part.conditions.push((name_of(condition.test), if is_shared { first } else { varying }));
             let holds = |(entry, (other, _)): &(Entry, (Figure, Compared))| {
                 condition.test.holds(self.compared(entry), other.value)
@@ -156,7 +157,12 @@ impl Task<'_> {
         let is_an_amount =
             matches!(ask.measure, Measure::Level | Measure::Change | Measure::Target | Measure::Remaining);
         let overlap = first.period.is_some_and(|period| period.frequency == Frequency::YearToDate);
-        if summary == Summary::Sum && !(is_an_amount && reckoner.adds_up(quantity)) {
+        if summary == Summary::Sum && !is_an_amount {
+            return Err(text!(
+                "增速和进度不能相加。可以问合计增加了多少，或各自的增速",
+                "rates do not add up. Ask how much the total changed, or for the rate of each"
+            ));
+        } else if summary == Summary::Sum && !reckoner.adds_up(quantity) {
             return Err(reckoner.no_sum(quantity));
         } else if summary == Summary::Sum && ask.over_periods && (overlap || self.over_time() == Some(OverTime::Stock))
         {

@@ -67,6 +67,8 @@ pub struct Part {
     /// Only places that the question names were compared.
     pub are_named: bool,
     pub over_periods: bool,
+    /// Changes were compared without their signs.
+    pub by_size: bool,
     /// Each as its test and what is compared with.
     pub conditions: Vec<(String, Compared)>,
     pub other: Option<Compared>,

@@ -32,7 +32,13 @@ impl Reckoner<'_> {
             &Ask { base: if ask.shape == Shape::RankChange { Base::YearBefore } else { ask.base }, ..ask.clone() };
         let task = Task { reckoner: self, ask, quantity, rank_base };
         let (places, among) = self.subjects(ask)?;
+        let notes = self.notes.borrow().clone();
         let periods = task.periods(&places)?;
+        if task.needs_changes(&places, &periods) {
+            // What was noted of the growth does not hold of the change.
+            self.notes.replace(notes);
+            return self.parts(&Ask { measure: Measure::Change, ..ask.clone() }, quantity);
+        }
         let is_a_series = periods.len() > 1 && ask.shape == Shape::Each && ask.conditions.is_empty();
         let mut said = Vec::new();
         if ask.over_periods || is_a_series {

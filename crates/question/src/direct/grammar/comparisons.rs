@@ -72,7 +72,12 @@ pub fn bounds(clause: &mut Clause) -> Vec<Condition> {
 pub fn reference(clause: &mut Clause, subject: &mut Subject, ask: &mut Ask) {
     let marker = clause.find(&MARKERS);
     let is_contrasted = marker.is_some() || ask.places.len() == 1 && clause.has(&[Gap, More, Less, Times]);
-    if subject.reference.is_some() || !is_contrasted || ask.over_periods && marker.is_none() {
+    // 差距最小 picks by the gap, and holds nothing against the lowest.
+    let picks_by_gap = clause.find(&[Gap]).is_some_and(|at| match clause.text.is_ascii() {
+        true => clause.follows(at, &[Highest, Lowest]),
+        false => clause.precedes(at, &[Highest, Lowest]),
+    });
+    if picks_by_gap || subject.reference.is_some() || !is_contrasted || ask.over_periods && marker.is_none() {
         return;
     }
     let is_after =

@@ -2,10 +2,13 @@
 
 use lockgate_core::period::Frequency;
 
+use super::measures::VERBS;
 use super::{Setting, Subject, inherit_places};
-use crate::direct::ask::{Ask, Base, Place, Quantity, Shape};
+use crate::direct::Table;
+use crate::direct::ask::{Ask, Base, Measure, Place, Quantity, Shape, Summary};
 use crate::direct::clauses::{MEASURES, SHAPES};
-use crate::direct::items::{Clause, Item};
+use crate::direct::items::{Clause, Item, Sense};
+use crate::direct::words::LISTS;
 use crate::direct::words::Word::*;
 
 pub fn is_one(clause: &Clause, subject: &Subject, setting: &Setting) -> bool {
@@ -16,34 +19,61 @@ pub fn is_one(clause: &Clause, subject: &Subject, setting: &Setting) -> bool {
 }
 
 /// The earlier requests with another metric, place or period. Nothing, if the clause asks for another measure.
-pub fn with_parts_changed(clause: &mut Clause, subject: &Subject, earlier: &[Ask]) -> Option<Vec<Ask>> {
+pub fn with_parts_changed(clause: &mut Clause, subject: &Subject, earlier: &[Ask], table: &Table) -> Option<Vec<Ask>> {
     let names_a_part = !subject.quantities.is_empty()
         || !subject.places.is_empty()
         || !subject.periods.is_empty()
         || subject.base.is_some();
-    let asks_anew = clause.has(&MEASURES) || clause.has(&SHAPES) || clause.has(&[Level, Which, PerHead]);
+    // 税收是多少 asks for a level, whatever was asked before.
+    let asks_for_a_level = !subject.quantities.is_empty() && clause.has(&[Asks]) && !clause.says(&[Also]);
+    let asks_anew = clause.has(&MEASURES) || clause.has(&SHAPES) || clause.has(&[Level, Which]) || asks_for_a_level;
     let changes_the_measure = subject.base.is_some() && !earlier.iter().all(|ask| ask.measure.has_a_base());
+    let wants_the_latest = clause.has_phrase(&LISTS.latest);
     let is_of_a_report = earlier.iter().all(|ask| ask.quantities.is_empty());
-    if is_of_a_report || !names_a_part || asks_anew || changes_the_measure || subject.reference.is_some() {
+    if is_of_a_report
+        || !(names_a_part || clause.has(&[PerHead]) || wants_the_latest)
+        || asks_anew
+        || changes_the_measure
+        || subject.reference.is_some()
+    {
         return None;
     }
-    // 和乙县比呢 wants both.
-    let is_of_named = earlier.iter().all(|ask| !ask.places.is_empty());
-    if is_of_named && !subject.places.is_empty() && subject.base.is_none() && clause.take(&[Than, Versus, Compared]) {
-        let with_both = |ask: &Ask| {
-            let places = ask.places.iter().filter(|own| !subject.places.contains(own)).chain(&subject.places);
-            changed(ask.clone(), &Subject { places: places.cloned().collect(), ..subject.clone() })
-        };
-        return Some(earlier.iter().map(with_both).collect());
+    let mut earlier = earlier.to_vec();
+    if wants_the_latest {
+        earlier.iter_mut().for_each(|ask| ask.periods.clear());
     }
-    Some(earlier.iter().cloned().map(|ask| changed(ask, subject)).collect())
+    if clause.take(&[PerHead]) {
+        let quantities = earlier.iter_mut().flat_map(|ask| &mut ask.quantities);
+        quantities.for_each(|own| own.per_head = !table.is_per_head(&own.metric));
+    }
+    let is_of_named = earlier.iter().all(|ask| !ask.places.is_empty());
+    if is_of_named && subject.base.is_none() && clause.take(&[Than, Versus, Compared]) {
+        return Some(earlier.into_iter().map(|ask| compared(ask, subject, table)).collect());
+    }
+    Some(earlier.into_iter().map(|ask| changed(ask, subject)).collect())
+}
+
+/// 和乙县比呢 and "how does that compare with 2020?" want both figures.
+fn compared(ask: Ask, subject: &Subject, table: &Table) -> Ask {
+    let mut both = changed(ask.clone(), subject);
+    if !subject.places.is_empty() {
+        both.places.splice(..0, ask.places.into_iter().filter(|own| !subject.places.contains(own)));
+    } else if !subject.periods.is_empty() {
+        both.periods.extend(ask.periods.last().or(table.panel.periods.last()));
+        both.periods.sort();
+        both.periods.dedup();
+    }
+    both
 }
 
 fn changed(mut ask: Ask, subject: &Subject) -> Ask {
     if !subject.quantities.is_empty() {
-        let share_of = ask.quantities.first().and_then(|quantity| quantity.share_of.clone());
-        ask.quantities =
-            subject.quantities.iter().map(|own| Quantity { share_of: share_of.clone(), ..own.clone() }).collect();
+        let Quantity { share_of, over, .. } = ask.quantities.first().cloned().unwrap_or_default();
+        let with_its_whole = |own: &Quantity| {
+            let kept = over.clone().filter(|over| *over != own.metric && !own.per_head);
+            Quantity { share_of: share_of.clone(), over: own.over.clone().or(kept), ..own.clone() }
+        };
+        ask.quantities = subject.quantities.iter().map(with_its_whole).collect();
         ask.unit = None;
     }
     ask.base = subject.base.unwrap_or(ask.base);
@@ -74,18 +104,35 @@ fn changed(mut ask: Ask, subject: &Subject) -> Ask {
 }
 
 /// Fills in what the clause leaves out.
-pub fn inherit(clause: &Clause, subject: &mut Subject, earlier: &Ask) {
+pub fn inherit(clause: &mut Clause, subject: &mut Subject, earlier: &Ask) {
+    // After a sum, "and the growth?" is that of the sum, and after a list that of each.
+    let implied = match earlier.shape {
+        Shape::Summary(Summary::Sum) if !earlier.over_periods => Some(Total),
+        Shape::Each if earlier.places.is_empty() && !earlier.quantities.is_empty() => Some(Each),
+        _ => None,
+    };
+    let has_own_shape = clause.says(&SHAPES) || clause.says(&[Each, Which, HowMany]);
+    if let Some(word) = implied.filter(|_| subject.places.is_empty() && !has_own_shape) {
+        clause.imply(Sense::Word(word));
+    }
     if subject.quantities.is_empty() {
         subject.quantities.clone_from(&earlier.quantities);
     }
-    if subject.periods.is_empty() {
-        subject.periods.clone_from(&earlier.periods);
-    }
+    inherit_time(clause, subject, earlier);
     let is_of_others =
         clause.says(&[EntityNoun, ParentNoun]) || earlier.places.len() == 1 && needs_several(clause, subject);
     if !is_of_others || earlier.places.is_empty() {
         let places: Vec<Place> = earlier.places.iter().chain(&earlier.among).cloned().collect();
         inherit_places(clause, subject, &places);
+    }
+}
+
+/// The earlier period and base, unless the clause has its own, or asks for the latest or for a series.
+pub fn inherit_time(clause: &Clause, subject: &mut Subject, earlier: &Ask) {
+    let needs_more = clause.says(&[Series, OverPeriods]) && earlier.periods.len() == 1;
+    if subject.periods.is_empty() && !needs_more && !clause.has_phrase(&LISTS.latest) {
+        subject.periods.clone_from(&earlier.periods);
+        subject.earlier_base = earlier.measure.has_a_base().then_some(earlier.base);
     }
 }
 
@@ -99,4 +146,22 @@ fn needs_several(clause: &Clause, subject: &Subject) -> bool {
     let sums = clause.says(&[Total]) && !clause.says(&[Also]) && clause.items.iter().any(Item::is_metric);
     let is_of_a_set = sums || clause.says(&[Mean, Median, Highest, Lowest, Counted]);
     !is_over_periods && (clause.says(&[HowMany]) || is_of_a_set && !is_a_reference)
+}
+
+/// For a clause that names no metric and no level. `has_a_direction` is whether its verb says up or down.
+pub fn inherit_measure(clause: &Clause, subject: &mut Subject, ask: &mut Ask, before: &Ask, has_a_direction: bool) {
+    // "How fast did it grow, and where does that rank?", or "how much did it gain on 2023, and on 2019?"
+    let names_only_a_base =
+        matches!(subject.base, Some(Base::Period(_))) && !clause.says(&MEASURES) && !clause.says(&[Percent]);
+    let goes_on = ask.measure == Measure::Level || names_only_a_base && before.measure.has_a_base();
+    if goes_on && !clause.says(&[PerHead, Share, OfWhole]) {
+        (ask.measure, ask.prices) = (before.measure, before.prices);
+        ask.ignores_sign = before.ignores_sign && clause.has(&[Highest, Lowest]) && !clause.says(&VERBS);
+        subject.base =
+            subject.base.or(Some(before.base).filter(|_| before.measure.has_a_base() && subject.span.is_none()));
+    }
+    // After a growth, "down by how many points?" is about that growth.
+    if before.measure == Measure::Growth && has_a_direction && clause.says(&[Points]) && subject.reference.is_none() {
+        ask.measure = Measure::GrowthChange;
+    }
 }

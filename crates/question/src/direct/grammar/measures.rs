@@ -64,7 +64,7 @@ pub fn read(clause: &mut Clause, subject: &mut Subject, ask: &mut Ask) -> Option
         }
         () if subject.base.is_some()
             && clause.says(&[OnBase, Than, Versus, Compared, From, Above])
-            && !clause.has(&[Rank, RankAsked, Times]) =>
+            && !clause.has(&[Rank, RankAsked, RankSteps, Times]) =>
         {
             Measure::Growth
         }

@@ -1,6 +1,7 @@
 //! The rules that turn typed tokens into requests. First each clause's subject is read, then what is asked of it.
 
 mod comparisons;
+mod conditions;
 mod follow_up;
 mod measures;
 mod orders;
@@ -8,6 +9,7 @@ mod places;
 mod pronouns;
 mod quantities;
 mod shapes;
+mod summaries;
 mod times;
 
 use lockgate_core::period::Period;
@@ -35,6 +37,8 @@ struct Subject {
     /// The periods were given by their two ends.
     span: Option<Span>,
     base: Option<Base>,
+    /// That of the question before. It counts only if this one asks for a movement too.
+    earlier_base: Option<Base>,
     reference: Option<Reference>,
 }
 
@@ -47,21 +51,33 @@ pub fn asks(question: &Clause, table: &Table, setting: &Setting) -> Result<Vec<A
         clauses.push(first);
     }
     let mut subjects = clauses.iter_mut().map(|clause| subject(clause, table)).collect::<Result<Vec<_>, _>>()?;
-    if let Some(earlier) = setting.earlier.first().filter(|earlier| pronouns::refers_back(question, earlier)) {
+    if let Some(earlier) = setting
+        .earlier
+        .first()
+        .filter(|earlier| pronouns::refers_back(question, earlier) || pronouns::goes_without_saying(question, earlier))
+    {
         pronouns::resolve(&mut clauses[0], &mut subjects[0], earlier, table)?;
     } else if let ([clause], [subject]) = (&mut clauses[..], &mut subjects[..])
         && follow_up::is_one(clause, subject, setting)
     {
-        if let Some(asks) = follow_up::with_parts_changed(clause, subject, &setting.earlier) {
+        if let Some(asks) = follow_up::with_parts_changed(clause, subject, &setting.earlier, table) {
             return nothing_is_left(clause).map(|()| asks);
         }
         follow_up::inherit(clause, subject, &setting.earlier[0]);
+    } else if let Some(earlier) = setting.earlier.first().filter(|earlier| earlier.periods.len() == 1)
+        && subjects.iter().all(|subject| subject.periods.is_empty() && subject.base.is_none())
+    {
+        follow_up::inherit_time(question, &mut subjects[0], earlier);
+        subjects[0].earlier_base = None;
     }
     share(&clauses, &mut subjects)?;
     share_each(&mut clauses);
 
     let mut asks: Vec<Ask> = Vec::new();
     for (mut clause, mut subject) in clauses.into_iter().zip(subjects) {
+        if let Some(before) = asks.last().filter(|_| clause.is_about_the_answer) {
+            pronouns::resolve(&mut clause, &mut subject, before, table)?;
+        }
         apply_given(&mut subject, setting);
         quantities::finish(&mut clause, &mut subject, table)?;
         let before = asks.last().or(setting.earlier.last());
@@ -91,11 +107,11 @@ fn share(clauses: &[Clause], subjects: &mut [Subject]) -> Result<(), Text> {
         let (other, clause, own) = (subjects[from].clone(), &clauses[at], &mut subjects[at]);
         let picks =
             |clause: &Clause| clause.says(&[Which, HowMany, Highest, Lowest]) && !clause.says(&[Rank, RankSteps]);
-        // "Which is largest, and how fast did it grow?" is about an answer that is not there yet.
-        let is_about_the_answer = picks(&clauses[from])
+        // With no pronoun, "which is largest, and the growth?" may be about that one or about all.
+        let is_in_doubt = picks(&clauses[from])
             && !picks(clause)
             && other.places.iter().filter(|place| place.is_entity()).count() < 2;
-        if from < at && is_about_the_answer && !own.places.iter().any(Place::is_entity) {
+        if from < at && is_in_doubt && !clause.is_about_the_answer && !own.places.iter().any(Place::is_entity) {
             return Err(text!(
                 "问题的后一半要用到前一半的答案。请分两次问",
                 "the second half of the question builds on the answer to the first. Ask them one after the other"
@@ -110,7 +126,9 @@ fn share(clauses: &[Clause], subjects: &mut [Subject]) -> Result<(), Text> {
         if own.base.is_none() && matches!(other.base, Some(Base::Period(_))) && clause.has(&MEASURES) {
             own.base = other.base;
         }
-        inherit_places(clause, own, &other.places);
+        if !clauses[at.max(from)].is_about_the_answer {
+            inherit_places(clause, own, &other.places);
+        }
     }
     Ok(())
 }
@@ -118,16 +136,22 @@ fn share(clauses: &[Clause], subjects: &mut [Subject]) -> Result<(), Text> {
 /// In "each shop's sales and their growth", the growth is of each too.
 fn share_each(clauses: &mut [Clause]) {
     let [first, later @ ..] = clauses else { return };
-    let Some(each) = first.items.iter().find(|item| item.is(&[Each])) else { return };
-    for clause in later.iter_mut().filter(|clause| !clause.items.iter().any(Item::is_place) && !clause.says(&SHAPES)) {
-        clause.items.push(each.clone());
+    if !first.says(&[Each]) {
+        return;
+    }
+    for clause in later.iter_mut().filter(|clause| {
+        !clause.is_about_the_answer && !clause.items.iter().any(Item::is_place) && !clause.says(&SHAPES)
+    }) {
+        clause.imply(Sense::Word(Each));
     }
 }
 
 /// "And its rank in the city?" names a place, and is still about the one before.
 fn inherit_places(clause: &Clause, own: &mut Subject, others: &[Place]) {
     if own.places.is_empty() {
-        own.places = others.to_vec();
+        let is_the_reference =
+            |place: &Place| matches!(&own.reference, Some(Reference::Place(other)) if other == place);
+        own.places = others.iter().filter(|place| !is_the_reference(place)).cloned().collect();
     } else if !own.places.iter().any(Place::is_entity)
         && (clause.has(&SHAPES) || clause.has(&[Share, OfWhole]))
         && !clause.says(&[EntityNoun])

@@ -39,10 +39,15 @@ pub fn settle_words(clause: &mut Clause, ask: &Ask, table: &Table) {
         && ask.places.is_empty();
     let is_a_movement = clause.has(&[Rate, Growth, Grew, Progress, Target]);
     let better = |own: &crate::direct::ask::Quantity| table.vocabulary.metrics.get(&own.metric)?.better;
+    let is_reversed = clause.take(&[Judged])
+        && !clause.has(&[Rank, RankSteps])
+        && ask.quantities.first().and_then(better) == Some(Better::Lower);
     let better = if is_a_movement { Some(Better::Higher) } else { ask.quantities.first().and_then(better) };
     for item in &mut clause.items {
         let (Sense::Word(word), false) = (&mut item.sense, item.is_used) else { continue };
         *word = match (*word, better) {
+            (Added, _) if is_reversed => Lost,
+            (Lost, _) if is_reversed => Added,
             (More, _) if is_a_choice || has_ordinal => Highest,
             (Less, _) if is_a_choice || has_ordinal => Lowest,
             (Best, Some(Better::Higher)) | (Worst, Some(Better::Lower)) => Highest,

@@ -3,8 +3,10 @@
 use lockgate_core::phrases::{self, Phrases};
 use lockgate_core::{Language, Text, text};
 
+use super::follow_up::inherit_time;
 use super::{Subject, inherit_places};
-use crate::direct::ask::{Ask, Place, Shape};
+use crate::direct::ask::{Ask, Measure, Place, Shape};
+use crate::direct::clauses::MEASURES;
 use crate::direct::items::{Clause, Item, Sense};
 use crate::direct::words::LISTS;
 use crate::direct::words::Word::*;
@@ -32,8 +34,37 @@ pub fn refers_back(question: &Clause, earlier: &Ask) -> bool {
     (those || its) && (picks(earlier) || earlier.places.len() != 1)
 }
 
+/// Whether a question that names nobody can only be about them, as "how much did revenue grow?" is after "which is largest?".
+pub fn goes_without_saying(question: &Clause, earlier: &Ask) -> bool {
+    let has = |passes: fn(&Item) -> bool| question.items.iter().any(passes);
+    let says_all = question.says(&[Each]) && !question.says(&[OfWhole]);
+    if has(Item::is_place) || says_all || question.says(&[EntityNoun, ParentNoun, Everyone, OverPeriods, Counted]) {
+        return false;
+    }
+    let are_several = if picks(earlier) { !is_one_pick(earlier) } else { earlier.places.len() > 1 };
+    if question.says(&[Total, Mean, Median]) {
+        return are_several;
+    } else if question.says(&[Which, HowMany, Highest, Lowest, Sort, Ascending, Above, Below]) {
+        // A bare "and the lowest?" turns the order round, and "the top three" makes a new one.
+        let starts_anew =
+            question.says(&[Also]) || has(|item| item.count().is_some()) && !question.says(&[Above, Below]);
+        return are_several && has(Item::is_metric) && !starts_anew;
+    }
+    let asks_a_figure = question.says(&MEASURES)
+        || question.says(&[Rank]) && are_several
+        || has(Item::is_metric) && question.says(&[Asks]) && !question.says(&[Also]);
+    // A bound on one metric means nothing for another.
+    let changes_the_metric =
+        earlier.measure == Measure::Level && !earlier.conditions.is_empty() && has(Item::is_metric);
+    picks(earlier) && (asks_a_figure || changes_the_metric)
+}
+
 fn picks(ask: &Ask) -> bool {
     !ask.over_periods && (matches!(ask.shape, Shape::Order { count: Some(_), .. }) || !ask.conditions.is_empty())
+}
+
+fn is_one_pick(ask: &Ask) -> bool {
+    matches!(ask.shape, Shape::Order { count: Some(1), .. })
 }
 
 /// Fills in what the clause leaves out.
@@ -41,10 +72,10 @@ pub fn resolve(clause: &mut Clause, subject: &mut Subject, earlier: &Ask, table:
     if subject.quantities.is_empty() {
         subject.quantities.clone_from(&earlier.quantities);
     }
-    if subject.periods.is_empty() {
-        subject.periods.clone_from(&earlier.periods);
-    }
-    let places = match picks(earlier) {
+    inherit_time(clause, subject, earlier);
+    // After "which of them is largest?", "they" are still the several.
+    let are_the_several = is_one_pick(earlier) && earlier.places.len() > 1 && clause.has_phrase(&LISTS.those);
+    let places = match picks(earlier) && !are_the_several {
         true => picked(earlier, table)?,
         false => earlier.places.iter().chain(&earlier.among).cloned().collect(),
     };

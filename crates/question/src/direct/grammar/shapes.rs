@@ -2,8 +2,8 @@
 
 use lockgate_core::{Text, text};
 
-use super::{Subject, comparisons, measures, orders, places, times};
-use crate::direct::ask::{Ask, Base, Condition, Contrast, Measure, Place, Reference, Shape, Summary, Test};
+use super::{Subject, comparisons, conditions, follow_up, measures, orders, places, summaries, times};
+use crate::direct::ask::{Ask, Base, Condition, Contrast, Measure, Place, Reference, Shape, Summary};
 use crate::direct::items::{Clause, Item, Sense};
 use crate::direct::words::LISTS;
 use crate::direct::words::Word::*;
@@ -12,7 +12,7 @@ use crate::direct::{Table, refusals};
 /// `before` is the request of the clause or question before this one.
 pub fn asks(clause: &mut Clause, mut subject: Subject, before: Option<&Ask>, table: &Table) -> Result<Vec<Ask>, Text> {
     let is_listed = times::list(clause, &mut subject, table);
-    times::from_the_start_of_the_period(clause, &mut subject, table);
+    times::from_the_start_of_the_period(clause, &mut subject, table)?;
     let mut ask =
         Ask { quantities: subject.quantities.clone(), over_periods: clause.take(&[OverPeriods]), ..Ask::default() };
     ask.conditions = comparisons::bounds(clause);
@@ -27,15 +27,11 @@ pub fn asks(clause: &mut Clause, mut subject: Subject, before: Option<&Ask>, tab
     let names_a_measure = clause.has(&[Level]) || clause.items.iter().any(|item| item.is_metric());
     let has_moved = orders::take_rank_change(clause);
     let mut direction = measures::read(clause, &mut subject, &mut ask);
-    // "How fast did it grow, and where does that rank?"
-    if let Some(before) =
-        before.filter(|_| ask.measure == Measure::Level && !names_a_measure && !clause.says(&[PerHead, Share, OfWhole]))
-    {
-        (ask.measure, ask.prices) = (before.measure, before.prices);
-        subject.base =
-            subject.base.or(Some(before.base).filter(|_| before.measure.has_a_base() && subject.span.is_none()));
+    if let Some(before) = before.filter(|_| !names_a_measure) {
+        follow_up::inherit_measure(clause, &mut subject, &mut ask, before, direction.is_some());
     }
-    (ask.periods, ask.base) = (subject.periods.clone(), subject.base.unwrap_or_default());
+    let earlier_base = subject.earlier_base.filter(|_| ask.measure.has_a_base());
+    (ask.periods, ask.base) = (subject.periods.clone(), subject.base.or(earlier_base).unwrap_or_default());
 
     let mut shapes = vec![Shape::Each];
     if let Some(shape) = against_a_reference(clause, &mut subject, &mut ask, table)? {
@@ -48,11 +44,11 @@ pub fn asks(clause: &mut Clause, mut subject: Subject, before: Option<&Ask>, tab
     } else if clause.has(&[Rank, Sort, Ascending]) {
         shapes = vec![Shape::Order { from_lowest: clause.has(&[Ascending]), from: 1, count: None }];
         clause.take(&[Rank, Sort, Ascending]);
-    } else if let Some(summary) = summary(clause, &subject, &mut ask, is_listed, table) {
+    } else if let Some(summary) = summaries::read(clause, &subject, &mut ask, is_listed, table) {
         shapes = vec![Shape::Summary(summary)];
     }
     if shapes == [Shape::Each] {
-        shapes = vec![meeting(clause, &mut ask, &mut direction)];
+        shapes = vec![conditions::meeting(clause, &mut ask, &mut direction)];
     }
     // "The highest total revenue" sums nothing, and "the top five in total" would.
     let is_of_the_metric = clause.text.is_ascii()
@@ -67,7 +63,7 @@ pub fn asks(clause: &mut Clause, mut subject: Subject, before: Option<&Ask>, tab
             "it is not clear whether that period is asked for or compared with. Name the period, or write “growth” or “change”"
         ));
     }
-    check_conditions(&ask)?;
+    conditions::check(clause, &ask)?;
     if ask.measure == Measure::Level && clause.take(&[Percent]) {
         ask.unit = Some("%".into());
     }
@@ -79,7 +75,7 @@ pub fn asks(clause: &mut Clause, mut subject: Subject, before: Option<&Ask>, tab
     }
     let finished = |shape| {
         let mut ask = Ask { shape, ..ask.clone() };
-        settle_direction(clause, &mut ask, direction)?;
+        conditions::settle_direction(clause, &mut ask, direction)?;
         times::settle_ends(&mut ask, &subject, times::Wording { is_listed, is_a_rate, is_by_year })?;
         orders::check_one_measure(clause, &ask)?;
         check_whom(clause, &ask, table).map(|()| ask)
@@ -158,150 +154,6 @@ fn own_rank(clause: &mut Clause, subject: &Subject, ask: &Ask, has_moved: bool) 
     Some(Shape::Rank { from_lowest: clause.take(&[Lowest, Ascending]) })
 }
 
-fn summary(clause: &mut Clause, subject: &Subject, ask: &mut Ask, is_listed: bool, table: &Table) -> Option<Summary> {
-    let has_many_periods = ask.periods.len() > 1 && (subject.span.is_some() || ask.places.len() == 1);
-    let kinds = [
-        (Median, Summary::Median),
-        (Mean, Summary::Mean),
-        (Yearly, Summary::Mean),
-        (Total, Summary::Sum),
-        (Running, Summary::Sum),
-    ];
-    let Some((word, summary)) = kinds.into_iter().find(|(word, _)| clause.has(&[*word])) else {
-        return has_total_in_a_name(clause, ask, table).then_some(Summary::Sum);
-    };
-    let is_over_periods = has_many_periods && !ask.places.is_empty() && (!is_listed || summary == Summary::Mean);
-    if is_over_periods && (ask.places.len() == 1 || summary != Summary::Sum) {
-        ask.over_periods = true;
-    } else if matches!(word, Yearly | Running) || ask.places.len() == 1 || has_many_periods && !is_listed {
-        // "The total revenue of Ash" is its revenue.
-        if word == Total && ask.places.len() == 1 {
-            clause.take(&[Total]);
-        }
-        return None;
-    } else if summary == Summary::Sum
-        && (!ask.conditions.is_empty() && clause.has(&[Which, HowMany])
-            || clause.text.is_ascii()
-                && clause
-                    .items
-                    .iter()
-                    .any(|item| item.is(&[Each]) && !clause.text[item.bytes.clone()].eq_ignore_ascii_case("all")))
-    {
-        return None;
-    } else if let Some(parent) = comparisons::is_the_parents_own(clause, ask, table).filter(|_| ask.places.is_empty()) {
-        (ask.places, ask.among) = (vec![parent], None);
-        clause.take(&[Mean]);
-        return None;
-    } else if summary == Summary::Sum && ask.places.is_empty() && ask.conditions.is_empty() && !ask.of_parents {
-        // A sum's growth is that of the sum. A parent's own row wins, unless the members are named.
-        let is_of_members = clause.says(&[EntityNoun]) || table.panel.parents.is_none();
-        if !is_of_members || ask.measure != Measure::Level && table.panel.parents.is_none() {
-            ask.places = vec![ask.among.take().unwrap_or(if is_of_members { Place::All } else { Place::OwnParent })];
-            clause.take(&[Total]);
-            return None;
-        }
-    }
-    clause.take(&[word]);
-    if summary == Summary::Sum && ask.over_periods {
-        clause.take(&[Running, Total]);
-    }
-    Some(summary)
-}
-
-/// "Total population" is a name of one metric, and of several places together it asks for their sum.
-fn has_total_in_a_name(clause: &Clause, ask: &Ask, table: &Table) -> bool {
-    let says_total = |words: &str| words.to_lowercase().starts_with("total ");
-    let [only] = &ask.quantities[..] else { return false };
-    let is_of_the_header = table.column(&only.metric).is_none_or(|column| says_total(&column.header));
-    (0..clause.items.len()).any(|at| clause.items[at].is_metric() && says_total(clause.words(at)))
-        && !is_of_the_header
-        && ask.places.len() > 1
-        && ask.measure == Measure::Level
-        && ask.conditions.is_empty()
-        && !clause.says(&[Each, Versus, Which])
-        && !clause.text.contains("respectively")
-}
-
-/// "Which fell?" and "how many are above 300?".
-fn meeting(clause: &mut Clause, ask: &mut Ask, direction: &mut Option<Test>) -> Shape {
-    let nouns: Vec<usize> =
-        (0..clause.items.len()).filter(|&at| clause.items[at].is(&[EntityNoun, ParentNoun])).collect();
-    // 多少县 and 县有多少, but not 各县有多少.
-    let is_counted = |&at: &usize| {
-        clause.follows(at, &[Asks]) || clause.precedes(at, &[Asks, Level]) && !clause.follows(at, &[Each])
-    };
-    let asks_how_many = clause.has(&[HowMany]) || !clause.text.is_ascii() && nouns.iter().any(is_counted);
-    let may_list_all =
-        clause.says(&[Each]) && ask.conditions.is_empty() && !nouns.iter().any(|&at| clause.follows(at, &[HowMany]));
-    let counts = asks_how_many
-        && !clause.has(&[Which])
-        && !may_list_all
-        && (ask.places.len() != 1 || ask.over_periods)
-        && (ask.unit.is_none() || !ask.conditions.is_empty());
-    let counts = counts && (ask.places.is_empty() || ask.over_periods || !nouns.is_empty());
-    let picks =
-        counts || clause.has(&[Which]) || ask.places.is_empty() && !nouns.is_empty() && !clause.says(&[Each, Asks]);
-    if let Some(test) = direction.filter(|_| picks && ask.conditions.is_empty()) {
-        ask.conditions.push(Condition::against_zero(test));
-        *direction = None;
-        // Which way it went is the same, and a percentage says more.
-        if ask.measure == Measure::Change && ask.unit.is_none() {
-            ask.measure = Measure::Growth;
-        }
-    }
-    if ask.conditions.is_empty() {
-        return Shape::Each;
-    }
-    clause.take(&[Which]);
-    if counts { Shape::Count } else { Shape::Each }
-}
-
-/// "Fell most" is the lowest growth, and "fell by more than 5%" is below −5%.
-fn settle_direction(clause: &Clause, ask: &mut Ask, direction: Option<Test>) -> Result<(), Text> {
-    let unclear = || {
-        let verbs: Vec<usize> =
-            (0..clause.items.len()).filter(|&at| clause.items[at].is(&[Fell, Lost, Less, Highest, Lowest])).collect();
-        Err(refusals::unfitting(clause, &verbs))
-    };
-    if matches!(ask.shape, Shape::Order { .. }) && !ask.conditions.is_empty() {
-        return unclear();
-    } else if direction.is_none() && clause.says(&[Moved]) && ask.measure.has_a_base() {
-        settle_size(clause, ask);
-        return Ok(());
-    } else if direction != Some(Test::Below) {
-        return Ok(());
-    }
-    for condition in &mut ask.conditions {
-        match (&mut condition.bound, condition.test) {
-            (Reference::Amount(amount), Test::Above | Test::AtLeast) if amount.value > 0.0 => {
-                amount.value = -amount.value;
-                condition.test = if condition.test == Test::Above { Test::Below } else { Test::AtMost };
-            }
-            _ => return unclear(),
-        }
-    }
-    match &mut ask.shape {
-        Shape::Order { from_lowest: from_lowest @ false, .. } => {
-            *from_lowest = true;
-            ask.conditions.push(Condition::against_zero(Test::Below));
-            Ok(())
-        }
-        Shape::Order { .. } | Shape::Rank { .. } | Shape::Gap { .. } => unclear(),
-        _ => {
-            ask.presumes_a_fall = ask.conditions.is_empty();
-            Ok(())
-        }
-    }
-}
-
-/// "Changed least" is nearest to no change, and not the steepest fall.
-fn settle_size(clause: &Clause, ask: &mut Ask) {
-    let has_a_size = |own: &Condition| matches!(&own.bound, Reference::Amount(amount) if amount.value > 0.0);
-    let is_a_superlative = clause.says(&[Highest, Lowest]) && !clause.says(&[Counted]);
-    ask.ignores_sign = matches!(ask.shape, Shape::Order { .. }) && is_a_superlative
-        || !ask.conditions.is_empty() && ask.conditions.iter().all(has_a_size);
-}
-
 fn check_whom(clause: &Clause, ask: &Ask, table: &Table) -> Result<(), Text> {
     let is_about_all =
         ask.of_parents || ask.among.is_some() || clause.says(&[EntityNoun, Each]) || !ask.conditions.is_empty();
@@ -319,18 +171,6 @@ fn check_whom(clause: &Clause, ask: &Ask, table: &Table) -> Result<(), Text> {
         return Err(text!(
             "只有一个地方，无从比较。请问它“排第几”，或问“哪一年”",
             "one place alone has no order. Ask for its rank, or “which year”"
-        ));
-    }
-    Ok(())
-}
-
-/// They all hold of one figure, so two can only be the ends of a range.
-fn check_conditions(ask: &Ask) -> Result<(), Text> {
-    let lower = ask.conditions.iter().filter(|own| matches!(own.test, Test::Above | Test::AtLeast)).count();
-    if lower > 1 || ask.conditions.len() - lower > 1 || !ask.conditions.is_empty() && ask.quantities.len() > 1 {
-        return Err(text!(
-            "一次只能按一个数字筛选。请分开问",
-            "places are picked by one figure at a time. Ask for each separately"
         ));
     }
     Ok(())

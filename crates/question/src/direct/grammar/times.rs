@@ -163,16 +163,25 @@ pub fn list(clause: &mut Clause, subject: &mut Subject, table: &Table) -> bool {
 }
 
 /// 新增存款 is what a balance gained within the period. Whole years need no base for that.
-pub fn from_the_start_of_the_period(clause: &mut Clause, subject: &mut Subject, table: &Table) {
+pub fn from_the_start_of_the_period(clause: &mut Clause, subject: &mut Subject, table: &Table) -> Result<(), Text> {
     let frequency = subject.periods.last().or(table.panel.periods.last()).map(|period| period.frequency);
     let are_stocks = subject.quantities.iter().all(|own| table.over_time(&own.metric) == Some(OverTime::Stock));
-    if clause.take(&[WithinPeriod]) && are_stocks && subject.base.is_none() && subject.span.is_none() {
+    let moves = clause.open(|item| item.is(&[Added, Lost, Grew, Fell, Rate, Growth, More, Less]));
+    if !(clause.take(&[WithinPeriod]) && are_stocks) {
+        return Ok(());
+    } else if moves.len() > 1 || clause.says(&[Share, OfWhole]) {
+        return Err(text!(
+            "新增额不能再求比重或与另一期比较。请分别问各自新增多少",
+            "a balance's gain has no share, and is not compared with another period's. Ask for each gain"
+        ));
+    } else if subject.base.is_none() && subject.span.is_none() {
         subject.base = match frequency {
             None | Some(Frequency::Year) => None,
             Some(Frequency::YearToDate) => Some(Base::EndOfYearBefore),
             Some(_) => Some(Base::SpanBefore),
         };
     }
+    Ok(())
 }
 
 /// How a question over a span of periods words its movement.

@@ -1,0 +1,178 @@
+//! What a question takes over from the run that it follows.
+
+use serde_json::Value as Json;
+
+use crate::direct::{ask, desk, values};
+use crate::{Desk, has, text};
+
+fn follow(desk: &Desk, earlier: &Json, question: &str) -> Json {
+    desk.json(&format!("run '{question}' --follows {}", text(&earlier["run_id"])))
+}
+
+#[test]
+fn a_follow_up_keeps_the_data_and_changes_one_part() {
+    let desk = desk();
+    let mut run = ask(&desk, "柳溪县2023年GDP是多少");
+    desk.write("t.csv", "gone");
+    for (question, wanted) in [("那去年呢？", 200.0), ("'and 石桥?'", 150.0), ("税收呢", 1000.0), ("排第几", 3.0)]
+    {
+        run = desk.json(&format!("run {question} --follows {}", text(&run["run_id"])));
+        assert_eq!(values(&run), [wanted], "{question}");
+    }
+    assert_eq!(desk.json(&format!("replay {}", text(&run["run_id"])))["same"], true);
+}
+
+#[test]
+fn a_follow_up_to_a_report_keeps_its_workflow_place_and_period() {
+    let desk = Desk::new();
+    for (first, then, asked) in [
+        ("'How did Qinglan County do in 2020?'", "and Jilan?", "How did Jilan do in 2020?"),
+        ("'How did Qinglan County do in 2020?'", "And last year?", "How did Qinglan County do in 2019?"),
+        ("青岚县2022年经济运行情况", "2021年呢", "青岚县2021年经济运行情况"),
+        ("青岚县有什么财政隐患？", "那霁岚县2019年呢", "霁岚县有什么财政隐患，2019年？"),
+    ] {
+        let earlier = desk.json(&format!("run {first}"));
+        let (run, anew) = (follow(&desk, &earlier, then), desk.json(&format!("run '{asked}'")));
+        assert_eq!((text(&run["question"]), text(&run["status"])), (asked, "succeeded"));
+        assert_eq!(run["workflow_id"], earlier["workflow_id"]);
+        assert_eq!(run["outputs"]["finding"], anew["outputs"]["finding"]);
+    }
+
+    let unknown = follow(&desk, &desk.json("run 各县的财政风险"), "and Atlantis?");
+    assert_eq!(follow(&desk, &unknown, "and Jilan?")["status"], "needs_data");
+
+    let given = desk.json("run --workflow risk_warning --input county_code=青岚县 --input period=2020");
+    let finding = follow(&desk, &given, "霁岚县呢")["outputs"]["finding"].to_string();
+    assert!(finding.contains("霁岚县") && finding.contains("2020") && !finding.contains("青岚县"), "{finding}");
+}
+
+#[test]
+fn a_figure_after_a_report_is_of_its_place_and_period() {
+    let desk = desk();
+    let report = ask(&desk, "柳溪县2022年经济运行情况");
+    assert_eq!(values(&follow(&desk, &report, "税收呢")), [3000.0]);
+    assert_eq!(values(&follow(&desk, &report, "2023年哪个县GDP最高")), [220.0]);
+    assert_eq!(follow(&desk, &report, "石桥县2023年怎么样")["workflow_id"], "general_monitoring");
+    assert_eq!(follow(&desk, &report, "和石桥县比呢")["status"], "needs_data");
+}
+
+#[test]
+fn a_total_a_count_or_an_order_is_never_of_the_one_county_before_it() {
+    let desk = desk();
+    for earlier in ["柳溪县2022年经济运行情况", "柳溪县2022年GDP是多少"].map(|question| ask(&desk, question))
+    {
+        assert_eq!(values(&follow(&desk, &earlier, "GDP合计")), [560.0]);
+        assert_eq!(values(&follow(&desk, &earlier, "那GDP一共多少")), [200.0]);
+        assert_eq!(values(&follow(&desk, &earlier, "GDP超过160亿元的有几个")), [2.0]);
+        assert_eq!(values(&follow(&desk, &earlier, "Top 2 by GDP")), [210.0, 200.0]);
+    }
+}
+
+#[test]
+fn a_sequel_that_asks_for_another_report_keeps_the_place_and_period() {
+    let desk = Desk::new();
+    for first in ["青岚县2020年经济运行情况", "青岚县2020年GDP是多少"] {
+        let earlier = desk.json(&format!("run {first}"));
+        let run = follow(&desk, &earlier, "那风险呢");
+        assert_eq!((text(&run["question"]), text(&run["workflow_id"])), ("那风险呢，青岚县，2020年", "risk_warning"));
+        has(text(&run["outputs"]["finding"]), "2020 年，青岚县");
+        assert_eq!(follow(&desk, &earlier, "那各县的风险呢")["question"], "那各县的风险呢");
+    }
+}
+
+#[test]
+fn a_follow_up_to_a_declined_question_does_not_become_a_report() {
+    let desk = desk();
+    let declined = ask(&desk, "柳溪县2022年旅游收入是多少");
+    let again = follow(&desk, &declined, "那石桥县呢");
+    assert_eq!((text(&again["question"]), text(&again["status"])), ("石桥县2022年旅游收入是多少", "needs_data"));
+    assert_eq!(values(&follow(&desk, &declined, "GDP呢")), [200.0]);
+    assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县2031年GDP是多少"), "2022年呢")), [200.0]);
+}
+
+#[test]
+fn a_pronoun_stands_for_the_places_that_the_last_answer_picked() {
+    let desk = desk();
+    let above = "2022年哪些县GDP超过190亿元";
+    for (first, then, wanted) in [
+        ("2022年GDP最高的县", "它的税收是多少", &[4000.0][..]),
+        ("2022年GDP最高的县", "该县人口是多少", &[20.0]),
+        ("2023年临江市GDP最高的县", "它的增速呢", &[10.0]),
+        ("2023年哪个市GDP最高", "它的人口是多少", &[70.0]),
+        ("'Which county had the highest GDP in 2022?'", "what was its population?", &[20.0]),
+        (above, "其中哪个税收最低", &[3000.0]),
+        (above, "这些县的人口合计", &[70.0]),
+        (above, "what is the total population of these counties?", &[70.0]),
+        ("2023年哪些县GDP超过190亿元", "其中有几个税收下降", &[1.0]),
+        ("2022年各县GDP", "其中哪个税收最低", &[1000.0]),
+        // These need no pronoun.
+        ("2022年GDP最高的县", "税收是多少", &[4000.0]),
+        ("2023年临江市哪个县GDP最高", "增速呢", &[10.0]),
+        (above, "哪个税收最低", &[3000.0]),
+        (above, "税收呢", &[4000.0, 3000.0]),
+        // These pronouns have their own antecedents.
+        (above, "2022年各县税收及其人口", &[4000.0, 3000.0, 1000.0, 50.0, 30.0, 20.0]),
+        ("2022年GDP最高的县", "2023年哪个县GDP占其所在市比重最低", &[45.0]),
+        ("柳溪县2023年GDP", "和石桥县比呢", &[220.0, 180.0]),
+        ("柳溪县2023年GDP", "compared with 石桥?", &[220.0, 180.0]),
+        ("柳溪县2023年GDP", "前一年呢", &[200.0]),
+    ] {
+        assert_eq!(values(&follow(&desk, &ask(&desk, first), then)), wanted, "{first} {then}");
+    }
+    let of_nobody = follow(&desk, &ask(&desk, "2022年哪些县GDP超过900亿元"), "其中哪个税收最低");
+    has(text(&of_nobody["reasons"][0]), "上一个回答");
+}
+
+#[test]
+fn a_follow_up_keeps_the_measure() {
+    let desk = desk();
+    for (first, then, wanted) in [
+        ("石桥县2023年税收占GDP的比重", "GDP呢", &[180.0][..]),
+        ("2023年临江市哪个县GDP最高", "人均呢", &[60_000.0]),
+        ("柳溪县2023年GDP排第几", "比2022年上升了几位", &[1.0]),
+        ("2023年各县GDP合计", "增速呢", &[7.14]),
+    ] {
+        assert_eq!(values(&follow(&desk, &ask(&desk, first), then)), wanted, "{first} {then}");
+    }
+
+    has(text(&ask(&desk, "2023年柳溪县和石桥县GDP合计占临江市的比重")["outputs"]["finding"]), "合计占 100.0%");
+    desk.write(
+        "t.csv",
+        "县,年份,地区生产总值(亿元),第一产业增加值(亿元),第三产业增加值(亿元)\n柳溪县,2023,200,20,60\n",
+    );
+    assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县三产占比"), "一产呢")), [10.0]);
+}
+
+#[test]
+fn a_follow_up_keeps_the_period_and_the_base_unless_it_names_others() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "县,年份,地区生产总值(亿元),城镇化率(%)\n柳溪县,2021,100,50\n柳溪县,2022,150,51\n柳溪县,2023,160,53\n\
+         石桥县,2021,100,60\n石桥县,2022,101,45\n石桥县,2023,130,46\n白沙县,2021,90,40\n白沙县,2022,85,41\n白沙县,2023,50,42\n",
+    );
+    for (questions, wanted) in [
+        (&["2021年到2023年哪些县GDP增加了", "哪个增加最多"][..], &[60.0][..]),
+        (&["2023年各县GDP", "比2021年增加多少"], &[60.0, 30.0, -40.0]),
+        (&["2021年到2023年哪个县GDP变化最大", "and the least?"], &[30.0]),
+        (&["柳溪县2023年城镇化率", "比2021年提高了几个百分点"], &[3.0]),
+        (&["柳溪县2023年GDP增速", "城镇化率是多少"], &[53.0]),
+        (&["柳溪县2023年GDP增速", "比上年回落几个百分点"], &[-43.33]),
+        (&["柳溪县2023年GDP", "How does that compare with 2021?"], &[100.0, 160.0]),
+        (&["柳溪县2021年GDP", "最新的呢"], &[160.0]),
+        (&["2021年GDP前两名", "哪个县城镇化率最高"], &[60.0]),
+        (&["2023年GDP前两名", "GDP合计是多少"], &[290.0]),
+        (&["2023年GDP前两名", "其中哪个城镇化率最低", "它们的GDP合计"], &[290.0]),
+        (&["柳溪县2023年GDP比2022年增加多少，比2021年呢"], &[10.0, 60.0]),
+        (&["柳溪县2023年GDP总量及比上年增量"], &[160.0, 10.0]),
+    ] {
+        let last = questions[1..].iter().fold(ask(&desk, questions[0]), |run, then| follow(&desk, &run, then));
+        assert_eq!(values(&last), wanted, "{questions:?}");
+    }
+    desk.write(
+        "t.csv",
+        "县,期间,税收收入(万元)\n柳溪县,2022年1-6月,40\n柳溪县,2022年1-12月,90\n柳溪县,2023年1-6月,50\n",
+    );
+    assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县2022年上半年税收"), "全年呢")), [90.0]);
+    assert_eq!(follow(&desk, &ask(&desk, "柳溪县2023年上半年税收"), "全年呢")["status"], "needs_data");
+}
