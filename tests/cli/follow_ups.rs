@@ -176,3 +176,12 @@ fn a_follow_up_keeps_the_period_and_the_base_unless_it_names_others() {
     assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县2022年上半年税收"), "全年呢")), [90.0]);
     assert_eq!(follow(&desk, &ask(&desk, "柳溪县2023年上半年税收"), "全年呢")["status"], "needs_data");
 }
+
+#[test]
+fn a_comparison_after_a_declined_question_is_no_report_on_all() {
+    let desk = desk();
+    let declined = ask(&desk, "'Total GDP for the coastal region in 2023'");
+    assert_eq!(declined["status"], "needs_data");
+    let run = follow(&desk, &declined, "How does that compare with 2022?");
+    assert_eq!((text(&run["workflow_id"]), text(&run["status"])), ("data_question", "needs_data"));
+}
