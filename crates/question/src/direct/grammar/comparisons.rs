@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::direct::Table;
 use crate::direct::ask::{Amount, Ask, Condition, Contrast, Measure, Place, Reference, Summary, Test};
-use crate::direct::items::{Clause, Sense};
+use crate::direct::items::{Clause, Item, Sense};
 use crate::direct::words::Word::{self, *};
 
 /// What follows one of these is compared with.
@@ -107,8 +107,7 @@ pub fn reference(clause: &mut Clause, subject: &mut Subject, ask: &mut Ask) {
 pub fn is_the_parents_own(clause: &Clause, ask: &Ask, table: &Table) -> Option<Place> {
     let parent = ask.among.clone()?;
     let mean = clause.items.iter().position(|item| item.is(&[Mean]))?;
-    let place =
-        clause.items.iter().rposition(|item| matches!(&item.sense, Sense::Places(all) if !all[0].is_entity()))?;
+    let place = clause.items.iter().rposition(Item::is_parent)?;
     let is_of_members = clause.has_between(place, mean, &[EntityNoun])
         || clause.precedes(mean, &[EntityNoun])
         || ask.places.is_empty() && !clause.says(&MARKERS) && clause.says(&[EntityNoun]);

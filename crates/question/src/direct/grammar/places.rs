@@ -162,6 +162,6 @@ pub fn assign(clause: &mut Clause, subject: &Subject, ask: &mut Ask, table: &Tab
 }
 
 fn is_beside_an_and(clause: &Clause) -> bool {
-    let is_a_parent = |at: &usize| matches!(&clause.items[*at].sense, Sense::Places(all) if !all[0].is_entity());
+    let is_a_parent = |at: &usize| clause.items[*at].is_parent();
     (0..clause.items.len()).filter(is_a_parent).any(|at| clause.follows(at, &[And]) || clause.precedes(at, &[And]))
 }

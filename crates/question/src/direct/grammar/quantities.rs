@@ -19,7 +19,7 @@ pub fn read(clause: &mut Clause, subject: &mut Subject, table: &Table) -> Result
             is_spaced && clause.gap(pair[0].0, pair[1].0).starts_with(' ') && pair[0].0 + 1 == pair[1].0;
         clause.has_between(pair[0].0, pair[1].0, &[And, Comma, Versus]) || is_telegraphic
     };
-    let has_a_parent = clause.items.iter().any(|item| matches!(&item.sense, Sense::Places(all) if !all[0].is_entity()));
+    let has_a_parent = clause.items.iter().any(Item::is_parent);
     let is_compared = named.len() == 2
         && (clause.has(&[Gap, Times]) || clause.open(|item| item.is(&MARKERS)).iter().any(|at| at + 1 == named[1].0));
     let divisor = match whole {
@@ -171,7 +171,6 @@ fn part_of(quantity: &Quantity, table: &Table) -> Option<String> {
 /// 三产占比 is of GDP, and 三产在全市的占比 of the city's own. A parent elsewhere in a Chinese clause says only whose share it
 /// is, or among whom. English has no such order to go by.
 fn is_of_its_own_whole(clause: &Clause, subject: &Subject, table: &Table) -> bool {
-    let is_a_parent = |item: &Item| matches!(&item.sense, Sense::Places(all) if !all[0].is_entity());
     let may_be_the_whole = |at: usize| {
         let is_a_subject = |item: &Item| item.is_metric() || item.is_place() || item.is(&[EntityNoun]);
         let is_after_the_subject = clause.items[..at].iter().any(is_a_subject);
@@ -183,5 +182,5 @@ fn is_of_its_own_whole(clause: &Clause, subject: &Subject, table: &Table) -> boo
     !clause.has(&[OfWhole])
         && !metric_follows
         && subject.quantities.iter().all(|own| part_of(own, table).is_some())
-        && !(0..clause.items.len()).any(|at| is_a_parent(&clause.items[at]) && may_be_the_whole(at))
+        && !(0..clause.items.len()).any(|at| clause.items[at].is_parent() && may_be_the_whole(at))
 }
