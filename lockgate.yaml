@@ -42,6 +42,20 @@ inputs:
     label: {zh: 指标, en: the metrics}
     default: "*"
     from_question: true
+  field:
+    type: text
+    label: {zh: 报告所限的领域, en: the one field that a report keeps to}
+    choices: [all, industry, farming, consumption, trade, finance, banking]
+    # The longest phrase wins.
+    phrases:
+      all: [经济和财政, 经济与财政, 经济财政运行, 经济运行和财政, 经济运行与财政, 经济运行及财政, economic and fiscal,
+            economy and public finances]
+      industry: [工业运行, 工业经济, 工业生产, industrial performance]
+      farming: [农业生产, 农业经济, 农业运行]
+      consumption: [消费市场, 消费品市场]
+      trade: [外贸运行, 外贸形势, 外贸情况, trade performance]
+      finance: [财政运行, 财政收支, 财政形势, 财政情况, 财政状况, 预算执行, fiscal performance, fiscal situation, finances]
+      banking: [金融运行, 金融形势, 信贷运行]
   # Unlike `metrics` it has no default, which would refuse a table with a cell that cannot be read.
   checked_metrics:
     type: metrics
@@ -264,7 +278,8 @@ vocabulary:
     countries: [country, country name, countries, economy, 国家, 国家（地区）, 国家和地区, 国别]
     english_name: [county_name_en, english_name]
     period: [period, year, 年份, 年度, 年, 时间]
-    parent: [地级市, 所属地市, 所属城市, 所属市, 地市, 市州, 城市, 市, 省份, 所属省份, 省, 区域, prefecture, city, province, state, stname]
+    parent: [地级市, 所属地市, 所属城市, 所属市, 地市, 市州, 城市, 市, 省份, 所属省份, 省, 区域, prefecture, city, province, state, stname,
+             region, parent]
     groups: [主要指标, 主要经济指标, 经济指标, 综合, 综合经济, 国民经济, 经济, 财政, 财政收支, 财政金融, 人口与就业, 人民生活,
              main indicators, indicators, economy, economic indicators, finance, public finance, fiscal, demographics]
     qualifiers: [人均, 农村, 城镇, 乡村, per capita, per head, rural, urban]
@@ -711,6 +726,13 @@ vocabulary:
       formula: tertiary_output / gdp
       unit: "%"
       only_if_named: true
+    urban_rural_ratio:
+      label: {zh: 城乡居民收入比, en: Urban-rural income ratio}
+      aliases: [城乡收入比, 城乡居民收入比值, 城乡居民收入倍差, 城乡收入倍差, 城乡居民人均可支配收入比, urban to rural income ratio]
+      formula: urban_income / rural_income
+      unit: ""
+      only_if_named: true
+      better: lower
     unemployment_rate:
       label: {zh: 失业率, en: Unemployment rate}
       aliases: [城镇登记失业率, 城镇调查失业率, registered unemployment rate]
@@ -760,10 +782,10 @@ vocabulary:
     name_endings: [县, 自治县, 市, 区, 旗, 自治旗, 省, 镇, 乡,
                    county, autonomous county, city, district, province, town, township]
     entity_nouns: [县, 区, 县区, 区县, 县市, 县市区, 县(市), 县(区), 县(市、区), 县级市, 县份, 县域, 旗县, 地方, 地区, 各地, county, district]
-    parent_nouns: [市, 地市, 地级市, 市州, 城市, prefecture, city, state]
+    parent_nouns: [市, 地市, 地级市, 市州, 城市, prefecture, city, state, region]
     own_parent: [全市, 本市, 我市, 该市, 市里, 市内, 同市, 所在市, 所属市, 所在地市, 所属地市, 所在地级市, 所属地级市, 全州, 全盟,
                  its prefecture, its own prefecture, their prefecture, the prefecture, its city, the city, the whole city,
-                 citywide, its state, its own state, the state, statewide]
+                 citywide, its state, its own state, the state, statewide, its region, its own region, their region]
     everyone: [全省, 省内, 省里, 全表, the province, provincewide]
     shorthands:
       经济增速: GDP增速

@@ -123,7 +123,7 @@ finding:
     {% set period, end = result.forecasts | items | last %}
     {{ result.labels[target] }} in {{ result.names[result.entity] }} was {{ amount(result.last.value, unit) }} in {{ result.last.period }}. {{ result.method_name }} forecasts {{ amount(end.point, unit) }} in {{ period }}{{ ", with a 95% interval from " ~ amount(end.lower, unit) ~ " to " ~ amount(end.upper, unit) if end.lower is not none }}.
     {% if result.backtest %}
-    In a backtest from {{ result.backtest.origins }} earlier periods it erred by {{ result.backtest.smape | number(1) }}% (sMAPE), and {{ "the same period of the last year" if result.seasons.count > 1 else "the last value" }} by {{ result.backtest.naive_smape | number(1) }}%.
+    In a backtest from {{ result.backtest.origins }} earlier period{{ "s" if result.backtest.origins > 1 }} it erred by {{ result.backtest.smape | number(1) }}% (sMAPE), and {{ "the same period of the last year" if result.seasons.count > 1 else "the last value" }} by {{ result.backtest.naive_smape | number(1) }}%.
     {% endif %}
 
 limits:

@@ -155,7 +155,7 @@ general_monitoring:
     no_value: It has no value for {metric}.
     total: "{metric} totalled {value}{movement}; {highest}."
     median: "{metric} had a median of {value}{movement}; {highest}."
-    median_county: ; the median growth{movement}
+    median_county: " and, by the median change, {movement}"
     highest: "{county} had the highest level"
     joint_highest: "{county} shared the highest level"
     sector: "{sector} did most for growth: it added {points} points."
@@ -318,6 +318,8 @@ industry_diagnosis:
     structure: >-
       {largest} is the largest part of {county}'s economy{during}, with a share of {share}%. It is most specialised in
       {specialised}, with a location quotient of {quotient}.
+    shares: "The shares are: {listed}."
+    share: "{sector} {share}%"
     concentrated: Over all sectors its concentration is {concentration}, which is more than the region's.
     spread: Over all sectors its concentration is {concentration}, which is no more than the region's.
     shift: >-
@@ -1027,13 +1029,14 @@ data_question:
     own_median: the median of its parent's counties
     own_schedule: the schedule
   notes:
-    latest: No exact period was named, so this is the latest that has the figures.
+    latest: This is the latest period that has the figures.
     published: The growth is the published one.
     nominal: The growth is computed from amounts at current prices, so it is nominal.
     from_levels: The growth is computed from the levels.
     summed: "The table has no own row for {about}, so the figures are sums over counties."
     lacking: "Left out for want of a figure: {about}."
     together: Together they make up {about}.
+    tied: Because of a tie, nobody is number {about}.
     no_growth: "Left out for want of a figure, or of a positive base: {about}."
     in_all: "In every one of these periods: {about}."
     in_all_none: It holds for none in every one of these periods.

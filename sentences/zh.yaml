@@ -160,7 +160,7 @@ general_monitoring:
     no_value: "{county}没有本期{metric}的数据。"
     total: "{metric}合计 {value}{movement}；{highest}。"
     median: "{metric}的中位数为 {value}{movement}；{highest}。"
-    median_county: ；按增速的中位数计{movement}
+    median_county: ；按增速的中位数计，{movement}
     highest: 数值最大的是{county}
     joint_highest: 数值最大的是{county}等（并列）
     sector: 三次产业中，{sector}的作用最大，拉动经济增长 {points} 个百分点。
@@ -302,6 +302,8 @@ industry_diagnosis:
   finding:
     nothing: "{county}各行业的合计为零，无法计算结构。"
     structure: "{during}{county}规模最大的是{largest}，占比 {share}%；专业化程度最高的是{specialised}，区位商 {quotient}。"
+    shares: 各行业的占比：{listed}。
+    share: "{sector} {share}%"
     concentrated: 各行业的集中度为 {concentration}，比区域更集中。
     spread: 各行业的集中度为 {concentration}，不比区域集中。
     shift: 与 {base}相比，各行业的竞争力分量合计为 {effect}，即{pace}区域内的同行业。{best}的竞争力分量最大（{best_effect}），{worst}的竞争力分量最小（{worst_effect}）。
@@ -912,13 +914,14 @@ data_question:
     own_median: 所属上级各县的中位数
     own_schedule: 序时进度
   notes:
-    latest: 问题没有指明具体时期，取有数字的最新一期。
+    latest: 这是有数字的最新一期。
     published: 增速是表中公布的。
     nominal: 增速由现价金额算得，是名义增速。
     from_levels: 增速由绝对数算得。
     summed: 表中没有{about}自己的一行，其数字是所辖各县之和。
     lacking: 因缺少数字而未计入：{about}。
     together: 合计占 {about}。
+    tied: 因有并列，没有第 {about} 位。
     no_growth: 因缺少数字或基数不为正而未计入：{about}。
     in_all: 各期都符合的是：{about}。
     in_all_none: 没有各期都符合的。

@@ -10,7 +10,7 @@ priority: -1
 direct_questions: data_question
 understands: [今年以来, 这两年, 近几年, recent years, 增速, 增长率, 增幅, growth]
 suggested_questions: [general_monitoring.suggested.report]
-optional_inputs: [county_code, period, base_period, against, metrics, horizon, word_styles, signer]
+optional_inputs: [county_code, period, base_period, against, metrics, field, horizon, word_styles, signer]
 roles: [data_analyst]
 outputs: [finding, monitoring_report_path, monitoring_result_path]
 exports: [figures]
@@ -21,6 +21,7 @@ steps:
     with:
       dataset: "{{ panel }}"
       metrics: "{{ input.metrics }}"
+      field: "{{ input.field if input.field != 'all' else none }}"
       entity: "{{ input.county_code }}"
       period: "{{ input.period }}"
       minimum_shape: {county_count: 1, metric_count: 1}

@@ -308,3 +308,24 @@ fn which_way_a_figure_went_is_told_by_its_metric_and_whatever_its_base() {
     let fastest = ask(&desk, "'In which county did profit grow fastest in 2023?'");
     has(text(&fastest["outputs"]["finding"]), "or of a positive base: Ash.");
 }
+
+#[test]
+fn a_rank_that_a_tie_passes_over_is_nobodys() {
+    let desk = desk();
+    desk.write("t.csv", "county,region,year,GDP\nAsh,North,2023,9\nBirch,North,2023,9\nCedar,South,2023,4\n");
+    let run = ask(&desk, "'Which county had the second highest GDP?'");
+    has(text(&run["outputs"]["finding"]), "highest for Ash at 9; Birch at 9.\nBecause of a tie, nobody is number 2.");
+    assert_eq!(values(&ask(&desk, "'Which region had the largest GDP?'")), [18.0]);
+}
+
+#[test]
+fn a_report_on_one_field_keeps_to_its_metrics() {
+    let desk = desk();
+    let finding = |question: &str| text(&ask(&desk, question)["outputs"]["finding"]).to_owned();
+    let fiscal = finding("柳溪县2023年财政运行情况");
+    assert!(fiscal.contains("税收收入") && !fiscal.contains("地区生产总值"), "{fiscal}");
+    has(&finding("柳溪县2023年经济和财政运行情况"), "地区生产总值");
+    let both = finding("柳溪县2023年GDP和财政运行情况");
+    assert!(both.contains("税收收入") && both.contains("地区生产总值"), "{both}");
+    has(text(&ask(&desk, "柳溪县2023年金融运行情况")["reasons"][0]), "没有这些指标中的任何一项");
+}

@@ -178,6 +178,60 @@ fn a_follow_up_keeps_the_period_and_the_base_unless_it_names_others() {
 }
 
 #[test]
+fn a_follow_up_takes_what_its_words_point_to() {
+    let desk = desk();
+    for (questions, wanted) in [
+        (&["2023年哪个市GDP最高", "增速分别是多少"][..], &[14.29, -4.76][..]),
+        (&["2023年哪个市GDP最高", "最低的呢"], &[200.0]),
+        (&["2023年GDP超过190亿元的县有几个", "分别是哪些"], &[220.0, 200.0]),
+        (&["'How many counties had GDP above 19 billion yuan in 2023?'", "Which ones?"], &[220.0, 200.0]),
+        (&["'What was the average GDP of the counties in 2022?'", "Which counties were above that?"], &[210.0, 200.0]),
+        (&["白沙县2023年GDP", "比它高的县有哪些"], &[220.0]),
+        (&["柳溪县2023年GDP排第几", "和2022年比名次有什么变化"], &[1.0]),
+        (&["'How has the GDP of 白沙 changed since 2022?'", "When did it peak?"], &[210.0]),
+    ] {
+        let last = questions[1..].iter().fold(ask(&desk, questions[0]), |run, then| follow(&desk, &run, then));
+        assert_eq!(values(&last), wanted, "{questions:?}");
+    }
+}
+
+#[test]
+fn another_year_after_a_list_of_months_is_a_list_of_its_months() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "县,期间,税收收入(万元)\n柳溪县,2022年1-2月,20\n柳溪县,2022年1-3月,35\n柳溪县,2022年1-4月,45\n\
+         柳溪县,2023年1-2月,25\n柳溪县,2023年1-3月,40\n",
+    );
+    assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县2023年各月累计税收"), "2022年的呢")), [20.0, 35.0, 45.0]);
+}
+
+#[test]
+fn a_metric_goes_by_the_part_that_tells_it_from_the_last() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "县,年份,一般公共预算收入(万元),一般公共预算支出(万元),城镇居民人均可支配收入(元),农村居民人均可支配收入(元)\n\
+         柳溪县,2023,100,300,40000,16000\n",
+    );
+    assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县财政收入"), "支出呢")), [300.0]);
+    assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县农村居民收入"), "城镇的呢")), [40_000.0]);
+    assert_eq!(values(&ask(&desk, "柳溪县城乡收入比是多少")), [2.5]);
+    assert_eq!(follow(&desk, &ask(&desk, "柳溪县农村居民收入"), "支出呢")["status"], "needs_data");
+}
+
+#[test]
+fn what_a_declined_follow_up_moved_away_from_is_not_taken_over() {
+    let desk = desk();
+    let first = ask(&desk, "柳溪县2023年GDP");
+    let after = |declined: &str, then: &str| follow(&desk, &follow(&desk, &first, declined), then);
+    assert_eq!(after("旅游的呢", "增长了多少")["status"], "needs_data");
+    assert_eq!(values(&after("旅游的呢", "税收是多少")), [2700.0]);
+    assert_eq!(values(&after("石桥县旅游的呢", "税收是多少")), [1500.0]);
+    assert_eq!(after("那临海县呢", "税收是多少")["status"], "needs_data");
+}
+
+#[test]
 fn a_comparison_after_a_declined_question_is_no_report_on_all() {
     let desk = desk();
     let declined = ask(&desk, "'Total GDP for the coastal region in 2023'");

@@ -96,10 +96,11 @@ fn finding(run: &Run, language: Language) {
     let is_shown_elsewhere = |key: &str, text: Option<&str>| {
         key == FINDING && finding.is_some() || run.files.iter().any(|file| Some(file.as_str()) == text)
     };
-    // The finding states a direct question's answer.
-    let is_an_answer = |value: &lockgate_core::Value| finding.is_some() && value.get("read_by").is_some();
+    // The finding states a direct question's answer. Beside it, an output that a skipped step left empty says nothing.
+    let adds_nothing =
+        |value: &lockgate_core::Value| finding.is_some() && (value.is_none() || value.get("read_by").is_some());
     let others =
-        run.outputs.iter().filter(|(key, value)| !is_shown_elsewhere(key, value.as_str()) && !is_an_answer(value));
+        run.outputs.iter().filter(|(key, value)| !is_shown_elsewhere(key, value.as_str()) && !adds_nothing(value));
     section(
         text!("输出", "Outputs"),
         others.map(|(key, value)| format!("{key}: {}", value.preview(400))).collect(),

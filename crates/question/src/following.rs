@@ -64,9 +64,9 @@ pub fn follow_up(
     }
     let places = Vec::from_iter(last.entity.map(|entity| Place::Entity(panel.entities[entity].code.clone())));
     let ask = Ask { places, periods: Vec::from_iter(last.period), ..Ask::default() };
-    // A declined follow-up leaves what it followed.
-    let before = earlier.earlier().filter(|_| input.is_some()).cloned();
-    request.following(earlier, before.or(Some(Value::of(Reading { asks: vec![ask], ..Reading::default() }))))
+    let before = earlier.earlier().filter(|_| input.is_some()).and_then(|before| before.parse::<Reading>().ok());
+    let asks = before.map_or(vec![ask], |before| direct::left_by_declined(&earlier.question, before.asks, &table));
+    request.following(earlier, Some(Value::of(Reading { asks, ..Reading::default() })))
 }
 
 impl<'a> Subject<'a> {

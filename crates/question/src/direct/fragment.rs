@@ -1,11 +1,11 @@
-//! A question that is only a place or a time, such as "and Jilan?" or 2021年呢.
+//! Questions that lean on the one before without changing its request, such as "and Jilan?" after a report.
 
 use lockgate_core::period::{Frequency, Period};
 
 use super::calendar::Calendar;
 use super::items::{Clause, Item, Sense};
 use super::words::Word::*;
-use super::{LONGEST_QUESTION, Table, lexer};
+use super::{Ask, LONGEST_QUESTION, Table, lexer, refusals};
 
 pub struct Fragment {
     /// Its words for places.
@@ -43,4 +43,29 @@ pub fn leans_on_the_last(question: &str, table: &Table) -> bool {
     let clause = lexer::clause(&text, table);
     let is_a_sequel = clause.says(&[Also]) || clause.items.first().is_some_and(|first| first.is(&[And]));
     is_a_sequel && !clause.says(&[EntityNoun, ParentNoun, Everyone, Which])
+}
+
+/// What the next question may take over, after a follow-up to `asks` was declined. The asker has moved on to what it
+/// named, so the earlier answer must not speak for that.
+pub fn left_by_declined(question: &str, asks: Vec<Ask>, table: &Table) -> Vec<Ask> {
+    let text = lexer::normal(&question.chars().take(LONGEST_QUESTION).collect::<String>());
+    let clause = lexer::clause(&text, table);
+    let has = |passes: fn(&Item) -> bool| clause.items.iter().any(passes);
+    let has_a_stranger = refusals::unknown_name(&clause, table).is_some();
+    let moves_on = has(Item::is_metric)
+        || has(Item::is_place)
+        || has(Item::is_time) && !clause.says(&[Than, Versus, Compared])
+        || !refusals::unknown_stretches(&clause).is_empty();
+    let Some(earlier) = asks.first().filter(|_| moves_on).cloned() else { return asks };
+    let named = |item: &Item| match &item.sense {
+        Sense::Places(fitting) if fitting.len() == 1 => fitting.first().cloned(),
+        _ => None,
+    };
+    let places = match has(Item::is_place) || has_a_stranger {
+        true => clause.items.iter().filter_map(named).collect(),
+        false => earlier.places,
+    };
+    let period = |item: &Item| if let Sense::Period(period) = item.sense { Some(period) } else { None };
+    let periods = if has(Item::is_time) { clause.items.iter().filter_map(period).collect() } else { earlier.periods };
+    vec![Ask { places, periods, ..Ask::default() }]
 }

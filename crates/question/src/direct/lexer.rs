@@ -51,16 +51,23 @@ pub fn normal(question: &str) -> String {
 
 /// `text` is [`normal`]. Fillers are left out.
 pub fn clause<'a>(text: &'a str, table: &Table) -> Clause<'a> {
-    let mut clause = Clause { text, items: items(text, table, true), is_about_the_answer: false };
+    clause_with(text, table, &Phrases::default())
+}
+
+/// `short_names` are further names for metrics, which give way to any other reading.
+pub fn clause_with<'a>(text: &'a str, table: &Table, short_names: &Phrases<String>) -> Clause<'a> {
+    let mut clause = Clause { text, items: items(text, table, short_names, true), is_about_the_answer: false };
     join_units(&mut clause);
     clause
 }
 
-fn items(text: &str, table: &Table, expands: bool) -> Vec<Item> {
+fn items(text: &str, table: &Table, short_names: &Phrases<String>, expands: bool) -> Vec<Item> {
     let question = Question { text, tokens: phrases::tokens(text) };
     let tokens = &question.tokens;
     let mut candidates = nouns::candidates(tokens, table);
     candidates.extend(numbers::candidates(&question, table));
+    let short = short_names.find(tokens).into_iter();
+    candidates.extend(short.map(|found| Candidate::new(found.tokens, Sense::Metric(found.tag.clone()), Cost::Loose)));
     candidates.extend(WORDINGS.find(tokens).into_iter().map(|found| Candidate {
         tokens: found.tokens,
         senses: found.tag.iter().copied().map(Sense::Word).collect(),
@@ -72,7 +79,7 @@ fn items(text: &str, table: &Table, expands: bool) -> Vec<Item> {
     }
     candidates.extend(shorthands.find(tokens).into_iter().map(|found| Candidate {
         tokens: found.tokens,
-        senses: items(&normal(found.tag), table, false).into_iter().map(|item| item.sense).collect(),
+        senses: items(&normal(found.tag), table, short_names, false).into_iter().map(|item| item.sense).collect(),
         cost: Cost::Word as u32,
     }));
     for (at, token) in tokens.iter().enumerate() {

@@ -16,6 +16,7 @@ mod numbers;
 mod proposal;
 mod refusals;
 mod restrictions;
+mod siblings;
 mod table;
 mod words;
 
@@ -25,7 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub use answer::{Answer, Note, Part, Row, answer};
 pub use ask::*;
-pub(crate) use fragment::{Fragment, fragment, leans_on_the_last};
+pub(crate) use fragment::{Fragment, fragment, leans_on_the_last, left_by_declined};
 pub use nouns::get_ready;
 pub use proposal::vet_proposal;
 pub use refusals::offer;
@@ -93,6 +94,11 @@ pub fn read(question: &str, table: &Table, setting: &Setting, language: Language
     }
     let text = lexer::normal(question);
     let mut clause = lexer::clause(&text, table);
+    if let Some([only]) = setting.earlier.first().map(|ask| &ask.quantities[..])
+        && !refusals::unknown_stretches(&clause).is_empty()
+    {
+        clause = lexer::clause_with(&text, table, &siblings::short_names(&only.metric, table));
+    }
     if let Some(name) = refusals::unknown_name(&clause, table).filter(|_| !setting.given.places.is_empty()) {
         clause.items.retain(|item| !name.contains(&item.bytes.start));
     }

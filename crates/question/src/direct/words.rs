@@ -133,6 +133,7 @@ pub struct Lists {
     pub those: Phrases<()>,
     pub its: Phrases<()>,
     pub that: Phrases<()>,
+    pub respectively: Phrases<()>,
     pub by_year: Words,
     pub either: Words,
     pub whole_year: Phrases<()>,

@@ -230,6 +230,8 @@ within: [中, 里, 内, 当中, 之中]
 those: [它们, 他们, 其中, 这些, 那些, 这几个, they, them, these, those]
 its: [它, 其, it, its, their]
 that: [这个, 该, this, that]
+# These fillers ask about several.
+respectively: [分别, 各自, 各是, 各为, 各有, 依次, respectively]
 # Over a range of years, these fillers ask for a growth in each.
 by_year: [annual]
 # Where a question names no period, these fillers keep it from taking a part of a year, or the period of the question before.

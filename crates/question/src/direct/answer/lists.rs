@@ -35,6 +35,10 @@ impl Task<'_> {
                 for entry in entries.iter().filter(|entry| (first..=last).contains(&rank(entry))) {
                     rows.push(Row { position: Some(rank(entry)), ..self.own_row(entry)? });
                 }
+                if first < from {
+                    self.reckoner.note("tied", from);
+                }
+                let from = first;
                 part.ranks = vec![from];
                 let end = if from_lowest { "lowest" } else { "highest" };
                 let kind = match count {
@@ -45,6 +49,9 @@ impl Task<'_> {
                 (kind, rows)
             }
             Shape::Count => {
+                if !part.over_periods {
+                    entries.sort_by(|a, b| b.figure.value.total_cmp(&a.figure.value));
+                }
                 part.rows = rows_of(&entries)?;
                 let cells = entries.iter().flat_map(|entry| entry.figure.cells.clone()).collect();
                 let formula =

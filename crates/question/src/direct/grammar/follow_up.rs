@@ -1,11 +1,12 @@
 //! A question that changes one part of the one before.
 
-use lockgate_core::period::Frequency;
+use lockgate_core::period::{Frequency, Period};
 
+use super::comparisons::MARKERS;
 use super::measures::VERBS;
-use super::{Setting, Subject, inherit_places};
+use super::{JOINTS, Setting, Subject, inherit_places};
 use crate::direct::Table;
-use crate::direct::ask::{Ask, Base, Measure, Place, Quantity, Shape, Summary};
+use crate::direct::ask::{Ask, Base, Measure, Place, Quantity, Reference, Shape, Summary};
 use crate::direct::clauses::{MEASURES, SHAPES};
 use crate::direct::items::{Clause, Item, Sense};
 use crate::direct::words::LISTS;
@@ -20,6 +21,10 @@ pub fn is_one(clause: &Clause, subject: &Subject, setting: &Setting) -> bool {
 
 /// The earlier requests with another metric, place or period. Nothing, if the clause asks for another measure.
 pub fn with_parts_changed(clause: &mut Clause, subject: &Subject, earlier: &[Ask], table: &Table) -> Option<Vec<Ask>> {
+    let is_a_bare_which = clause.items.iter().all(|item| item.is(&JOINTS) || item.is(&[Which]));
+    if is_a_bare_which && earlier.iter().all(|ask| ask.shape == Shape::Count) && clause.take(&[Which]) {
+        return Some(earlier.iter().map(|ask| Ask { shape: Shape::Each, ..ask.clone() }).collect());
+    }
     let names_a_part = !subject.quantities.is_empty()
         || !subject.places.is_empty()
         || !subject.periods.is_empty()
@@ -50,12 +55,12 @@ pub fn with_parts_changed(clause: &mut Clause, subject: &Subject, earlier: &[Ask
     if is_of_named && subject.base.is_none() && clause.take(&[Than, Versus, Compared]) {
         return Some(earlier.into_iter().map(|ask| compared(ask, subject, table)).collect());
     }
-    Some(earlier.into_iter().map(|ask| changed(ask, subject)).collect())
+    Some(earlier.into_iter().map(|ask| changed(ask, subject, table)).collect())
 }
 
 /// 和乙县比呢 and "how does that compare with 2020?" want both figures.
 fn compared(ask: Ask, subject: &Subject, table: &Table) -> Ask {
-    let mut both = changed(ask.clone(), subject);
+    let mut both = changed(ask.clone(), subject, table);
     if !subject.places.is_empty() {
         both.places.splice(..0, ask.places.into_iter().filter(|own| !subject.places.contains(own)));
     } else if !subject.periods.is_empty() {
@@ -66,7 +71,7 @@ fn compared(ask: Ask, subject: &Subject, table: &Table) -> Ask {
     both
 }
 
-fn changed(mut ask: Ask, subject: &Subject) -> Ask {
+fn changed(mut ask: Ask, subject: &Subject, table: &Table) -> Ask {
     if !subject.quantities.is_empty() {
         let Quantity { share_of, over, .. } = ask.quantities.first().cloned().unwrap_or_default();
         let with_its_whole = |own: &Quantity| {
@@ -86,6 +91,9 @@ fn changed(mut ask: Ask, subject: &Subject) -> Ask {
         ([year], [own]) if year.frequency == Frequency::Year => {
             ask.periods = vec![own.years_before(own.in_year() - year.index)]
         }
+        ([year], own @ [first, .., last]) if year.frequency == Frequency::Year && first.in_year() == last.in_year() => {
+            ask.periods = parts_of_another_year(own, year.index, table)
+        }
         (periods, _) => ask.periods = periods.to_vec(),
     }
     let names_entities = subject.places.iter().any(Place::is_entity);
@@ -103,27 +111,68 @@ fn changed(mut ask: Ask, subject: &Subject) -> Ask {
     ask
 }
 
+/// The same months or quarters of `year`. If they were all that the table has of their year, all that it has of this one.
+fn parts_of_another_year(own: &[Period], year: i32, table: &Table) -> Vec<Period> {
+    let all_of = |year: i32| -> Vec<Period> {
+        let within = table.panel.periods.iter().filter(|period| period.in_year() == year);
+        within.filter_map(|period| Period::ending(year, own[0].frequency, period.last_month())).collect()
+    };
+    match all_of(year) {
+        all if !all.is_empty() && all_of(own[0].in_year()) == own => all,
+        _ => own.iter().map(|period| period.years_before(period.in_year() - year)).collect(),
+    }
+}
+
 /// Fills in what the clause leaves out.
 pub fn inherit(clause: &mut Clause, subject: &mut Subject, earlier: &Ask) {
     // After a sum, "and the growth?" is that of the sum, and after a list that of each.
     let implied = match earlier.shape {
         Shape::Summary(Summary::Sum) if !earlier.over_periods => Some(Total),
         Shape::Each if earlier.places.is_empty() && !earlier.quantities.is_empty() => Some(Each),
+        Shape::Order { .. } if earlier.places.is_empty() && clause.has_phrase(&LISTS.respectively) => Some(Each),
         _ => None,
     };
     let has_own_shape = clause.says(&SHAPES) || clause.says(&[Each, Which, HowMany]);
     if let Some(word) = implied.filter(|_| subject.places.is_empty() && !has_own_shape) {
         clause.imply(Sense::Word(word));
     }
-    if subject.quantities.is_empty() {
+    if earlier.of_parents && subject.places.is_empty() && !clause.says(&[EntityNoun, ParentNoun]) {
+        clause.imply(Sense::Word(ParentNoun));
+    }
+    let is_of_the_same_metric = subject.quantities.is_empty();
+    if is_of_the_same_metric {
         subject.quantities.clone_from(&earlier.quantities);
     }
     inherit_time(clause, subject, earlier);
+    if let Some(bound) = the_last_figure(clause, subject, earlier).filter(|_| is_of_the_same_metric) {
+        subject.reference = Some(bound);
+        subject.places.extend(earlier.among.clone());
+        return;
+    }
     let is_of_others =
         clause.says(&[EntityNoun, ParentNoun]) || earlier.places.len() == 1 && needs_several(clause, subject);
     if !is_of_others || earlier.places.is_empty() {
         let places: Vec<Place> = earlier.places.iter().chain(&earlier.among).cloned().collect();
         inherit_places(clause, subject, &places);
+    }
+}
+
+/// What "which were above that?" compares with, if the last answer was one figure.
+fn the_last_figure(clause: &Clause, subject: &Subject, earlier: &Ask) -> Option<Reference> {
+    let compares = clause.has(&[Which, HowMany]) && (clause.has(&MARKERS) || clause.has(&[More, Less]));
+    let has_its_own = subject.reference.is_some()
+        || subject.base.is_some()
+        || !subject.places.is_empty()
+        || subject.periods != earlier.periods
+        || clause.says(&[OverPeriods, Mean, Median, Highest, Lowest, Target, Schedule, Done])
+        || clause.items.iter().any(|item| matches!(item.sense, Sense::Number(_) | Sense::Ordinal(_)));
+    if !compares || has_its_own || earlier.over_periods || earlier.periods.len() > 1 || !earlier.conditions.is_empty() {
+        return None;
+    }
+    match (&earlier.shape, &earlier.places[..]) {
+        (Shape::Summary(summary @ (Summary::Mean | Summary::Median)), []) => Some(Reference::Summary(*summary)),
+        (Shape::Each | Shape::Rank { .. }, [only]) if only.is_entity() => Some(Reference::Place(only.clone())),
+        _ => None,
     }
 }
 
@@ -153,6 +202,15 @@ pub fn inherit_measure(clause: &Clause, subject: &mut Subject, ask: &mut Ask, be
     // "How fast did it grow, and where does that rank?", or "how much did it gain on 2023, and on 2019?"
     let names_only_a_base =
         matches!(subject.base, Some(Base::Period(_))) && !clause.says(&MEASURES) && !clause.says(&[Percent]);
+    // A change since one year is no series. "When did it peak?" is then about the level, and "each year?" about each change.
+    let is_over_a_span = before.measure.has_a_base() && matches!(before.base, Base::Period(_));
+    if is_over_a_span && clause.says(&[OverPeriods, Series]) {
+        if ask.measure == Measure::Level && !clause.says(&[OverPeriods]) {
+            let is_a_growth = matches!(before.measure, Measure::Growth | Measure::MeanGrowth);
+            (ask.measure, ask.prices) = (if is_a_growth { Measure::Growth } else { Measure::Change }, before.prices);
+        }
+        return;
+    }
     let goes_on = ask.measure == Measure::Level || names_only_a_base && before.measure.has_a_base();
     if goes_on && !clause.says(&[PerHead, Share, OfWhole]) {
         (ask.measure, ask.prices) = (before.measure, before.prices);

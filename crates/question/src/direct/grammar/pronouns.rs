@@ -41,6 +41,10 @@ pub fn goes_without_saying(question: &Clause, earlier: &Ask) -> bool {
     if has(Item::is_place) || says_all || question.says(&[EntityNoun, ParentNoun, Everyone, OverPeriods, Counted]) {
         return false;
     }
+    // 增速分别是多少 cannot be about the one that was picked.
+    if is_one_pick(earlier) && question.has_phrase(&LISTS.respectively) {
+        return false;
+    }
     let are_several = if picks(earlier) { !is_one_pick(earlier) } else { earlier.places.len() > 1 };
     if question.says(&[Total, Mean, Median]) {
         return are_several;

@@ -25,7 +25,6 @@ pub fn read(clause: &mut Clause, subject: &mut Subject) -> Result<(), Text> {
             || clause.precedes(at, &[Compared])
             || clause.follows(at, &[And])
                 && clause.precedes(at, &[Than])
-                && times.len() > 1
                 && !clause.items.get(at + 2).is_some_and(|next| next.is_time() || next.is_place());
         // In "grew 5% over 2023" and "grow in 2024 on 2023", the marker is a filler or has another sense.
         let is_a_base =

@@ -31,6 +31,8 @@ struct Parameters {
     required_metrics: Option<Vec<String>>,
     /// Without a family: a row is usable if it has one of these. The default is every metric.
     metrics: Option<Vec<String>>,
+    /// Without a family: the metrics that declare this `field` count, in place of all or beside those that are named.
+    field: Option<String>,
     /// The code of the entity in focus. Without a family, it must have a usable row.
     entity: Option<String>,
     /// Without a family: the period that must have a usable row.
