@@ -16,6 +16,10 @@ inputs:
     type: entity
     label: {zh: 关注的县, en: the county in focus}
     from_question: true
+  parent_name:
+    type: parent
+    label: {zh: 所限的上级, en: the parent whose counties are covered}
+    from_question: true
   period:
     type: period
     label: {zh: 年份, en: the year}
@@ -42,20 +46,29 @@ inputs:
     label: {zh: 指标, en: the metrics}
     default: "*"
     from_question: true
-  field:
-    type: text
-    label: {zh: 报告所限的领域, en: the one field that a report keeps to}
-    choices: [all, industry, farming, consumption, trade, finance, banking]
-    # The longest phrase wins.
+  fields:
+    type: list
+    label: {zh: 报告所限的领域, en: the fields that a report keeps to}
+    # A bare noun would not do: 财政局 may only be who asks. A field that no metric declares stops the run.
     phrases:
-      all: [经济和财政, 经济与财政, 经济财政运行, 经济运行和财政, 经济运行与财政, 经济运行及财政, economic and fiscal,
-            economy and public finances]
-      industry: [工业运行, 工业经济, 工业生产, industrial performance]
-      farming: [农业生产, 农业经济, 农业运行]
-      consumption: [消费市场, 消费品市场]
-      trade: [外贸运行, 外贸形势, 外贸情况, trade performance]
-      finance: [财政运行, 财政收支, 财政形势, 财政情况, 财政状况, 预算执行, fiscal performance, fiscal situation, finances]
-      banking: [金融运行, 金融形势, 信贷运行]
+      output: [经济和财政, 经济与财政, 经济财政, 经济运行和财政, 经济运行与财政, 经济运行及财政, economic and fiscal]
+      industry: [工业运行, 工业经济, 工业生产, 工业形势, 工业情况, 工业发展, 工业短板, 工业风险, 制造业运行, 制造业发展,
+                 industrial performance]
+      farming: [农业运行, 农业经济, 农业生产, 农业形势, 农业情况, 农业发展, 农业短板, 农业风险, farm economy]
+      consumption: [消费市场, 消费品市场, 消费形势, 消费情况, 消费运行]
+      trade: [外贸运行, 外贸形势, 外贸情况, 外贸发展, 外贸风险, trade performance]
+      finance: [财政运行, 财政收支, 财政形势, 财政情况, 财政状况, 财政短板, 财政方面, 财政金融, 预算执行, fiscal performance,
+                fiscal situation, public finances]
+      debt: [债务风险, 偿债风险, 偿债压力, 债务压力, debt risk, debt distress]
+      banking: [金融运行, 金融形势, 金融情况, 金融风险, 信贷运行, 信贷风险, banking risk, credit risk]
+      income: [居民收入情况, 居民增收情况]
+      population: [人口流失, 人口外流, 人口风险, 人口形势, population decline, population loss, depopulation]
+      jobs: [就业形势, 就业情况, 就业风险, 失业风险, labour market, labor market]
+      environment: [生态环境, 环境风险, 环保风险, 生态风险, 气候风险, environmental risk, climate risk]
+      housing: [房地产市场, 房地产运行, 房地产形势, 房地产情况, 房地产风险, 楼市, housing market, property market, real estate]
+      tourism: [旅游市场, 旅游发展, 旅游业]
+      safety: [安全生产, 安全风险, 安全隐患, 灾害风险, 洪涝风险, 地质灾害, 稳定风险, 舆情风险, 廉政风险, 返贫风险, safety risk,
+               flood risk, disaster risk]
   # Unlike `metrics` it has no default, which would refuse a table with a cell that cannot be read.
   checked_metrics:
     type: metrics
@@ -87,7 +100,8 @@ inputs:
     choices: [alike, nearby]
     phrases:
       nearby: [周边, 周围, 邻县, 相邻, 邻近, 毗邻, 附近, 同市, 同一个市, 市内其他, 本市其他, neighbour, neighbor, neighbouring,
-               neighboring, nearby, surrounding, adjacent, same prefecture, same city, other counties of]
+               neighboring, nearby, surrounding, adjacent, same prefecture, same city, other counties of,
+               全市平均, 全市其他, 全市各县, city average, prefecture average]
   horizon:
     type: horizon
     label: {zh: 预测的年数, en: years ahead}
@@ -149,7 +163,8 @@ settings:
   report_fields:
     label: {zh: 经济运行分析中各领域的顺序, en: The order of the fields in a monitoring report}
     type: list
-    value: [output, industry, farming, investment, consumption, trade, finance, debt, banking, income, population]
+    value: [output, industry, farming, investment, consumption, trade, finance, debt, banking, income, jobs, population,
+            environment]
   notable_gap:
     label: {zh: 算作问题或亮点的最小差距（百分点）, en: "The least gap, in points, that makes a problem or a strength"}
     type: number
@@ -666,6 +681,7 @@ vocabulary:
       bands: {yellow: 120, orange: 200, red: 300}
     self_sufficiency:
       label: {zh: 财政自给率, en: Fiscal self-sufficiency}
+      field: finance
       formula: fiscal_revenue / fiscal_expenditure
       unit: "%"
       only_if_named: true
@@ -673,6 +689,7 @@ vocabulary:
       bands: {yellow: 15, orange: 10, red: 5}
     tax_share:
       label: {zh: 税收占比, en: Tax share}
+      field: finance
       formula: tax_revenue / fiscal_revenue
       unit: "%"
       only_if_named: true
@@ -680,6 +697,7 @@ vocabulary:
       bands: {yellow: 60, orange: 50, red: 40}
     land_dependence:
       label: {zh: 土地财政依赖度, en: Dependence on land sales}
+      field: finance
       formula: land_revenue / fiscal_revenue
       unit: "%"
       only_if_named: true
@@ -687,6 +705,7 @@ vocabulary:
       bands: {yellow: 50, orange: 100, red: 150}
     population_growth:
       label: {zh: 人口增长率, en: Population growth}
+      field: population
       formula: year_on_year(population)
       unit: "%"
       only_if_named: true
@@ -694,18 +713,21 @@ vocabulary:
       bands: {yellow: -1.5, orange: -2.5, red: -4}
     loan_to_deposit:
       label: {zh: 存贷比, en: Loans to deposits}
+      field: banking
       aliases: [贷存比, loan-to-deposit ratio]
       formula: loans / deposits
       unit: "%"
       only_if_named: true
     revenue_per_head:
       label: {zh: 人均财政收入, en: Revenue per head}
+      field: finance
       formula: fiscal_revenue / population
       nominal: true
       only_if_named: true
       better: higher
     investment_per_head:
       label: {zh: 人均投资, en: Investment per head}
+      field: investment
       formula: investment / population
       nominal: true
       only_if_named: true
@@ -728,6 +750,7 @@ vocabulary:
       only_if_named: true
     urban_rural_ratio:
       label: {zh: 城乡居民收入比, en: Urban-rural income ratio}
+      field: income
       aliases: [城乡收入比, 城乡居民收入比值, 城乡居民收入倍差, 城乡收入倍差, 城乡居民人均可支配收入比, urban to rural income ratio]
       formula: urban_income / rural_income
       unit: ""
@@ -735,10 +758,12 @@ vocabulary:
       better: lower
     unemployment_rate:
       label: {zh: 失业率, en: Unemployment rate}
+      field: jobs
       aliases: [城镇登记失业率, 城镇调查失业率, registered unemployment rate]
       better: lower
     pm25:
       label: {zh: PM2.5浓度, en: PM2.5}
+      field: environment
       aliases: [PM2.5年均浓度, PM2.5平均浓度, 细颗粒物浓度, PM2.5 concentration]
       better: lower
     energy_intensity:

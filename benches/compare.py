@@ -102,7 +102,7 @@ def beside_pandas(folder: Path, figures: Callable[[Any], list[Any]], words: list
 
 
 def write_draft(folder: Path) -> None:
-    """Fifty pages at 616 characters a page, which is how the national standard sets them. Its 1,800 claims are true."""
+    """Five pages and fifty, at the national standard's 616 characters a page. Their 180 and 1,800 claims are true."""
     draw, sentences, lines = random.Random(2), [], ["地区,年份,地区生产总值(亿元)"]
     for name in (f"{first}{second}县" for first in "青白柳石松竹梅兰桂枫" for second in "溪桥沙山川原岭泉林湖"):
         levels = [round(draw.uniform(100, 900), 1) for _ in range(10)]
@@ -111,9 +111,10 @@ def write_draft(folder: Path) -> None:
             growth = 100 * (levels[at] / levels[at - 1] - 1)
             change = f"{'增长' if growth > 0 else '下降'}{abs(growth):.1f}%"
             sentences.append(f"{2014 + at}年，{name}地区生产总值为{levels[at]}亿元，比上年{change}。")
-    text = "\n\n".join("".join(sentences[at : at + 9]) for at in range(0, len(sentences), 9))
+    paragraphs = ["".join(sentences[at : at + 9]) for at in range(0, len(sentences), 9)]
     (folder / "gdp.csv").write_text("\n".join(lines))
-    (folder / "draft.md").write_text(text)
+    (folder / "long.md").write_text("\n\n".join(paragraphs))
+    (folder / "short.md").write_text("\n\n".join(paragraphs[:10]))
 
 
 def write_inputs(folder: Path) -> None:
@@ -185,7 +186,10 @@ def workloads(folder: Path) -> dict[str, Sides]:
         claims = json.loads(Path(run["outputs"]["check_result_path"]).read_text())["claims"]
         return [(claim["verdict"] == "supported", claim["fact"]["value"]) for claim in claims]
 
-    check: list[object] = ["--workflow", "report_check", "--input", "document=draft.md", "--data", "gdp.csv"]
+    def draft(file: str) -> Sides:
+        words: list[object] = ["--workflow", "report_check", "--input", f"document={file}", "--data", "gdp.csv"]
+        return beside_pandas(folder, verdicts, words, "draft", "gdp.csv", file)
+
     n, loop, fan = 100_000, "run --input n=100000", "run --workflow fanout --inputs many.json --no-store"
     calls = "run --workflow effects --inputs few.json"
     fit = ["run", "--workflow", "model_analysis", "--data", "panel.csv", "--inputs", "fit.json"]
@@ -217,7 +221,8 @@ def workloads(folder: Path) -> dict[str, Sides]:
         "effect": (own(1000, "count", 1000, calls), "two bare commits", lambda: two_commits(folder)),
         "question": question(HERE.parent / "data/counties.csv"),
         "question-large": question(folder / "counties.csv"),
-        "draft": beside_pandas(folder, verdicts, check, "draft", "gdp.csv", "draft.md"),
+        "draft": draft("short.md"),
+        "draft-large": draft("long.md"),
     }
 
 

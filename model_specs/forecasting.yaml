@@ -92,11 +92,15 @@ methods:
 diagnostics:
   hidden_seasons:
     name: {zh: 季节性, en: Seasons}
-    when: not result.seasons.known or result.seasons.ignored | default(false)
-    that: false
+    that: result.seasons.known and not result.seasons.ignored | default(false)
     measured:
-      zh: "{{ '序列有季节性，而模型没有' if result.seasons.known else '不足两年，看不出有没有' }}"
-      en: "{{ 'the series has them, and the model does not' if result.seasons.known else 'under two years cannot show them' }}"
+      zh: >-
+        {{ '不足两年，看不出有没有' if not result.seasons.known else '序列有季节性，而模型没有' if result.seasons.ignored | default(false)
+           else '模型含有序列的季节性' if result.seasons.count > 1 else '没有发现季节性' }}
+      en: >-
+        {{ 'under two years cannot show them' if not result.seasons.known
+           else 'the series has them, and the model does not' if result.seasons.ignored | default(false)
+           else 'the model has those of the series' if result.seasons.count > 1 else 'none were found' }}
     message: {zh: 漏掉季节起伏的预测可能相差很远。, en: A forecast that misses the seasons can be far off.}
   no_better_than_naive:
     name: {zh: 优于沿用上期值, en: Better than the naive forecast}

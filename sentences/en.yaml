@@ -60,6 +60,9 @@ columns:
   verdict: Verdict
   line: Warning line
   trend: Trend
+  kind: Code of the verdict
+  concentration: Concentration
+  region_concentration: Concentration of the region
 colour:
   red: red
   orange: orange
@@ -129,6 +132,7 @@ general_monitoring:
     pull: Added to growth
   finding:
     all: The question names no county, so this covers all {count} in the data{during}.
+    all_of_parent: This covers the {count} counties of {parent}{during}.
     level: "{metric} was {value}{movement}{rank}.{turn}{gap}{by_growth}"
     growth: "{metric} {movement}.{turn}{gap}{by_growth}"
     rank: ", and by size it ranked {rank} {among}"
@@ -178,6 +182,8 @@ general_monitoring:
     slower: " Its growth was {points} points lower than in {earlier}."
     weakest: "The weakest point: {sentence}"
     strongest: "The strongest point: {sentence}"
+    also_weak: "Another weak point: {sentence}"
+    also_strong: "Another strong point: {sentence}"
   report:
     title: "Economic monitoring: {county}"
     dated_title: "Economic monitoring: {county}, {period}"
@@ -251,7 +257,9 @@ general_monitoring:
     debt: Government debt
     banking: Banking
     income: Incomes
+    jobs: Jobs
     population: Population
+    environment: Environment
     other: Other indicators
   problems:
     falling: "{metric} is falling"
@@ -271,6 +279,8 @@ general_monitoring:
     debt: Establish what new debt has paid for and what will repay it, before any more is approved.
     banking: Find out where deposits are going, and put local firms and projects in touch with lenders.
     income: Separate the gaps in wages, business income and transfers, and strengthen job services and training.
+    jobs: Find the industries and groups that have lost work, and aim placement and training at those.
+    environment: Find the main sources of pollution and when they peak, and settle a measure for each.
     other: Ask the responsible office to account for each lagging indicator, and to propose a remedy with a date.
     late: "Divide what remains to be done by month, and review it monthly: {metrics}."
     verify: Before acting, ask whether a revision or a one-off item lies behind these figures. Then follow them each period.
@@ -890,6 +900,7 @@ risk_warning:
     Holds the finances and population of one county, or of all, against thresholds. Missing data is "not assessed".
   prompt: "Say where the risks lie, and what could not be assessed, for someone who asked: {question}"
   nothing_assessed: "no risk indicator can be computed: {reasons}"
+  no_bands: no metric of the field that was asked about has warning lines. Give one `bands` in the catalogue
   steps:
     warnings: Hold each indicator against its thresholds
     indicators: Count by indicator
@@ -908,6 +919,12 @@ risk_warning:
     yellow_count: Yellow
     green_count: Green
     unassessed_count: Not assessed
+    county_count: Counties
+    assessed_count: Assessed
+    flagged_count: With a warning
+    serious_count: Orange or red
+    watched_count: To be watched
+    incomplete_count: With indicators missing
   trend:
     worse: worsening
     better: improving
@@ -915,6 +932,7 @@ risk_warning:
   finding:
     overall: Of {counties} counties, {warned} had a warning{during}; for {serious} it is orange or red.
     watched: Another {count} reached only a yellow line, and are to be watched.
+    assessed: "The indicators that were assessed: {metrics}."
     warned: "{county} has these warnings{during}."
     to_watch: "{county} has no warning{during}, but this needs watching."
     clear: "{county} crossed no threshold that could be assessed{during}."

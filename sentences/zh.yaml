@@ -68,6 +68,9 @@ columns:
   verdict: 判断
   line: 对照的警戒线
   trend: 走势
+  kind: 判断的代码
+  concentration: 集中度
+  region_concentration: 区域的集中度
 colour:
   red: 红色
   orange: 橙色
@@ -135,6 +138,7 @@ general_monitoring:
     pull: 拉动
   finding:
     all: "{during}数据中全部 {count} 个县的情况如下。"
+    all_of_parent: "{during}{parent}所辖 {count} 个县的情况如下。"
     level: "{metric} {value}{movement}{turn}{gap}{by_growth}{rank}。"
     growth: "{metric}{movement}{turn}{gap}{by_growth}。"
     rank: ；数值在{among}排第 {rank} 位
@@ -179,6 +183,8 @@ general_monitoring:
     slower: ，增速比{earlier}回落 {points} 个百分点
     weakest: 最突出的短板：{sentence}
     strongest: 最突出的亮点：{sentence}
+    also_weak: 另一项短板：{sentence}
+    also_strong: 另一项亮点：{sentence}
   report:
     title: "{county}经济运行分析"
     dated_title: "{county} {period}经济运行分析"
@@ -237,7 +243,9 @@ general_monitoring:
     debt: 政府债务
     banking: 金融
     income: 居民收入
+    jobs: 就业
     population: 人口
+    environment: 环境
     other: 其他指标
   problems:
     falling: "{metric}下滑"
@@ -257,6 +265,8 @@ general_monitoring:
     debt: 控制债务增长。核清新增债务的用途和偿还来源，从严审核新的举债项目。
     banking: 加强融资对接。分析存款变动的去向，引导资金支持本地企业和项目。
     income: 促进居民增收。分清工资、经营和转移性收入各自的差距，加强就业服务和技能培训。
+    jobs: 稳住就业。查明失业集中的行业和人群，有针对性地提供岗位信息和技能培训。
+    environment: 改善环境质量。查明主要污染源和高发时段，逐项落实治理措施。
     other: 查明落后指标的原因。请主管部门分项说明，并提出改进的办法和时限。
     late: 赶上时序进度。把{metrics}的剩余任务分解到月，按月调度。
     verify: 加强运行监测。对上述指标先核实有无口径调整或一次性因素，再按月跟踪。
@@ -778,6 +788,7 @@ risk_warning:
   description: 按阈值和走势评估一个县或全部县的财政与人口风险。缺数据的记为未评估。
   prompt: 请向提出这个问题的人说明风险在哪里，以及哪些未能评估：{question}
   nothing_assessed: 没有一项风险指标算得出：{reasons}
+  no_bands: 所问领域的指标都没有警戒线。请在目录里给指标写上 `bands`
   steps:
     warnings: 对照阈值
     indicators: 按指标汇总
@@ -796,6 +807,12 @@ risk_warning:
     yellow_count: 黄色
     green_count: 绿色
     unassessed_count: 未评估
+    county_count: 县数
+    assessed_count: 已评估的县
+    flagged_count: 受到预警的县
+    serious_count: 橙色或红色的县
+    watched_count: 列为关注的县
+    incomplete_count: 指标不全的县
   trend:
     worse: 恶化
     better: 改善
@@ -803,6 +820,7 @@ risk_warning:
   finding:
     overall: "{during}{counties} 个县中有 {warned} 个受到预警，其中 {serious} 个为橙色或红色。"
     watched: 另有 {count} 个县仅触及黄线，列为关注。
+    assessed: 所评估的指标：{metrics}。
     warned: "{during}{county}触发了以下预警。"
     to_watch: "{during}{county}没有达到预警的标准，但以下指标需要关注。"
     clear: "{during}{county}已评估的指标都没有触发预警。"

@@ -10,7 +10,7 @@ trigger_phrases: [
   holding it back, holds it back, falling behind, going wrong, weakest area, impede, impediment]
 understands: [GDP, 增长质量, 发展质量, recent years, 增速, 增长率, 增幅, growth]
 required_inputs: [county_code]
-optional_inputs: [period, base_period, feature_metrics, cost_metrics, word_styles]
+optional_inputs: [period, base_period, feature_metrics, cost_metrics, fields, word_styles]
 roles: [chief_economist]
 outputs: [finding, bottleneck_report_path, bottleneck_result_path]
 exports: [obstacles]
@@ -30,6 +30,7 @@ steps:
       gate: "{{ checked }}"
       entities: "{{ input.county_code }}"
       metrics: "{{ input.feature_metrics | default(setting('obstacle_weights') | list) }}"
+      fields: "{{ none if input.feature_metrics else input.fields }}"
       lower_is_better: "{{ input.cost_metrics }}"
       base_period: "{{ input.base_period }}"
       years_back: "{{ setting('years_back') }}"

@@ -6,7 +6,7 @@ trigger_phrases: [
   行动计划, 路线图, development plan, county plan, five-year plan, master plan, strategic plan, action plan,
   a plan for, one plan, planning, development strategy, growth strategy, positioning, roadmap, set targets,
   development target, 蓝图, 愿景, 远景目标, 中长期, blueprint, long-term vision, long-term plan]
-ignore_phrases: [planning to]
+ignore_phrases: [planning to, 十四五以来, 十四五”以来]
 # A plan includes the other chains, so it wins where a question names both.
 priority: 1
 understands: [五年, 未来五年, 今后五年, five years, next five years, 增速, 增长率, 增幅, growth]

@@ -10,18 +10,18 @@ priority: -1
 direct_questions: data_question
 understands: [今年以来, 这两年, 近几年, recent years, 增速, 增长率, 增幅, growth]
 suggested_questions: [general_monitoring.suggested.report]
-optional_inputs: [county_code, period, base_period, against, metrics, field, horizon, word_styles, signer]
+optional_inputs: [county_code, parent_name, period, base_period, against, metrics, fields, horizon, word_styles, signer]
 roles: [data_analyst]
 outputs: [finding, monitoring_report_path, monitoring_result_path]
 exports: [figures]
 steps:
-  - {id: panel, node: load_dataset}
+  - {id: panel, node: load_dataset, with: {where: {parent: "{{ input.parent_name }}"}}}
   - id: checked
     node: quality_gate
     with:
       dataset: "{{ panel }}"
       metrics: "{{ input.metrics }}"
-      field: "{{ input.field if input.field != 'all' else none }}"
+      fields: "{{ input.fields }}"
       entity: "{{ input.county_code }}"
       period: "{{ input.period }}"
       minimum_shape: {county_count: 1, metric_count: 1}

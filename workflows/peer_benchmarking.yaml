@@ -10,7 +10,8 @@ trigger_phrases: [
 direct_questions: data_question
 understands: [体量, 经济总量, 相当的县, 增速, 增长率, 增幅, growth]
 required_inputs: [county_code]
-optional_inputs: [period, base_period, peer_codes, peer_group, metrics, feature_metrics, cost_metrics, word_styles]
+optional_inputs: [
+  period, base_period, peer_codes, peer_group, metrics, fields, feature_metrics, cost_metrics, word_styles]
 roles: [chief_economist]
 outputs: [finding, benchmarking_report_path, benchmarking_result_path]
 exports: [peers, gaps]
@@ -22,6 +23,7 @@ steps:
       dataset: "{{ panel }}"
       entity: "{{ input.county_code }}"
       period: "{{ input.period }}"
+      fields: "{{ input.fields }}"
       minimum_shape: {county_count: 2, metric_count: 1}
 
   - id: peers
@@ -80,6 +82,7 @@ steps:
       gate: "{{ checked }}"
       entities: "{{ [input.county_code] + peers.rows | map(attribute='county_code') | list }}"
       metrics: "{{ none if '*' in input.metrics else input.metrics }}"
+      fields: "{{ input.fields }}"
       lower_is_better: "{{ input.cost_metrics }}"
       base_period: "{{ input.base_period }}"
       years_back: "{{ setting('years_back') }}"

@@ -9,18 +9,19 @@ trigger_phrases: [
 direct_questions: data_question
 understands: [债务, 政府债务, 地方政府债务, debt, government debt, 自给率, 财政自给率, 税收占比, 土地财政依赖度,
   增速, 增长率, 增幅, growth]
-optional_inputs: [county_code, period, word_styles]
+optional_inputs: [county_code, parent_name, period, fields, word_styles]
 roles: [chief_economist]
 outputs: [finding, risk_report_path, risk_result_path]
 exports: [warnings]
 steps:
-  - {id: panel, node: load_dataset}
+  - {id: panel, node: load_dataset, with: {where: {parent: "{{ input.parent_name }}"}}}
   - id: checked
     node: quality_gate
     with:
       dataset: "{{ panel }}"
       entity: "{{ input.county_code }}"
       period: "{{ input.period }}"
+      fields: "{{ input.fields }}"
       minimum_shape: {county_count: 1, metric_count: 1}
 
   # Every metric that has bands in the vocabulary. A county with no value still appears, as not assessed.
@@ -29,6 +30,8 @@ steps:
     with:
       gate: "{{ checked }}"
       entities: "{{ input.county_code }}"
+      # Every indicator bears on the finances.
+      fields: "{{ none if input.fields | default([]) | select('in', ['finance', 'debt']) | list else input.fields }}"
       measures: [change, better, band]
       keep_blanks: true
       operations:

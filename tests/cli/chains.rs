@@ -171,3 +171,30 @@ fn a_plan_keeps_to_its_data_and_to_one_unit_and_has_no_word_of_ours() {
         assert!(!report.contains(word), "{word} in {report}");
     }
 }
+
+#[test]
+fn equal_changes_in_points_share_a_rank() {
+    let desk = Desk::new();
+    desk.write(
+        "t.csv",
+        "county,year,Unemployment rate (%)\nAsh,2019,7.2\nAsh,2020,9.7\nBirch,2019,4.1\nBirch,2020,6.6\nCedar,2019,5\nCedar,2020,9\n",
+    );
+    for county in ["Ash", "Birch"] {
+        let result =
+            figures(&desk, &format!("general_monitoring --input county_code={county} --data t.csv"), "monitoring");
+        let indicator = &result["indicators"][0];
+        assert_eq!([&indicator["focus"]["growth"], &indicator["pace"]["rank"]], [&json!(2.5), &json!(2)]);
+    }
+}
+
+#[test]
+fn a_weak_point_is_not_called_the_weakest_after_a_weaker_one() {
+    let desk = Desk::new();
+    let mut table = String::from("county,year,GDP,Fiscal revenue,Tax revenue,Investment\n");
+    for (county, now) in [("Ash", "80,95,110,110"), ("Birch", "110,110,110,110"), ("Cedar", "111,111,110,110")] {
+        table += &format!("{county},2022,100,100,100,100\n{county},2023,{now}\n");
+    }
+    desk.write("t.csv", &table);
+    let run = desk.json("run --workflow general_monitoring --input county_code=Ash --data t.csv");
+    has(text(&run["outputs"]["finding"]), "Another weak point: Fiscal revenue fell 5.0%");
+}

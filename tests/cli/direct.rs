@@ -262,7 +262,7 @@ fn no_part_of_a_question_is_dropped_or_turned_into_another() {
     }
     has(text(&ask(&desk, "分析一下柳溪县2023年税收为什么下降")["reasons"][0]), "说明不了原因");
     has(text(&ask(&desk, "2023年柳溪县和白沙县GDP占全市比重")["outputs"]["finding"]), "占所属上级的比重");
-    has(text(&ask(&desk, "写一份临江市2023年经济运行分析报告")["reasons"][0]), "“临江市”是上级");
+    has(text(&ask(&desk, "制约临江市发展的短板")["reasons"][0]), "“临江市”是上级");
 }
 
 #[test]
@@ -316,16 +316,4 @@ fn a_rank_that_a_tie_passes_over_is_nobodys() {
     let run = ask(&desk, "'Which county had the second highest GDP?'");
     has(text(&run["outputs"]["finding"]), "highest for Ash at 9; Birch at 9.\nBecause of a tie, nobody is number 2.");
     assert_eq!(values(&ask(&desk, "'Which region had the largest GDP?'")), [18.0]);
-}
-
-#[test]
-fn a_report_on_one_field_keeps_to_its_metrics() {
-    let desk = desk();
-    let finding = |question: &str| text(&ask(&desk, question)["outputs"]["finding"]).to_owned();
-    let fiscal = finding("柳溪县2023年财政运行情况");
-    assert!(fiscal.contains("税收收入") && !fiscal.contains("地区生产总值"), "{fiscal}");
-    has(&finding("柳溪县2023年经济和财政运行情况"), "地区生产总值");
-    let both = finding("柳溪县2023年GDP和财政运行情况");
-    assert!(both.contains("税收收入") && both.contains("地区生产总值"), "{both}");
-    has(text(&ask(&desk, "柳溪县2023年金融运行情况")["reasons"][0]), "没有这些指标中的任何一项");
 }

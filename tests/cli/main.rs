@@ -13,6 +13,7 @@ mod drafts;
 mod durable;
 mod examples;
 mod extends;
+mod fields;
 mod follow_ups;
 mod languages;
 mod main_job;

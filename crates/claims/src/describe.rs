@@ -33,7 +33,9 @@ pub fn names_of(fact: &Fact, vocabulary: &Vocabulary, language: Language) -> [St
         vocabulary.measures.get(id).map(|measure| measure.label.or(language, "")).or_else(|| measure_name(id, language))
     };
     let in_parts = || {
-        fact.measure.split('_').map(|part| named(part).unwrap_or(part)).collect::<Vec<_>>().join(language.pick("", " "))
+        let parts: Vec<&str> = fact.measure.split('_').map(|part| named(part).unwrap_or(part)).collect();
+        let is_all_chinese = language == Language::Zh && parts.iter().all(|part| !part.is_ascii());
+        parts.join(if is_all_chinese { "" } else { " " })
     };
     let measure = match &fact.measure_label {
         _ if fact.measure == "level" => String::new(),
@@ -51,9 +53,14 @@ fn about(fact: &Fact, vocabulary: &Vocabulary, language: Language) -> String {
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
+/// A fact's unit, as a reader knows it.
+pub fn unit_name(unit: &str, language: Language) -> &str {
+    if unit == POINTS { language.pick("个百分点", "points") } else { unit }
+}
+
 /// A fact in one line.
 pub fn described(fact: &Fact, vocabulary: &Vocabulary, language: Language) -> String {
-    let unit = fact.unit.as_deref().map(|unit| if unit == POINTS { language.pick("个百分点", "points") } else { unit });
+    let unit = fact.unit.as_deref().map(|unit| unit_name(unit, language));
     format!("{} = {}", about(fact, vocabulary, language), amount(fact.value, unit.unwrap_or(""), false))
 }
 

@@ -34,7 +34,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use citations::unretrieved;
-pub use describe::{described, names_of};
+pub use describe::{described, names_of, unit_name};
 pub use facts::Facts;
 pub use tables::Tables;
 

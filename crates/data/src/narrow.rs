@@ -49,14 +49,16 @@ impl Panel {
         let frame = Frame::of_panel(self, vocabulary, Language::Zh);
         let is_own = self.text_columns.iter().any(|column| key(&column.header) == key(name));
         let of_entity = !is_own && matches!(role, Some(Role::Code | Role::Name | Role::EnglishName));
+        let of_parent = !is_own && role == Some(Role::Parent);
         let column = match role {
-            _ if of_entity => frame.columns[0].clone(),
+            _ if of_entity || of_parent => frame.columns[0].clone(),
             Some(Role::Period) if !is_own => frame.column(PERIOD, vocabulary)?,
             _ => frame.column(name, vocabulary)?,
         };
-        let names = |row: usize| match of_entity {
-            true => self.entities[self.rows[row].entity].names().map(str::to_owned).collect(),
-            false => vec![column.get(row).to_string()],
+        let names = |row: usize| match &self.entities[self.rows[row].entity] {
+            entity if of_entity => entity.names().map(str::to_owned).collect(),
+            entity if of_parent => entity.parent.iter().chain(&entity.parent_code).cloned().collect(),
+            _ => vec![column.get(row).to_string()],
         };
         let (mut passes, wanted): (_, String) = (vec![false; self.rows.len()], wanted.nfkc().collect());
         for item in wanted.split([',', '、']).map(str::trim) {

@@ -92,6 +92,7 @@ impl Reading<'_> {
             turned_down.extend(open.extract_if(.., |mention| is_turned_down(mention)));
         }
         let mut claimed = Vec::new();
+        self.take_parent(slots, &mut open);
         for &(name, field) in slots.iter().filter(|(_, field)| field.kind == FieldType::Entities) {
             let others = self.other_entities(field, slots, &mut open);
             self.fill(name, field, &others);
@@ -346,11 +347,11 @@ impl Reading<'_> {
                     .map(|&at| (entities[at].code.as_str().into(), describe(&entities[at], language)))
                     .collect(),
             ),
-            Meaning::UnknownEntity if entities.iter().any(|entity| crate::direct::parent_of(entity) == Some(words)) => {
+            Meaning::UnknownEntity if self.is_a_parent(words) => {
                 let noun = vocabulary.entity_label(language);
                 let reason = text!(
-                    "“{words}”是上级，而这项分析针对一个{noun}或表中全部。要分析它所辖的各{noun}，请只取它的那些行，并请把 {name} 设为空",
-                    "“{words}” is a parent, and this analysis is of one {noun} or of the whole table. For its members, use only their rows, and set {name} to nothing"
+                    "“{words}”是上级，这项分析不能以它为对象。请改问它所辖的某个{noun}",
+                    "“{words}” is a parent, which this analysis cannot be about. Ask about one {noun} in it"
                 );
                 self.stop(name, reason, Vec::new());
                 None

@@ -10,6 +10,7 @@ mod mentions;
 mod model_words;
 mod names;
 mod overruled;
+mod parents;
 mod policies;
 mod search;
 mod settings;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use indexmap::IndexSet;
 use lockgate_core::job::Origin;
 use lockgate_core::phrases::{self, Phrases, TokenKind};
 use lockgate_core::spec::{Field, FieldType};
@@ -13,6 +14,14 @@ use super::{Meaning, Mention, times};
 /// A value as it would be typed, and the tokens that give it.
 type Said = (String, Range<usize>);
 
+/// A list takes each value that a phrase gives. Any other field takes the longest: "cluster-robust errors" holds "robust errors".
+fn chosen(said: Vec<Said>, field: &Field) -> Vec<Said> {
+    match field.kind == FieldType::List && !field.phrases.is_empty() {
+        true => said,
+        false => Vec::from_iter(said.into_iter().max_by_key(|(_, tokens)| tokens.len())),
+    }
+}
+
 impl Reading<'_> {
     /// Gives the tokens that were used.
     pub(super) fn apply_settings(&mut self, slots: &[Slot]) -> Vec<Range<usize>> {
@@ -23,15 +32,13 @@ impl Reading<'_> {
                 &self.question.tokens,
                 &said.iter().map(|(_, tokens)| tokens.clone()).collect::<Vec<_>>(),
             );
-            // "Cluster-robust errors" holds "robust errors".
-            let longest = said
-                .into_iter()
-                .zip(negated)
-                .filter(|(_, negated)| !negated)
-                .map(|(said, _)| said)
-                .max_by_key(|(_, tokens)| tokens.len());
-            let Some((typed, tokens)) = longest else { continue };
-            let words = self.question.words(&tokens).to_owned();
+            let meant = said.into_iter().zip(negated).filter(|(_, negated)| !negated).map(|(said, _)| said).collect();
+            let chosen = chosen(meant, field);
+            if chosen.is_empty() {
+                continue;
+            }
+            let typed = Vec::from_iter(chosen.iter().map(|(typed, _)| &**typed).collect::<IndexSet<_>>()).join(",");
+            let words = self.job.language.list(chosen.iter().map(|(_, tokens)| self.question.words(tokens)));
             let is_known = field.kind != FieldType::Grouping || self.is_grouping(&typed);
             match field.read(&typed).ok().filter(|_| is_known) {
                 _ if self.job.inputs.contains_key(name) => {}
@@ -45,7 +52,7 @@ impl Reading<'_> {
                     Vec::new(),
                 ),
             }
-            used.push(tokens);
+            used.extend(chosen.into_iter().map(|(_, tokens)| tokens));
         }
         used
     }

@@ -4,6 +4,7 @@ mod chart;
 mod html;
 pub mod markdown;
 pub mod marked;
+pub mod printed;
 mod report;
 mod word;
 pub mod workbook;

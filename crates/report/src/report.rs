@@ -135,7 +135,7 @@ impl<'a> Report<'a> {
                 metric,
                 measure,
                 Value::of(fact.value),
-                Value::of(&fact.unit),
+                Value::of(fact.unit.as_deref().map(|unit| lockgate_claims::unit_name(unit, self.language))),
                 Value::of(&fact.step),
                 fact.cells.join(", ").into(),
             ]

@@ -5,7 +5,7 @@ use serde_json::Number;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use crate::describe::{Points, centred, count_varying, descending, mean, quantile, varying};
-use crate::matrix::from_columns;
+use crate::matrix::{columns_of, from_columns};
 use crate::reduced::Reduced;
 use crate::result::said;
 use crate::{Cell, ChartKind, Figure, Fit, Refusal, Request, Rows, Sample, Scope, Selection, Series, message};
@@ -106,7 +106,10 @@ pub fn mahalanobis(sample: &Sample, request: &Request) -> Result<Fit, Refusal> {
     // Each row of X inv(R) is an entity, on axes that are uncorrelated and of one length.
     let mut points = from_columns(sample.len(), &centred);
     reduced.upper().transpose().solve_lower_triangular_in_place(points.as_mut().transpose_mut());
-    let scores = points.row_iter().map(|point| (n - 1.0) * point.squared_norm_l2()).collect();
+    let mut scores = vec![0.0; sample.len()];
+    for axis in columns_of(&points) {
+        scores.iter_mut().zip(axis).for_each(|(score, along)| *score += (n - 1.0) * along * along);
+    }
     Ok(report(sample, scores, threshold, fit))
 }
 

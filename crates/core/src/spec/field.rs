@@ -49,6 +49,8 @@ pub enum FieldType {
     Entity,
     /// Several of those.
     Entities,
+    /// The name of a parent of the data's entities. A question gives it only if it names no entity.
+    Parent,
     /// A request for figures, which is read from a direct question.
     Figures,
     /// A year, a quarter, a month or a numbered period.
@@ -140,7 +142,7 @@ impl Field {
                 list().and_then(|items| items.iter().map(|item| word(item).map(Value::from)).collect()),
                 ("文件路径的列表，例如 a.pdf,b.pdf", "a list of paths of files, such as a.pdf,b.pdf"),
             ),
-            Text | Entity | Metric | Column | Grouping => {
+            Text | Entity | Parent | Metric | Column | Grouping => {
                 (word(value).map(Value::from), ("一个名称或一段文字", "one name or piece of text"))
             }
             // As a number it would lose its last digits.

@@ -9,6 +9,7 @@ use super::moment::{Among, Families, Figure, Key, Moment};
 use super::observe::{Observation, Observer};
 use super::progress::{Progress, progress};
 use super::{Counted, Request};
+use crate::formula::added;
 use crate::{Panel, Published, Series, Unit, definitions};
 
 /// Entities are known by their places among the panel's.
@@ -124,7 +125,7 @@ impl<'a> Standings<'a> {
 
     pub fn change(&self, entity: usize) -> Option<Observation<'a>> {
         let (now, base) = self.now.get(entity).zip(self.base.get(entity))?;
-        Some(Observation::from_parts(now.value - base.value, [&now, &base]))
+        Some(Observation::from_parts(added(now.value, -base.value), [&now, &base]))
     }
 
     /// Of the first `count` entities.
@@ -140,7 +141,7 @@ impl<'a> Standings<'a> {
     fn growth_between(&self) -> impl Fn(f64, f64) -> Option<f64> + use<> {
         let Standings { in_points, is_constant, .. } = *self;
         move |level, base| {
-            let growth = if in_points { Some(level - base) } else { definitions::growth(level, base) };
+            let growth = if in_points { Some(added(level, -base)) } else { definitions::growth(level, base) };
             growth.filter(|growth| growth.is_finite() && !is_constant)
         }
     }

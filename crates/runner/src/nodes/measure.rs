@@ -19,6 +19,8 @@ use super::query::{self, About, Answer, Shaping};
 struct Parameters {
     /// What a `quality_gate` step wrote. Only the rows that it counted are used.
     gate: Value,
+    /// Of its metrics, only those of these fields are measured.
+    fields: Option<Vec<String>>,
     #[schemars(flatten)]
     request: Request,
     #[schemars(flatten)]
@@ -62,6 +64,10 @@ fn measure(mut state: State) -> Result<State> {
     if request.metrics.is_none() {
         let banded = vocabulary.metrics.iter().filter(|(_, metric)| metric.bands.is_some()).map(|(id, _)| id.clone());
         request.metrics = Some(if request.wants(Measure::Band) { banded.collect() } else { checked.metrics.clone() });
+    }
+    let fields = state.argument("fields").parse::<Option<Vec<String>>>()?.unwrap_or_default();
+    if let Some(metrics) = request.metrics.as_mut().filter(|_| !fields.is_empty()) {
+        metrics.retain(|id| quality_gate::fields::is_in(&fields, id, vocabulary));
     }
     let Some(figures) = figures(&request, &checked, &panel, &mut state)? else { return Ok(state) };
     tell(&figures, &request, &panel, &mut state);

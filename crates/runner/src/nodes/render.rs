@@ -6,6 +6,7 @@ use lockgate_core::shown::{Table, table_of};
 use lockgate_core::spec::{Artifact, ArtifactKind};
 use lockgate_core::trace::{Draft, DraftFile};
 use lockgate_core::{Error, Node, Result, State, Text, Value, text};
+use lockgate_report::printed::with_numbers;
 use lockgate_report::workbook;
 use lockgate_report::{File, Report, markdown};
 use schemars::JsonSchema;
@@ -104,7 +105,7 @@ fn titled_tables(value: &Value, depth: usize) -> Vec<Table> {
         (Some(title), Some(_)) => title
             .as_str()
             .zip(table_of(value).ok())
-            .map(|(name, table)| Table { title: name.into(), ..table })
+            .map(|(name, table)| with_numbers(Table { title: name.into(), ..table }))
             .into_iter()
             .collect(),
         (_, None) if depth < 3 => value.nested_parts().flat_map(|part| titled_tables(&part, depth + 1)).collect(),

@@ -1,3 +1,4 @@
+pub mod fields;
 mod own;
 
 use std::collections::BTreeSet;
@@ -31,8 +32,8 @@ struct Parameters {
     required_metrics: Option<Vec<String>>,
     /// Without a family: a row is usable if it has one of these. The default is every metric.
     metrics: Option<Vec<String>>,
-    /// Without a family: the metrics that declare this `field` count, in place of all or beside those that are named.
-    field: Option<String>,
+    /// Without a family: the metrics of these fields count, in place of all or beside those that are named. Each needs one.
+    fields: Option<Vec<String>>,
     /// The code of the entity in focus. Without a family, it must have a usable row.
     entity: Option<String>,
     /// Without a family: the period that must have a usable row.

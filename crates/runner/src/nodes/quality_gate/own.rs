@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
 use lockgate_core::gate::{AbsentCell, Contract, GateVerdict, ROW_COUNT};
 use lockgate_core::period::{Frequency, Period};
 use lockgate_core::spec::Vocabulary;
 use lockgate_core::{Catalog, Language, Result, State, Text, text};
 use lockgate_data::{Column, Counted, Panel};
 
-use super::{Checked, DroppedRows, Parameters, absent_period};
+use super::{Checked, DroppedRows, Parameters, absent_period, fields};
 use crate::nodes::model::{METRIC_COUNT, PERIOD_COUNT, PERIODS_EACH, periods_each};
 
 const MOST_ABSENT: usize = 1000;
@@ -46,9 +45,12 @@ pub fn verdict(
     let lacking: Vec<String> =
         checked.required_metrics.iter().filter(|name| panel.column(name, vocabulary).is_err()).cloned().collect();
     let mut metrics = wanted_metrics(parameters, panel, vocabulary);
-    if let Some(field) = &parameters.field {
-        metrics = of_field(field, metrics, panel, vocabulary);
+    let asked = parameters.fields.as_deref().unwrap_or_default();
+    if !asked.is_empty() {
+        metrics = fields::metrics(asked, metrics, panel, vocabulary);
     }
+    let unmet: Vec<Text> =
+        asked.iter().filter_map(|field| fields::shortfall(field, &metrics, panel, vocabulary)).collect();
     checked.metrics = metrics.clone();
     let counted = lacking.is_empty().then(|| checked.usable_rows(panel, vocabulary)).transpose()?;
     let usable = || counted.iter().flat_map(|counted| counted.rows_of(panel));
@@ -84,23 +86,15 @@ pub fn verdict(
     }
     let shape = counts.into_iter().map(|(dimension, count)| (dimension, count as u64));
     let mut verdict = catalog.quality_gate(&contract, shape, &[], language);
-    if !lacking.is_empty() {
+    if !lacking.is_empty() || !unmet.is_empty() {
         // The counts are 0 only because of these.
         verdict.reasons.clear();
     }
-    if let Some(field) = parameters.field.as_ref().filter(|_| metrics.is_empty()) {
-        let declared = vocabulary.metrics.iter().filter(|(_, metric)| metric.field.as_ref() == Some(field));
-        let labels = language.list(declared.take(MOST_NAMED).map(|(id, metric)| metric.label.or(language, id)));
-        verdict.reasons.clear();
-        verdict.close(
-            text!("{file} 里没有这些指标中的任何一项：{labels}", "{file} has none of these metrics: {labels}")
-                .get(language),
-        );
-    }
+    unmet.iter().for_each(|reason| verdict.close(reason.get(language)));
     for name in &lacking {
         verdict.close(lacks_metric(panel, name, vocabulary).get(language));
     }
-    if row_count < panel.rows.len() && lacking.is_empty() {
+    if row_count < panel.rows.len() && lacking.is_empty() && unmet.is_empty() {
         let reason = text!("所用的指标为空", "the metrics used are blank").get(language).to_owned();
         checked.dropped.push(DroppedRows {
             code: "incomplete_rows".into(),
@@ -143,15 +137,6 @@ fn wanted_metrics(parameters: &Parameters, panel: &Panel, vocabulary: &Vocabular
             usable.map(str::to_owned).collect()
         }
     }
-}
-
-/// The table's metrics of one field, after any that were picked by name.
-fn of_field(field: &str, wanted: Vec<String>, panel: &Panel, vocabulary: &Vocabulary) -> Vec<String> {
-    let is_of_it = |id: &&str| vocabulary.metrics.get(*id).is_some_and(|metric| metric.field.as_deref() == Some(field));
-    let all = panel.metrics();
-    let are_picked = wanted.len() < all.len();
-    let picked = wanted.into_iter().filter(|_| are_picked);
-    picked.chain(all.into_iter().filter(is_of_it).map(str::to_owned)).collect::<IndexSet<_>>().into_iter().collect()
 }
 
 fn lacks_metric(panel: &Panel, name: &str, vocabulary: &Vocabulary) -> Text {
