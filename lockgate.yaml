@@ -29,6 +29,7 @@ inputs:
     label: {zh: 基期, en: the year that growth is measured from}
     cues: ["{}到", "{}至", "{}-", "{}以来", "比{}", "较{}", "与{}相比", "和{}相比", "跟{}比", "from {} to", "between {} and",
            "since {}", "compared with {}", "compared to {}", "against {}", "versus {}", "vs {}", "than {}", "than in {}"]
+    must_be_used: true
   checked_since:
     type: period
     label: {zh: 起始年份, en: the first year}
@@ -51,7 +52,8 @@ inputs:
     label: {zh: 报告所限的领域, en: the fields that a report keeps to}
     # A bare noun would not do: 财政局 may only be who asks. A field that no metric declares stops the run.
     phrases:
-      output: [经济和财政, 经济与财政, 经济财政, 经济运行和财政, 经济运行与财政, 经济运行及财政, economic and fiscal]
+      output: [经济和财政, 经济与财政, 经济财政, 经济运行和财政, 经济运行与财政, 经济运行及财政, 经济下行, 下行风险, 增长风险,
+               economic and fiscal, recession]
       industry: [工业运行, 工业经济, 工业生产, 工业形势, 工业情况, 工业发展, 工业短板, 工业风险, 制造业运行, 制造业发展,
                  industrial performance]
       farming: [农业运行, 农业经济, 农业生产, 农业形势, 农业情况, 农业发展, 农业短板, 农业风险, farm economy]
@@ -61,9 +63,9 @@ inputs:
                 fiscal situation, public finances]
       debt: [债务风险, 偿债风险, 偿债压力, 债务压力, debt risk, debt distress]
       banking: [金融运行, 金融形势, 金融情况, 金融风险, 信贷运行, 信贷风险, banking risk, credit risk]
-      income: [居民收入情况, 居民增收情况]
+      income: [居民收入情况, 居民增收, 农民增收]
       population: [人口流失, 人口外流, 人口风险, 人口形势, population decline, population loss, depopulation]
-      jobs: [就业形势, 就业情况, 就业风险, 失业风险, labour market, labor market]
+      jobs: [就业形势, 就业情况, 就业风险, 失业风险, rising unemployment, unemployment risk, job losses, labour market, labor market]
       environment: [生态环境, 环境风险, 环保风险, 生态风险, 气候风险, environmental risk, climate risk]
       housing: [房地产市场, 房地产运行, 房地产形势, 房地产情况, 房地产风险, 楼市, housing market, property market, real estate]
       tourism: [旅游市场, 旅游发展, 旅游业]
@@ -97,8 +99,10 @@ inputs:
   peer_group:
     type: text
     label: {zh: 对标县是相似的县还是同一上级的县, en: whether peers are alike or of the same parent}
-    choices: [alike, nearby]
+    choices: [alike, nearby, leading]
     phrases:
+      leading: [GDP最高, 总量最大, 经济最强, 实力最强, 最强的县, 最好的县, 最富的, 前三名, 前五名, 前十名, largest counties,
+                biggest counties, richest, strongest counties, best counties, top counties, top three, top five]
       nearby: [周边, 周围, 邻县, 相邻, 邻近, 毗邻, 附近, 同市, 同一个市, 市内其他, 本市其他, neighbour, neighbor, neighbouring,
                neighboring, nearby, surrounding, adjacent, same prefecture, same city, other counties of,
                全市平均, 全市其他, 全市各县, city average, prefecture average]
@@ -819,6 +823,9 @@ vocabulary:
       经济规模: GDP
       财政收支: 财政收入和财政支出
       存贷款: 存款和贷款
+      三次产业增加值: 第一产业和第二产业和第三产业
+      三次产业占比: 第一产业和第二产业和第三产业占比
+      三次产业比重: 第一产业和第二产业和第三产业比重
       economic growth: GDP growth
       economy grow: GDP grow
       largest economy: largest GDP

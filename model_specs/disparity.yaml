@@ -46,19 +46,21 @@ methods:
       zh: 泰尔 T 指数，可以恰好分成组内和组间两部分。0 表示完全相同。未给出权重时，每个县同等看待。
       en: Theil's T, which splits exactly into parts within and between groups. With 0 all are equal. Without weights, every county counts the same.
     route_terms: [泰尔, 锡尔指数, Theil]
-    optional_request_fields: [group_field, weight_field]
+    optional_request_fields: [group_field, weight_field, base_period]
     minimum_shape: &in_the_latest {latest_count: 3}
     finding: &of_an_index
       zh: |
         {% set index = result.theil | default(result.gini | default(none)) %}
-        {% set first, start = result.by_period | items | first %}
+        {% set asked = result.by_period | items | selectattr(0, 'eq', result.request.base_period | default('') | string) | list %}
+        {% set first, start = (asked or result.by_period | items) | first %}
         {{ result.period ~ " 期" if result.span }}各县{{ result.labels[result.request.target_metric] }}的{{ result.method_name }}为 {{ index.total | number(4) }}{{ "，" ~ first ~ " 期为 " ~ start.total | number(4) if result.by_period | length > 1 }}。
         {% if index.within is defined %}
         其中组内 {{ index.within | number(4) }}，组间 {{ index.between | number(4) }}{{ "，超变密度 " ~ index.overlap | number(4) if index.overlap is defined }}。
         {% endif %}
       en: |
         {% set index = result.theil | default(result.gini | default(none)) %}
-        {% set first, start = result.by_period | items | first %}
+        {% set asked = result.by_period | items | selectattr(0, 'eq', result.request.base_period | default('') | string) | list %}
+        {% set first, start = (asked or result.by_period | items) | first %}
         {{ result.method_name }} of {{ result.labels[result.request.target_metric] }} is {{ index.total | number(4) }}{{ " in " ~ result.period if result.span }}{{ ", and was " ~ start.total | number(4) ~ " in " ~ first if result.by_period | length > 1 }}.
         {% if index.within is defined %}
         Of the latest, {{ index.within | number(4) }} lies within the groups{{ ", " ~ index.overlap | number(4) ~ " in their overlap," if index.overlap is defined }} and {{ index.between | number(4) }} between them.
@@ -69,7 +71,7 @@ methods:
       zh: 基尼系数，按 Dagum 的方法分成组内差距、组间净差距和各组交叠造成的超变密度。每个县同等看待。
       en: The Gini coefficient, split as Dagum does into gaps within groups, net gaps between them, and their overlap. Every county counts the same.
     route_terms: [基尼, Dagum, Gini]
-    optional_request_fields: [group_field]
+    optional_request_fields: [group_field, base_period]
     minimum_shape: *in_the_latest
     finding: *of_an_index
   convergence:

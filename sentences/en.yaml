@@ -826,6 +826,7 @@ data_governance:
 
 peer_benchmarking:
   lacks_named: only {count} of the named peers have figures in that period, and a county cannot be its own peer
+  name_the_leaders: peers are not picked by how high they stand. Ask which counties those are, and then name them
   none_nearby: the data does not say which counties share its parent; add a column of parents, or name the peers
   name: Peer benchmarking
   description: Finds the counties nearest in size and structure, the gaps to them, and the time to catch up.
@@ -932,7 +933,7 @@ risk_warning:
   finding:
     overall: Of {counties} counties, {warned} had a warning{during}; for {serious} it is orange or red.
     watched: Another {count} reached only a yellow line, and are to be watched.
-    assessed: "The indicators that were assessed: {metrics}."
+    only: Only {metric} was assessed. Its yellow line is {line}.
     warned: "{county} has these warnings{during}."
     to_watch: "{county} has no warning{during}, but this needs watching."
     clear: "{county} crossed no threshold that could be assessed{during}."

@@ -723,6 +723,7 @@ data_governance:
 
 peer_benchmarking:
   lacks_named: 指定的对标县中只有 {count} 个在该期有数字；本县不能与自己对标
+  name_the_leaders: 对标县不能按高低来挑。请先问是哪些县，再写出它们的名称
   none_nearby: 数据没有说明哪些县与它同属一个上级；请加上上级一列，或直接写出对标县
   name: 对标分析
   description: 找出体量和结构最接近的县，比较差距，估算追平所需的时间。
@@ -820,7 +821,7 @@ risk_warning:
   finding:
     overall: "{during}{counties} 个县中有 {warned} 个受到预警，其中 {serious} 个为橙色或红色。"
     watched: 另有 {count} 个县仅触及黄线，列为关注。
-    assessed: 所评估的指标：{metrics}。
+    only: 只评估了{metric}，其黄线为 {line}。
     warned: "{during}{county}触发了以下预警。"
     to_watch: "{during}{county}没有达到预警的标准，但以下指标需要关注。"
     clear: "{during}{county}已评估的指标都没有触发预警。"

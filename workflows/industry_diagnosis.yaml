@@ -10,6 +10,7 @@ trigger_phrases: [
   what industry, what sector, specialise, specialize, specialisation, specialization, location quotient,
   shift-share, comparative advantage, supply chain, value chain, industrial cluster, industry cluster,
   industrial base, diversified, 靠什么产业, 靠什么吃饭, 产业构成, 一二三产, sector breakdown]
+direct_questions: data_question
 understands: [GDP, 生产总值, 第一产业, 第二产业, 第三产业, 服务业, 制造业, 各行业, 增速, 增长率, 增幅, growth]
 required_inputs: [county_code]
 optional_inputs: [period, base_period, feature_metrics, word_styles]

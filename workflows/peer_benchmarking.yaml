@@ -69,6 +69,8 @@ steps:
     node: gate
     with:
       require:
+        - that: input.peer_codes is not none or input.peer_group != 'leading'
+          message: "{{ say('peer_benchmarking.name_the_leaders') }}"
         - that: >-
             peers.row_count >= (input.peer_codes | length if input.peer_codes
                                 else 1 if input.peer_group == 'nearby' else 3)

@@ -7,7 +7,7 @@ trigger_phrases: [
   investment promotion, inward investment, target industry, proposed project, project list, these projects,
   this project, which project, project appraisal, appraise, screen projects, net present value, NPV,
   internal rate of return, IRR, payback, 落地项目, 划不划算, 值得投, 回本, 客商, worth investing, break even,
-  which firms, which companies]
+  which firms, which companies, try to attract, industries to attract]
 understands: [明年, 下一年, next year, 投资, investment, 增速, 增长率, 增幅, growth]
 optional_inputs: [county_code, period, feature_metrics, discount_rate, word_styles]
 roles: [investment_adviser]

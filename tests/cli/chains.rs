@@ -198,3 +198,30 @@ fn a_weak_point_is_not_called_the_weakest_after_a_weaker_one() {
     let run = desk.json("run --workflow general_monitoring --input county_code=Ash --data t.csv");
     has(text(&run["outputs"]["finding"]), "Another weak point: Fiscal revenue fell 5.0%");
 }
+
+#[test]
+fn a_named_plan_reaches_its_last_year_and_an_index_is_held_against_the_year_that_is_named() {
+    let desk = Desk::new();
+    let finding = |question: &str| text(&desk.json(&format!("run {question}"))["outputs"]["finding"]).to_owned();
+    has(&finding("给青岚县编一个十五五规划"), "2030 年地区生产总值的目标");
+    has(&finding("2020年以来各县人均GDP的泰尔指数变化"), "，2020 期为 ");
+}
+
+#[test]
+fn the_amounts_of_the_three_sectors_are_a_direct_question() {
+    let desk = Desk::new();
+    let run = desk.json("run 青岚县2023年三次产业增加值分别是多少");
+    let rows = run["outputs"]["answer"]["rows"].as_array().unwrap();
+    let metrics: Vec<&str> = rows.iter().map(|row| text(&row["metric"])).collect();
+    assert_eq!(metrics, ["primary_output", "secondary_output", "tertiary_output"]);
+}
+
+#[test]
+fn a_forecast_of_a_growth_may_reach_below_zero() {
+    let desk = Desk::new();
+    let levels = [100.0, 107.0, 107.5, 113.0, 114.0, 121.0, 121.5, 128.0, 129.0];
+    let rows: String = (2015..).zip(levels).map(|(year, level)| format!("柳溪县,{year},{level}\n")).collect();
+    desk.write("t.csv", format!("县,年份,地区生产总值(亿元)\n{rows}"));
+    let run = desk.json("run 预测柳溪县明年的GDP增速 --data t.csv");
+    has(text(&run["outputs"]["finding"]), "95% 区间 -");
+}

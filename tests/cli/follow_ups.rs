@@ -189,6 +189,31 @@ fn a_follow_up_takes_what_its_words_point_to() {
         (&["白沙县2023年GDP", "比它高的县有哪些"], &[220.0]),
         (&["柳溪县2023年GDP排第几", "和2022年比名次有什么变化"], &[1.0]),
         (&["'How has the GDP of 白沙 changed since 2022?'", "When did it peak?"], &[210.0]),
+        (&["临江市2023年GDP及增速", "分县看呢"], &[220.0, 180.0, 20.0, 10.0]),
+        (&["柳溪县2023年GDP占临江市的比重", "人口占比呢"], &[57.14]),
+        (&["石桥县2023年GDP排第几", "Who was first?", "How far behind was 石桥?"], &[-40.0]),
+    ] {
+        let last = questions[1..].iter().fold(ask(&desk, questions[0]), |run, then| follow(&desk, &run, then));
+        assert_eq!(values(&last), wanted, "{questions:?}");
+    }
+}
+
+#[test]
+fn a_bare_difference_is_between_the_last_two_answers() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "县,年份,地区生产总值(亿元)\n柳溪县,2021,100\n柳溪县,2022,110\n柳溪县,2023,121\n石桥县,2021,90\n石桥县,2022,95\n石桥县,2023,99\n",
+    );
+    for (questions, wanted) in [
+        (&["柳溪县2021年GDP", "What about 2023?", "How much did it change between those years?"][..], &[21.0][..]),
+        (&["柳溪县2023年GDP", "2021年呢", "增长了多少"], &[21.0]),
+        (&["柳溪县2021年GDP", "2023年呢", "同比增长多少"], &[10.0]),
+        (&["柳溪县2023年GDP", "石桥县呢", "两个县相差多少"], &[22.0]),
+        (&["柳溪县2023年GDP", "石桥县呢", "比上年多多少"], &[4.0]),
+        (&["2023年哪个县GDP最高", "第二名是谁", "两者差多少"], &[22.0]),
+        (&["柳溪县历年GDP从2021年到2023年", "年均增速是多少"], &[10.0]),
+        (&["柳溪县GDP从2021年到2023年增长了多少", "What is that per year on average?"], &[10.0]),
     ] {
         let last = questions[1..].iter().fold(ask(&desk, questions[0]), |run, then| follow(&desk, &run, then));
         assert_eq!(values(&last), wanted, "{questions:?}");
@@ -216,6 +241,7 @@ fn a_metric_goes_by_the_part_that_tells_it_from_the_last() {
     );
     assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县财政收入"), "支出呢")), [300.0]);
     assert_eq!(values(&follow(&desk, &ask(&desk, "柳溪县农村居民收入"), "城镇的呢")), [40_000.0]);
+    assert_eq!(values(&ask(&desk, "柳溪县财政收入和支出各是多少")), [100.0, 300.0]);
     assert_eq!(values(&ask(&desk, "柳溪县城乡收入比是多少")), [2.5]);
     assert_eq!(follow(&desk, &ask(&desk, "柳溪县农村居民收入"), "支出呢")["status"], "needs_data");
 }

@@ -1,6 +1,6 @@
 //! Row filters: a province, some entities, a range of years.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use lockgate_core::data::Data;
 use lockgate_core::period::{Frequency, Period};
@@ -34,9 +34,10 @@ impl Panel {
                 .map_err(|cause| text!("筛选条件 {name}={wanted}：{}", "the filter {name}={wanted}: {}", cause))?;
             is_kept.iter_mut().zip(passes).for_each(|(is_kept, passes)| *is_kept &= passes != name.ends_with('!'));
         }
-        let count = self.entities.len();
+        let parents: Vec<Option<String>> = self.entities.iter().map(|entity| entity.parent_code.clone()).collect();
         self.keep_rows(&is_kept);
-        self.is_a_part |= self.entities.len() < count;
+        let left: HashSet<&Option<String>> = self.entities.iter().map(|entity| &entity.parent_code).collect();
+        self.is_a_part |= self.entities.len() < parents.iter().filter(|parent| left.contains(parent)).count();
         self.filters.extend(filters.iter().map(|(name, wanted)| {
             name.strip_suffix('!').map_or(format!("{name} = {wanted}"), |name| format!("{name} ≠ {wanted}"))
         }));

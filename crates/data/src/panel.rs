@@ -36,7 +36,7 @@ pub struct Panel {
     pub notes: Vec<Text>,
     /// The filters that its rows have passed, as `column = values`.
     pub filters: Vec<String>,
-    /// A filter has left out some of its entities.
+    /// A filter has kept some members of a parent, and left out others.
     pub is_a_part: bool,
     /// Each metric of the vocabulary whose formula needs a column that the data lacks, with that column.
     pub(crate) lacking: Vec<(String, String)>,
@@ -158,6 +158,12 @@ impl Column {
     /// Whether a row has a value, even in a column that has problems.
     pub fn has_value(&self, row: usize) -> bool {
         !self.values[row].is_nan()
+    }
+
+    /// Whether it holds a growth or a difference over time.
+    pub fn is_a_change(&self) -> bool {
+        let is_computed_so = |formula: &String| ["year_on_year(", "change("].iter().any(|own| formula.starts_with(own));
+        crate::names_a_growth(&self.header) || self.formula.as_ref().is_some_and(is_computed_so)
     }
 
     pub fn label<'a>(&'a self, vocabulary: &'a Vocabulary, language: Language) -> &'a str {

@@ -48,8 +48,11 @@ pub fn follow_up(
     if let Some(own) = own.filter(|own| own.route.reason != Reason::Default) {
         let question = reworded(&own, &[None, None], &subject_of(&own).lacks_of(&last, &own, panel));
         return request.in_other_words(question).following(earlier, figures);
-    } else if answered.is_some() {
-        return request.following(earlier, figures);
+    }
+    let before = earlier.earlier().filter(|_| input.is_some()).and_then(|before| before.parse::<Reading>().ok());
+    if let Some(reading) = figures.and_then(|figures| figures.parse::<Reading>().ok()).filter(|_| answered.is_some()) {
+        let followed = before.map(|before| before.asks).unwrap_or_default();
+        return request.following(earlier, Some(Value::of(Reading { followed, ..reading })));
     }
 
     // A report or a declined question has no typed request to change, so a bare place or time asks it again.
@@ -64,7 +67,6 @@ pub fn follow_up(
     }
     let places = Vec::from_iter(last.entity.map(|entity| Place::Entity(panel.entities[entity].code.clone())));
     let ask = Ask { places, periods: Vec::from_iter(last.period), ..Ask::default() };
-    let before = earlier.earlier().filter(|_| input.is_some()).and_then(|before| before.parse::<Reading>().ok());
     let asks = before.map_or(vec![ask], |before| direct::left_by_declined(&earlier.question, before.asks, &table));
     request.following(earlier, Some(Value::of(Reading { asks, ..Reading::default() })))
 }

@@ -55,8 +55,8 @@ fn setting(catalog: &Catalog, job: &Job, this_year: i64) -> Setting {
             _ => {}
         }
     }
-    let earlier = job.earlier().and_then(|earlier| earlier.parse::<Reading>().ok()).unwrap_or_default().asks;
-    Setting { this_year: this_year as i32, earlier, given }
+    let earlier = job.earlier().and_then(|earlier| earlier.parse::<Reading>().ok()).unwrap_or_default();
+    Setting { this_year: this_year as i32, earlier: earlier.asks, before_that: earlier.followed, given }
 }
 
 /// A question that no model could help with stops here, before any step.
@@ -165,5 +165,7 @@ pub fn stop_at_restrictions(catalog: &Catalog, job: &mut Job, (panel, names): (&
     if let Some(cause) = direct::unexplained(&job.question, &table, [&general.0, &own], strictness, has_own_entity) {
         job.reading.close(cause.get(job.language));
         direct::offer(&table, job.language).into_iter().take(1).for_each(|reason| job.reading.close(reason));
+    } else if !has_own_entity {
+        crate::parents::stop_at_unused(catalog, job, &table);
     }
 }

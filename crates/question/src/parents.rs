@@ -1,11 +1,12 @@
 //! A question about a parent, such as a prefecture, and about none of its members.
 
-use lockgate_core::job::Origin;
+use lockgate_core::job::{Job, Origin};
 use lockgate_core::spec::FieldType;
+use lockgate_core::{Catalog, text};
 
 use super::assign::{Reading, Slot};
 use super::{Meaning, Mention};
-use crate::direct::parent_of;
+use crate::direct::{Table, parent_of, parents_named};
 
 impl Reading<'_> {
     pub(super) fn is_a_parent(&self, words: &str) -> bool {
@@ -29,5 +30,28 @@ impl Reading<'_> {
             self.job.set_input(name, words.into(), Origin::Question { words: words.to_owned() });
             open.retain(|mention| !is_a_place(mention));
         }
+    }
+}
+
+/// Stops at a parent that no input has taken, unless it only says where the entity in focus lies.
+pub fn stop_at_unused(catalog: &Catalog, job: &mut Job, table: &Table) {
+    let words_of = |kind: FieldType| -> Vec<String> {
+        let own = job.inputs.iter().filter(|(name, _)| catalog.input_on(&job.route, name).kind == kind);
+        own.map(|(_, value)| value.preview(500)).collect()
+    };
+    let mut used = words_of(FieldType::Parent);
+    // Where others are compared, even its own parent may say which.
+    let compares =
+        super::assign::slots(catalog, job).unwrap_or_default().iter().any(|(_, own)| own.kind == FieldType::Entities);
+    let focus = words_of(FieldType::Entity).into_iter().filter_map(|code| table.panel.entity(&code));
+    used.extend(focus.filter(|_| !compares).filter_map(|at| parent_of(&table.panel.entities[at])).map(str::to_owned));
+    if let Some(name) = parents_named(&job.question, table).into_iter().find(|name| !used.contains(name)) {
+        let noun = table.noun();
+        let reason = text!(
+            "本项分析用不上问题中的“{name}”，照做就会答非所问。请删去它，或写出所指的各{}",
+            "this analysis has no use for “{name}” in the question, and would answer another one. Leave it out, or name each {} that is meant",
+            noun
+        );
+        job.reading.close(reason.get(job.language));
     }
 }

@@ -11,18 +11,24 @@ use lockgate_core::phrases::{Phrases, TokenKind};
 use super::words::WORDS;
 use super::{Meaning, Mention, Question, Span};
 
+/// Numbered periods are no years, and lie much further from any plan.
+const MOST_YEARS_TO_A_PLAN: i64 = 50;
+
 #[derive(Clone, Copy)]
 enum Word {
     /// So many years before this one.
     YearsAgo(i64),
     Latest,
     Ahead(Span),
+    /// A plan that ends in this year.
+    Until(i64),
 }
 
 static RELATIVE_YEARS: LazyLock<Phrases<Word>> = LazyLock::new(|| {
     let ago = WORDS.years_ago.iter().map(|(years, list)| (list, Word::YearsAgo(*years)));
     let ahead = WORDS.years_ahead.iter().map(|(years, list)| (list, Word::Ahead(Span::YearsOn(*years))));
     let ahead = ahead.chain(WORDS.months_ahead.iter().map(|(months, list)| (list, Word::Ahead(Span::Months(*months)))));
+    let ahead = ahead.chain(WORDS.plans.iter().map(|(year, list)| (list, Word::Until(*year))));
     let mut phrases = Phrases::default();
     for (list, word) in ago.chain([(&WORDS.latest_year, Word::Latest)]).chain(ahead) {
         list.iter().for_each(|phrase| phrases.add_name(phrase, word));
@@ -38,6 +44,7 @@ pub fn find(question: &Question, periods: &[Period], this_year: i64) -> Vec<Ment
         .collect();
     let words = RELATIVE_YEARS.find(&question.tokens);
     let says_this_year = words.iter().any(|found| matches!(found.tag, Word::YearsAgo(0)));
+    let has_a_horizon = mentions.iter().any(|mention| matches!(mention.meaning, Meaning::Horizon(_)));
     let is_under_way = |latest: &Period, ago: i64| {
         ago == 0 && i64::from(latest.in_year()) == this_year && latest.frequency == Frequency::YearToDate
     };
@@ -46,6 +53,10 @@ pub fn find(question: &Question, periods: &[Period], this_year: i64) -> Vec<Ment
         let is_chance = WORDS.before_a_chance_year.has(question.before(found.tokens.start));
         let meaning = match *found.tag {
             Word::Ahead(count) => Meaning::Horizon(count),
+            Word::Until(year) => match latest.map(|latest| year - i64::from(latest.in_year())) {
+                Some(years @ 1..=MOST_YEARS_TO_A_PLAN) if !has_a_horizon => Meaning::Horizon(Span::YearsOn(years)),
+                _ => continue,
+            },
             Word::YearsAgo(2) if is_chance => continue,
             Word::YearsAgo(2) => Meaning::Period(in_year(this_year - 2)),
             // "This year against last year" is about this year.

@@ -12,6 +12,7 @@ use serde::Deserialize;
 pub struct Lists {
     pub years_ago: BTreeMap<i64, Words>,
     pub years_ahead: BTreeMap<i64, Words>,
+    pub plans: BTreeMap<i64, Words>,
     pub latest_year: Words,
     pub before_a_chance_year: Words,
     pub year_endings: Words,

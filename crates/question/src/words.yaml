@@ -9,6 +9,8 @@ years_ahead:
   1: [明年, 下一年, next year, coming year]
   2: [后年]
   10: [next decade, coming decade]
+# Five-year plans that lie ahead, by their last year.
+plans: {2030: [十五五], 2035: [十六五]}
 latest_year: [最新一年, 最近一年, latest year, most recent year]
 # 目前年… and 以前年… hold 前年 by chance.
 before_a_chance_year: [目, 当, 之, 以, 此, 提]

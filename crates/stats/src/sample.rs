@@ -23,6 +23,8 @@ pub struct Sample {
     pub per_year: usize,
     /// Its values are totals from the start of each year.
     pub is_running: bool,
+    /// The target is a growth or a change, which can be negative whatever it has been so far.
+    pub is_a_change: bool,
     /// For each column whose numbers stand for words, those words in order.
     pub levels: Arc<[(String, Vec<String>)]>,
     /// The entity that results single out, and whose series is forecast.

@@ -30,7 +30,7 @@ pub(crate) use fragment::{Fragment, fragment, leans_on_the_last, left_by_decline
 pub use nouns::get_ready;
 pub use proposal::vet_proposal;
 pub use refusals::offer;
-pub(crate) use restrictions::{Strictness, unexplained};
+pub(crate) use restrictions::{Strictness, parents_named, unexplained};
 pub use table::{Table, parent_of};
 
 use self::calendar::Calendar;
@@ -51,6 +51,9 @@ pub struct Reading {
     /// It is there if only the wording stood in the way, so that a model may try.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub named: Option<Named>,
+    /// Where a follow-up is given this reading: the requests that it followed in turn.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub followed: Vec<Ask>,
 }
 
 /// What a question names beyond doubt.
@@ -69,6 +72,8 @@ pub struct Setting {
     pub this_year: i32,
     /// The requests of the question that this one follows. A report leaves one with only its place and period.
     pub earlier: Vec<Ask>,
+    /// Those of the question before that one.
+    pub before_that: Vec<Ask>,
     /// What was given beside the question, and wins over it.
     pub given: Named,
 }
@@ -84,7 +89,7 @@ pub enum Wish {
 
 pub fn read(question: &str, table: &Table, setting: &Setting, language: Language) -> (Reading, Wish) {
     let refused =
-        |cause: Text, named| Reading { asks: Vec::new(), refusal: Some(cause.get(language).to_owned()), named };
+        |cause: Text, named| Reading { refusal: Some(cause.get(language).to_owned()), named, ..Reading::default() };
     if question.chars().count() > LONGEST_QUESTION {
         let cause = text!(
             "直接提问不能超过 {LONGEST_QUESTION} 个字符。请一次问一件事",
@@ -94,10 +99,8 @@ pub fn read(question: &str, table: &Table, setting: &Setting, language: Language
     }
     let text = lexer::normal(question);
     let mut clause = lexer::clause(&text, table);
-    if let Some([only]) = setting.earlier.first().map(|ask| &ask.quantities[..])
-        && !refusals::unknown_stretches(&clause).is_empty()
-    {
-        clause = lexer::clause_with(&text, table, &siblings::short_names(&only.metric, table));
+    if let Some(metric) = siblings::last_metric(&clause, setting) {
+        clause = lexer::clause_with(&text, table, &siblings::short_names(&metric, table));
     }
     if let Some(name) = refusals::unknown_name(&clause, table).filter(|_| !setting.given.places.is_empty()) {
         clause.items.retain(|item| !name.contains(&item.bytes.start));
@@ -133,11 +136,16 @@ pub fn read(question: &str, table: &Table, setting: &Setting, language: Language
 /// Whether words that were taken for an unknown name are none of the table's other things.
 pub(crate) fn could_be_a_name(words: &str, table: &Table) -> bool {
     let text = lexer::normal(words);
-    lexer::clause(&text, table).items.iter().all(|item| match &item.sense {
-        Sense::Metric(_) | Sense::Unit(_) | Sense::Word(Word::Years) => false,
-        Sense::Places(places) => places.iter().all(Place::is_entity),
-        _ => true,
-    })
+    let items = lexer::clause(&text, table).items;
+    // 年均 is no name, and 大同县 may be one.
+    let is_only_grammar =
+        items.iter().all(|item| matches!(item.sense, Sense::Word(_)) && !item.is(&[Word::EntityNoun]));
+    !is_only_grammar
+        && items.iter().all(|item| match &item.sense {
+            Sense::Metric(_) | Sense::Unit(_) | Sense::Word(Word::Years) => false,
+            Sense::Places(places) => places.iter().all(Place::is_entity),
+            _ => true,
+        })
 }
 
 /// Whether a text has only words that the grammar knows.

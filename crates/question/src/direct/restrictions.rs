@@ -5,7 +5,7 @@ use lockgate_core::phrases::{self, Phrases, TokenKind};
 
 use super::items::{Clause, Item, Sense};
 use super::words::Word::*;
-use super::{LONGEST_QUESTION, Table, lexer, refusals};
+use super::{LONGEST_QUESTION, Place, Table, lexer, refusals};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Strictness {
@@ -78,4 +78,19 @@ fn narrows(clause: &Clause, at: usize, next_does: bool, strictness: Strictness) 
         || strictness == Strictness::Topics && next.is(&[Topic]);
     let is_of_one_word = next_does && next.sense == Sense::Unknown && !clause.text.is_ascii();
     clause.gap(at, at + 1).trim().is_empty() && (is_narrowed || is_of_one_word)
+}
+
+/// The parents that a question names. One that stands beside a name only says where that lies, and is left out.
+pub fn parents_named(question: &str, table: &Table) -> Vec<String> {
+    let text = lexer::normal(&question.chars().take(LONGEST_QUESTION).collect::<String>());
+    let items = lexer::clause(&text, table).items;
+    let is_an_entity = |item: &Item| item.is_place() && !item.is_parent();
+    let parent = |(at, item): (usize, &Item)| {
+        let Sense::Places(places) = &item.sense else { return None };
+        let [Place::Parent(name)] = &places[..] else { return None };
+        let before = items[..at].iter().rfind(|other| !other.is(&[Comma]));
+        let locates = if text.is_ascii() { before } else { items.get(at + 1) }.is_some_and(is_an_entity);
+        (!locates).then(|| name.clone())
+    };
+    items.iter().enumerate().filter_map(parent).collect()
 }

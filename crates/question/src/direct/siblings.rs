@@ -1,8 +1,21 @@
-//! In a follow-up, a metric may go by the part of its name that tells it from the last one: 支出呢 after 财政收入.
+//! A metric may go by the part of its name that tells it from the last one: 支出呢 after 财政收入.
 
 use lockgate_core::phrases::{Phrases, tokens};
 
-use super::Table;
+use super::items::{Clause, Sense};
+use super::words::Word;
+use super::{Setting, Table};
+
+/// If the clause has unknown words, the metric that they come after: in a list of its own, or in the question before.
+pub fn last_metric(clause: &Clause, setting: &Setting) -> Option<String> {
+    let at = clause.items.iter().position(|item| item.sense == Sense::Unknown)?;
+    let listed = at.checked_sub(2).filter(|_| clause.follows(at, &[Word::And])).map(|at| &clause.items[at].sense);
+    match (listed, setting.earlier.first().map(|ask| &ask.quantities[..])) {
+        (Some(Sense::Metric(id)), _) => Some(id.clone()),
+        (_, Some([only])) => Some(only.metric.clone()),
+        _ => None,
+    }
+}
 
 /// Each such part, with the id of the only metric in the table that it fits.
 pub fn short_names(earlier: &str, table: &Table) -> Phrases<String> {

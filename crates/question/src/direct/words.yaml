@@ -29,7 +29,7 @@ words:
     折成, 表, 表格, 筛, 筛选, 筛出, 挑出, 年鉴, 通报, 产了, 生产, 产出了, 倒减, 倒推, 累计数倒减, 整, 弄, 搞, 捋, 理, 发, 一张, 张表,
     家, 项, 请教, 论文, 讲话稿, 记者, 样本, 榜单, 画, 图, 折线图, 柱状图, 等会儿, 待会儿, 一会儿, 种, 跌到, 降到, 升到, 涨到, 增至, 摊到, 头上, 两个数, 几个数,
     stand at, stood at, stands at, trace, chart, plot, graph, earn, earned, sample, paper, research,
-    跑得,
+    跑得, 两者, 二者, break down, break that down, break it down, breakdown,
     表示]
   # With no measure beside them, these ask for a report and not for a figure.
   overview: [情况, 状况, 概况, 怎么样, 怎样, 如何, 咋样, 好不好, 表现, 形势, 态势, 分析, 监测, 总结, 概括, 概述, 简报, 评估, 评价, 盘点, 回顾, 近况, do,

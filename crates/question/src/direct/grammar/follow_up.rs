@@ -1,14 +1,11 @@
-//! A question that changes one part of the one before.
-
-use lockgate_core::period::{Frequency, Period};
+//! What a follow-up takes over from the question before.
 
 use super::comparisons::MARKERS;
 use super::measures::VERBS;
-use super::{JOINTS, Setting, Subject, inherit_places};
-use crate::direct::Table;
-use crate::direct::ask::{Ask, Base, Measure, Place, Quantity, Reference, Shape, Summary};
+use super::{Setting, Subject, inherit_places};
+use crate::direct::ask::{Ask, Base, Measure, Place, Reference, Shape, Summary};
 use crate::direct::clauses::{MEASURES, SHAPES};
-use crate::direct::items::{Clause, Item, Sense};
+use crate::direct::items::{Clause, Item, Sense, Span};
 use crate::direct::words::LISTS;
 use crate::direct::words::Word::*;
 
@@ -17,110 +14,6 @@ pub fn is_one(clause: &Clause, subject: &Subject, setting: &Setting) -> bool {
     let lacks_a_place = subject.places.is_empty() && !clause.says(&[EntityNoun, ParentNoun, Which]);
     !setting.earlier.is_empty()
         && (subject.quantities.is_empty() || lacks_a_place || opens_with_and || clause.says(&[Also]))
-}
-
-/// The earlier requests with another metric, place or period. Nothing, if the clause asks for another measure.
-pub fn with_parts_changed(clause: &mut Clause, subject: &Subject, earlier: &[Ask], table: &Table) -> Option<Vec<Ask>> {
-    let is_a_bare_which = clause.items.iter().all(|item| item.is(&JOINTS) || item.is(&[Which]));
-    if is_a_bare_which && earlier.iter().all(|ask| ask.shape == Shape::Count) && clause.take(&[Which]) {
-        return Some(earlier.iter().map(|ask| Ask { shape: Shape::Each, ..ask.clone() }).collect());
-    }
-    let names_a_part = !subject.quantities.is_empty()
-        || !subject.places.is_empty()
-        || !subject.periods.is_empty()
-        || subject.base.is_some();
-    // 税收是多少 asks for a level, whatever was asked before.
-    let asks_for_a_level = !subject.quantities.is_empty() && clause.has(&[Asks]) && !clause.says(&[Also]);
-    let asks_anew = clause.has(&MEASURES) || clause.has(&SHAPES) || clause.has(&[Level, Which]) || asks_for_a_level;
-    let changes_the_measure = subject.base.is_some() && !earlier.iter().all(|ask| ask.measure.has_a_base());
-    let wants_the_latest = clause.has_phrase(&LISTS.latest);
-    let is_of_a_report = earlier.iter().all(|ask| ask.quantities.is_empty());
-    if is_of_a_report
-        || !(names_a_part || clause.has(&[PerHead]) || wants_the_latest)
-        || asks_anew
-        || changes_the_measure
-        || subject.reference.is_some()
-    {
-        return None;
-    }
-    let mut earlier = earlier.to_vec();
-    if wants_the_latest {
-        earlier.iter_mut().for_each(|ask| ask.periods.clear());
-    }
-    if clause.take(&[PerHead]) {
-        let quantities = earlier.iter_mut().flat_map(|ask| &mut ask.quantities);
-        quantities.for_each(|own| own.per_head = !table.is_per_head(&own.metric));
-    }
-    let is_of_named = earlier.iter().all(|ask| !ask.places.is_empty());
-    if is_of_named && subject.base.is_none() && clause.take(&[Than, Versus, Compared]) {
-        return Some(earlier.into_iter().map(|ask| compared(ask, subject, table)).collect());
-    }
-    Some(earlier.into_iter().map(|ask| changed(ask, subject, table)).collect())
-}
-
-/// 和乙县比呢 and "how does that compare with 2020?" want both figures.
-fn compared(ask: Ask, subject: &Subject, table: &Table) -> Ask {
-    let mut both = changed(ask.clone(), subject, table);
-    if !subject.places.is_empty() {
-        both.places.splice(..0, ask.places.into_iter().filter(|own| !subject.places.contains(own)));
-    } else if !subject.periods.is_empty() {
-        both.periods.extend(ask.periods.last().or(table.panel.periods.last()));
-        both.periods.sort();
-        both.periods.dedup();
-    }
-    both
-}
-
-fn changed(mut ask: Ask, subject: &Subject, table: &Table) -> Ask {
-    if !subject.quantities.is_empty() {
-        let Quantity { share_of, over, .. } = ask.quantities.first().cloned().unwrap_or_default();
-        let with_its_whole = |own: &Quantity| {
-            let kept = over.clone().filter(|over| *over != own.metric && !own.per_head);
-            Quantity { share_of: share_of.clone(), over: own.over.clone().or(kept), ..own.clone() }
-        };
-        ask.quantities = subject.quantities.iter().map(with_its_whole).collect();
-        ask.unit = None;
-    }
-    ask.base = subject.base.unwrap_or(ask.base);
-    match (&subject.periods[..], &ask.periods[..]) {
-        ([], _) => {}
-        ([first, .., last], [_]) if subject.span.is_some() && matches!(ask.base, Base::Period(_)) => {
-            (ask.base, ask.periods) = (Base::Period(*first), vec![*last]);
-        }
-        // After January to September, a year means the same months of that year.
-        ([year], [own]) if year.frequency == Frequency::Year => {
-            ask.periods = vec![own.years_before(own.in_year() - year.index)]
-        }
-        ([year], own @ [first, .., last]) if year.frequency == Frequency::Year && first.in_year() == last.in_year() => {
-            ask.periods = parts_of_another_year(own, year.index, table)
-        }
-        (periods, _) => ask.periods = periods.to_vec(),
-    }
-    let names_entities = subject.places.iter().any(Place::is_entity);
-    let is_a_scope = ask.places.is_empty() || matches!(ask.shape, Shape::Rank { .. } | Shape::RankChange);
-    match &subject.places[..] {
-        [] => {}
-        [parent] if !names_entities && is_a_scope => ask.among = Some(parent.clone()),
-        places => {
-            if ask.places.is_empty() {
-                (ask.shape, ask.conditions) = (Shape::Each, Vec::new());
-            }
-            ask.places = places.to_vec();
-        }
-    }
-    ask
-}
-
-/// The same months or quarters of `year`. If they were all that the table has of their year, all that it has of this one.
-fn parts_of_another_year(own: &[Period], year: i32, table: &Table) -> Vec<Period> {
-    let all_of = |year: i32| -> Vec<Period> {
-        let within = table.panel.periods.iter().filter(|period| period.in_year() == year);
-        within.filter_map(|period| Period::ending(year, own[0].frequency, period.last_month())).collect()
-    };
-    match all_of(year) {
-        all if !all.is_empty() && all_of(own[0].in_year()) == own => all,
-        _ => own.iter().map(|period| period.years_before(period.in_year() - year)).collect(),
-    }
 }
 
 /// Fills in what the clause leaves out.
@@ -144,16 +37,38 @@ pub fn inherit(clause: &mut Clause, subject: &mut Subject, earlier: &Ask) {
         subject.quantities.clone_from(&earlier.quantities);
     }
     inherit_time(clause, subject, earlier);
+    if clause.has(&[Yearly]) {
+        over_the_earlier_span(clause, subject, earlier);
+    }
     if let Some(bound) = the_last_figure(clause, subject, earlier).filter(|_| is_of_the_same_metric) {
         subject.reference = Some(bound);
         subject.places.extend(earlier.among.clone());
         return;
     }
+    if is_of_the_same_metric && subject.reference.is_none() {
+        subject.reference = the_last_pick(clause, subject, earlier);
+    }
     let is_of_others =
         clause.says(&[EntityNoun, ParentNoun]) || earlier.places.len() == 1 && needs_several(clause, subject);
     if !is_of_others || earlier.places.is_empty() {
-        let places: Vec<Place> = earlier.places.iter().chain(&earlier.among).cloned().collect();
+        // 人口占比呢 is a share of the same whole.
+        let whole = earlier.quantities.first().and_then(|own| own.share_of.as_ref());
+        let whole = whole.filter(|_| !is_of_the_same_metric && clause.has(&[Share]) && earlier.among.is_none());
+        let places: Vec<Place> = earlier.places.iter().chain(&earlier.among).chain(whole).cloned().collect();
         inherit_places(clause, subject, &places);
+    }
+}
+
+/// "And a year, on average?" is over the years of the series or the movement before.
+fn over_the_earlier_span(clause: &mut Clause, subject: &mut Subject, earlier: &Ask) {
+    if subject.periods.len() > 1 && subject.span.is_none() && subject.base.is_none() {
+        subject.span = Some(Span { periods: subject.periods.clone(), is_recent: false });
+    }
+    match earlier.measure {
+        _ if clause.says(&VERBS) || clause.says(&[Rate, Growth, Pace]) => {}
+        Measure::Growth => clause.imply(Sense::Word(Growth)),
+        Measure::Change => clause.imply(Sense::Word(Moved)),
+        _ => {}
     }
 }
 
@@ -176,6 +91,16 @@ fn the_last_figure(clause: &Clause, subject: &Subject, earlier: &Ask) -> Option<
     }
 }
 
+/// After "who was first?", that is whom "how far behind was Ash?" compares with.
+fn the_last_pick(clause: &Clause, subject: &Subject, earlier: &Ask) -> Option<Reference> {
+    let Shape::Order { from_lowest: false, from, count: Some(1) } = earlier.shape else { return None };
+    let is_of_all = earlier.places.is_empty() && earlier.conditions.is_empty() && !earlier.of_parents;
+    let names_one = matches!(&subject.places[..], [only] if only.is_entity()) && subject.base.is_none();
+    let has_an_ordinal = clause.items.iter().any(|item| matches!(item.sense, Sense::Ordinal(_)));
+    let has_its_own = has_an_ordinal || clause.says(&[Mean, Median, Highest, Lowest, NextAbove, Target, Schedule]);
+    (is_of_all && names_one && clause.has(&[Gap]) && !has_its_own).then_some(Reference::Nth(from))
+}
+
 /// The earlier period and base, unless the clause has its own, or asks for the latest or for a series.
 pub fn inherit_time(clause: &Clause, subject: &mut Subject, earlier: &Ask) {
     let needs_more = clause.says(&[Series, OverPeriods]) && earlier.periods.len() == 1;
@@ -188,12 +113,13 @@ pub fn inherit_time(clause: &Clause, subject: &mut Subject, earlier: &Ask) {
 /// "The top five" and "how many are above 50?" cannot be about one place in one period.
 fn needs_several(clause: &Clause, subject: &Subject) -> bool {
     let is_over_periods =
-        subject.periods.len() > 1 || clause.says(&[OverPeriods, Series, Years, Quarters, Months, Running]);
+        subject.periods.len() > 1 || clause.says(&[OverPeriods, Series, Years, Yearly, Quarters, Months, Running]);
     let is_a_reference =
         clause.says(&[Than, Versus, Compared, More, Less, Gap, Times, Above, Below, Share, OfWhole, RankAsked]);
     // 一共多少 and 那税收一共多少 still ask for that place's.
     let sums = clause.says(&[Total]) && !clause.says(&[Also]) && clause.items.iter().any(Item::is_metric);
-    let is_of_a_set = sums || clause.says(&[Mean, Median, Highest, Lowest, Counted]);
+    let has_an_ordinal = clause.items.iter().any(|item| matches!(item.sense, Sense::Ordinal(_)));
+    let is_of_a_set = sums || has_an_ordinal || clause.says(&[Mean, Median, Highest, Lowest, Counted]);
     !is_over_periods && (clause.says(&[HowMany]) || is_of_a_set && !is_a_reference)
 }
 

@@ -1,8 +1,10 @@
 //! The rules that turn typed tokens into requests. First each clause's subject is read, then what is asked of it.
 
+mod changed_part;
 mod comparisons;
 mod conditions;
 mod follow_up;
+mod last_two;
 mod measures;
 mod orders;
 mod places;
@@ -51,24 +53,10 @@ pub fn asks(question: &Clause, table: &Table, setting: &Setting) -> Result<Vec<A
         clauses.push(first);
     }
     let mut subjects = clauses.iter_mut().map(|clause| subject(clause, table)).collect::<Result<Vec<_>, _>>()?;
-    if let Some(earlier) = setting
-        .earlier
-        .first()
-        .filter(|earlier| pronouns::refers_back(question, earlier) || pronouns::goes_without_saying(question, earlier))
-    {
-        pronouns::resolve(&mut clauses[0], &mut subjects[0], earlier, table)?;
-    } else if let ([clause], [subject]) = (&mut clauses[..], &mut subjects[..])
-        && follow_up::is_one(clause, subject, setting)
-    {
-        if let Some(asks) = follow_up::with_parts_changed(clause, subject, &setting.earlier, table) {
-            return nothing_is_left(clause).map(|()| asks);
-        }
-        follow_up::inherit(clause, subject, &setting.earlier[0]);
-    } else if let Some(earlier) = setting.earlier.first().filter(|earlier| earlier.periods.len() == 1)
-        && subjects.iter().all(|subject| subject.periods.is_empty() && subject.base.is_none())
-    {
-        follow_up::inherit_time(question, &mut subjects[0], earlier);
-        subjects[0].earlier_base = None;
+    let compares_the_last_two =
+        clauses.len() == 1 && last_two::compare(&mut clauses[0], &mut subjects[0], setting, table);
+    if !compares_the_last_two && let Some(asks) = take_over(question, &mut clauses, &mut subjects, setting, table)? {
+        return Ok(asks);
     }
     share(&clauses, &mut subjects)?;
     share_each(&mut clauses);
@@ -86,6 +74,36 @@ pub fn asks(question: &Clause, table: &Table, setting: &Setting) -> Result<Vec<A
         asks.extend(own.into_iter().filter(|ask| !asks.contains(ask)).collect::<Vec<_>>());
     }
     Ok(asks)
+}
+
+/// Fills in what a follow-up leaves to the question before. Where it only changes a part of that, gives the requests.
+fn take_over(
+    question: &Clause,
+    clauses: &mut [Clause],
+    subjects: &mut [Subject],
+    setting: &Setting,
+    table: &Table,
+) -> Result<Option<Vec<Ask>>, Text> {
+    if let Some(earlier) = setting
+        .earlier
+        .first()
+        .filter(|earlier| pronouns::refers_back(question, earlier) || pronouns::goes_without_saying(question, earlier))
+    {
+        pronouns::resolve(&mut clauses[0], &mut subjects[0], earlier, table)?;
+    } else if let ([clause], [subject]) = (&mut *clauses, &mut *subjects)
+        && follow_up::is_one(clause, subject, setting)
+    {
+        if let Some(asks) = changed_part::asks(clause, subject, &setting.earlier, table) {
+            return nothing_is_left(clause).map(|()| Some(asks));
+        }
+        follow_up::inherit(clause, subject, &setting.earlier[0]);
+    } else if let Some(earlier) = setting.earlier.first().filter(|earlier| earlier.periods.len() == 1)
+        && subjects.iter().all(|subject| subject.periods.is_empty() && subject.base.is_none())
+    {
+        follow_up::inherit_time(question, &mut subjects[0], earlier);
+        subjects[0].earlier_base = None;
+    }
+    Ok(None)
 }
 
 fn is_unit(item: &Item) -> bool {

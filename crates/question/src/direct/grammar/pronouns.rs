@@ -95,7 +95,7 @@ pub fn resolve(clause: &mut Clause, subject: &mut Subject, earlier: &Ask, table:
     Ok(())
 }
 
-fn picked(earlier: &Ask, table: &Table) -> Result<Vec<Place>, Text> {
+pub fn picked(earlier: &Ask, table: &Table) -> Result<Vec<Place>, Text> {
     let shape = if matches!(earlier.shape, Shape::Order { .. }) { earlier.shape.clone() } else { Shape::Each };
     let answer = answer(&[Ask { shape, ..earlier.clone() }], table, Language::Zh)?;
     let place = |name: &String| match table.names.exactly(&phrases::tokens(name))[..] {

@@ -234,6 +234,8 @@ impl<'a> ModelCall<'a> {
         let frequency = panel.periods.first().map(|period| period.frequency);
         let words_of =
             |name: &String| Some((name.clone(), lockgate_data::levels_of(name, panel, catalog.vocabulary())?));
+        let target =
+            self.request.get("target_metric").and_then(|name| panel.column(name.as_str()?, catalog.vocabulary()).ok());
         let mut sample = Sample {
             entity: rows.iter().map(|&row| panel.rows[row].entity).collect(),
             period: rows.iter().map(|&row| panel.rows[row].period.map_or(0, |period| period.index.into())).collect(),
@@ -241,6 +243,7 @@ impl<'a> ModelCall<'a> {
             period_name: frequency.map(namer),
             per_year: frequency.map_or(0, |frequency| frequency.per_year() as usize),
             is_running: frequency == Some(Frequency::YearToDate),
+            is_a_change: target.is_some_and(|column| column.is_a_change()),
             levels: columns.keys().filter_map(words_of).collect(),
             focus: focus.as_deref().and_then(|code| panel.entity(code)),
             ..Sample::default()

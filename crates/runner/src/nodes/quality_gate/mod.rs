@@ -238,9 +238,12 @@ fn of_family(
                 field.label.or(language, name),
                 language.list(family.methods.iter().filter(takes_it).map(|(id, _)| id)),
             );
+            let instead =
+                if others.is_empty() { Text::default() } else { text!("，或改用：{others}", ", or use {others}") };
             let reason = text!(
-                "方法 {method} 用不上{label}（{name}），照做就会答非所问。请去掉它，或改用：{others}",
-                "the method {method} cannot honour {name} ({label}), and would answer another question. Leave it out, or use {others}"
+                "方法 {method} 用不上{label}（{name}），照做就会答非所问。请去掉它{}",
+                "the method {method} cannot honour {name} ({label}), and would answer another question. Leave it out{}",
+                instead
             );
             verdict.close(reason.get(language));
             continue;
