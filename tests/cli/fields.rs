@@ -58,6 +58,10 @@ fn a_report_on_a_parent_covers_its_counties_and_a_follow_up_is_not_held_to_them(
     let next = desk.json(&format!("run 望海市呢 --follows {}", text(&run["run_id"])));
     has(text(&next["outputs"]["finding"]), "望海市所辖 1 个县的情况如下。\n地区生产总值合计 200 亿元");
     has(text(&ask(&desk, "临江市各县2023年风险预警")["outputs"]["finding"]), "2 个县中有 1 个受到预警");
+    has(
+        &desk.call("run --workflow risk_warning --input parent_name=临海市 --data t.csv").err,
+        "has no parent “临海市”",
+    );
     assert_eq!(ask(&desk, "临江市和望海市2023年经济运行分析报告")["status"], "needs_data");
 }
 

@@ -33,6 +33,7 @@ pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel, names: &Names, onl
                 .map(|one| entity(one, panel, names, vocabulary))
                 .collect::<Result<_>>()
                 .map_err(in_input)?,
+            FieldType::Parent => parent(&words[0], panel).map_err(in_input)?,
             // The default is for reports. A direct question names its own.
             FieldType::Metrics if is_direct && !job.inputs.contains_key(name) => continue,
             FieldType::Metrics if words == [EVERY_METRIC] => {
@@ -68,6 +69,15 @@ pub fn check(catalog: &Catalog, job: &mut Job, panel: &Panel, names: &Names, onl
         job.set_input(name, checked, origin);
     }
     Ok(())
+}
+
+fn parent(name: &str, panel: &Panel) -> Result<Value> {
+    let known: IndexSet<&str> = panel.entities.iter().filter_map(lockgate_question::direct::parent_of).collect();
+    if known.contains(name) {
+        return Ok(name.into());
+    }
+    let (file, help) = (&panel.file, suggestion(name, known.iter().copied()));
+    Err(Error::usage(text!("{file} 里没有“{name}”这个上级。{}", "{file} has no parent “{name}”. {}", help)))
 }
 
 /// Each column once. A result is keyed by the user's own spelling where that is a header or an id.

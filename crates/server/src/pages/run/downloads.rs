@@ -155,7 +155,7 @@ fn subject(view: &View) -> String {
         let given = job.inputs.iter().filter(|(_, value)| !value.is_none()).map(|(name, _)| name);
         given.filter(move |name| catalog.input_on(&job.route, name).kind == kind)
     };
-    let names = of_kind(FieldType::Entity).chain(of_kind(FieldType::Period));
+    let names = of_kind(FieldType::Entity).chain(of_kind(FieldType::Parent)).chain(of_kind(FieldType::Period));
     names.map(|name| fields::shown(catalog, job, name, view.panel(), view.language) + "-").collect()
 }
 
