@@ -9,6 +9,11 @@ fn follow(desk: &Desk, earlier: &Json, question: &str) -> Json {
     desk.json(&format!("run '{question}' --follows {}", text(&earlier["run_id"])))
 }
 
+/// The answer to the last question, where each follows the one before.
+fn last_values(desk: &Desk, questions: &[&str]) -> Vec<f64> {
+    values(&questions[1..].iter().fold(ask(desk, questions[0]), |run, then| follow(desk, &run, then)))
+}
+
 #[test]
 fn a_follow_up_keeps_the_data_and_changes_one_part() {
     let desk = desk();
@@ -166,8 +171,7 @@ fn a_follow_up_keeps_the_period_and_the_base_unless_it_names_others() {
         (&["柳溪县2023年GDP比2022年增加多少，比2021年呢"], &[10.0, 60.0]),
         (&["柳溪县2023年GDP总量及比上年增量"], &[160.0, 10.0]),
     ] {
-        let last = questions[1..].iter().fold(ask(&desk, questions[0]), |run, then| follow(&desk, &run, then));
-        assert_eq!(values(&last), wanted, "{questions:?}");
+        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
     }
     desk.write(
         "t.csv",
@@ -193,8 +197,7 @@ fn a_follow_up_takes_what_its_words_point_to() {
         (&["柳溪县2023年GDP占临江市的比重", "人口占比呢"], &[57.14]),
         (&["石桥县2023年GDP排第几", "Who was first?", "How far behind was 石桥?"], &[-40.0]),
     ] {
-        let last = questions[1..].iter().fold(ask(&desk, questions[0]), |run, then| follow(&desk, &run, then));
-        assert_eq!(values(&last), wanted, "{questions:?}");
+        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
     }
 }
 
@@ -215,8 +218,7 @@ fn a_bare_difference_is_between_the_last_two_answers() {
         (&["柳溪县历年GDP从2021年到2023年", "年均增速是多少"], &[10.0]),
         (&["柳溪县GDP从2021年到2023年增长了多少", "What is that per year on average?"], &[10.0]),
     ] {
-        let last = questions[1..].iter().fold(ask(&desk, questions[0]), |run, then| follow(&desk, &run, then));
-        assert_eq!(values(&last), wanted, "{questions:?}");
+        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
     }
 }
 
