@@ -62,6 +62,10 @@ impl Item {
         matches!(&self.sense, Sense::Places(all) if !all[0].is_entity())
     }
 
+    pub fn is_ordinal(&self) -> bool {
+        matches!(self.sense, Sense::Ordinal(_))
+    }
+
     pub fn is_time(&self) -> bool {
         matches!(self.sense, Sense::Period(_) | Sense::Span(_))
     }

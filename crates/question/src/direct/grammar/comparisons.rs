@@ -82,7 +82,7 @@ pub fn reference(clause: &mut Clause, subject: &mut Subject, ask: &mut Ask) {
     }
     let is_after =
         |words: &[Word]| clause.open(|item| item.is(words)).iter().any(|at| marker.is_none_or(|marker| *at > marker));
-    let ordinal = clause.items.iter().position(|item| !item.is_used && matches!(item.sense, Sense::Ordinal(_)));
+    let ordinal = clause.items.iter().position(|item| !item.is_used && item.is_ordinal());
     let (found, words): (_, &[Word]) = match ordinal.map(|at| &clause.items[at].sense) {
         Some(Sense::Ordinal(1)) if clause.has(&[Lowest]) => (Reference::Last, &[Lowest]),
         Some(&Sense::Ordinal(rank)) if !clause.has(&[Lowest]) => (Reference::Nth(rank), &[Highest]),

@@ -96,7 +96,7 @@ fn the_last_pick(clause: &Clause, subject: &Subject, earlier: &Ask) -> Option<Re
     let Shape::Order { from_lowest: false, from, count: Some(1) } = earlier.shape else { return None };
     let is_of_all = earlier.places.is_empty() && earlier.conditions.is_empty() && !earlier.of_parents;
     let names_one = matches!(&subject.places[..], [only] if only.is_entity()) && subject.base.is_none();
-    let has_an_ordinal = clause.items.iter().any(|item| matches!(item.sense, Sense::Ordinal(_)));
+    let has_an_ordinal = clause.items.iter().any(Item::is_ordinal);
     let has_its_own = has_an_ordinal || clause.says(&[Mean, Median, Highest, Lowest, NextAbove, Target, Schedule]);
     (is_of_all && names_one && clause.has(&[Gap]) && !has_its_own).then_some(Reference::Nth(from))
 }
@@ -118,7 +118,7 @@ fn needs_several(clause: &Clause, subject: &Subject) -> bool {
         clause.says(&[Than, Versus, Compared, More, Less, Gap, Times, Above, Below, Share, OfWhole, RankAsked]);
     // 一共多少 and 那税收一共多少 still ask for that place's.
     let sums = clause.says(&[Total]) && !clause.says(&[Also]) && clause.items.iter().any(Item::is_metric);
-    let has_an_ordinal = clause.items.iter().any(|item| matches!(item.sense, Sense::Ordinal(_)));
+    let has_an_ordinal = clause.items.iter().any(Item::is_ordinal);
     let is_of_a_set = sums || has_an_ordinal || clause.says(&[Mean, Median, Highest, Lowest, Counted]);
     !is_over_periods && (clause.says(&[HowMany]) || is_of_a_set && !is_a_reference)
 }

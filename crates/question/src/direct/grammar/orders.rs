@@ -35,8 +35,7 @@ pub fn settle_words(clause: &mut Clause, ask: &Ask, table: &Table) {
         || ask.over_periods && !clause.has(&MARKERS) && !clause.says(&[YearBefore, SpanBefore]))
         && !clause.has(&[Asks, HowMany, Than, Gap])
         && (clause.has(&[Which]) || clause.says(&[And]) && !clause.says(&[Compared]));
-    let has_ordinal = clause.items.iter().any(|item| !item.is_used && matches!(item.sense, Sense::Ordinal(_)))
-        && ask.places.is_empty();
+    let has_ordinal = clause.items.iter().any(|item| !item.is_used && item.is_ordinal()) && ask.places.is_empty();
     let is_a_movement = clause.has(&[Rate, Growth, Grew, Progress, Target]);
     let better = |own: &crate::direct::ask::Quantity| table.vocabulary.metrics.get(&own.metric)?.better;
     let is_reversed = clause.take(&[Judged])
@@ -60,7 +59,7 @@ pub fn settle_words(clause: &mut Clause, ask: &Ask, table: &Table) {
 /// The first or last few. "The highest and the lowest" are two.
 pub fn ends(clause: &mut Clause) -> Result<Vec<Shape>, Text> {
     let ends = clause.open(|item| item.is(&[Highest, Lowest]));
-    let ordinals = clause.open(|item| matches!(item.sense, Sense::Ordinal(_)));
+    let ordinals = clause.open(Item::is_ordinal);
     let is_a_count = |&at: &usize| {
         clause.follows(at, &[Counted, Highest, Lowest, Which])
             || clause.precedes(at, &[Highest, Lowest, EntityNoun, ParentNoun, Pace, Years])
@@ -116,8 +115,7 @@ pub fn ends(clause: &mut Clause) -> Result<Vec<Shape>, Text> {
 pub fn check_one_measure(clause: &Clause, ask: &Ask) -> Result<(), Text> {
     let position = |passes: &dyn Fn(&Item) -> bool| clause.items.iter().position(passes);
     let picks = position(&|item| {
-        item.is(&[Highest, Lowest, Above, Below, AtLeast, AtMost, OrMore, OrLess])
-            || matches!(item.sense, Sense::Ordinal(_))
+        item.is(&[Highest, Lowest, Above, Below, AtLeast, AtMost, OrMore, OrLess]) || item.is_ordinal()
     });
     let measure =
         position(&|item| item.is(&VERBS) || item.is(&[Rate, Growth, Pace, Progress, PerHead, Share, OfWhole]));

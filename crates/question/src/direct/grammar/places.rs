@@ -35,9 +35,8 @@ pub fn read(clause: &mut Clause, subject: &mut Subject, table: &Table) -> Result
                 && clause.text.is_ascii()
                 && clause.gap(at - 1, at) == " "
                 && !clause.says(&[Than]);
-        let is_a_scope = clause.items[at..]
-            .iter()
-            .any(|item| item.is(&[Mean, Median, Highest, Lowest]) || matches!(item.sense, Sense::Ordinal(_)));
+        let is_a_scope =
+            clause.items[at..].iter().any(|item| item.is(&[Mean, Median, Highest, Lowest]) || item.is_ordinal());
         if is_marked && has_a_difference && subject.reference.is_none() && (place.is_entity() || !is_a_scope) {
             subject.reference = Some(Reference::Place(place));
         } else if !subject.places.contains(&place) {
@@ -132,7 +131,7 @@ pub fn assign(clause: &mut Clause, subject: &Subject, ask: &mut Ask, table: &Tab
     {
         clause.take(&[Everyone]);
     }
-    let has_ordinal = clause.items.iter().any(|item| !item.is_used && matches!(item.sense, Sense::Ordinal(_)));
+    let has_ordinal = clause.items.iter().any(|item| !item.is_used && item.is_ordinal());
     let ranks = clause.has(&[Rank, RankAsked, RankSteps, Sort, Ascending, Highest, Lowest, Best, Worst, NextAbove])
         || has_ordinal;
     let asks_own_rank = clause.has(&[RankAsked, RankSteps])
