@@ -691,6 +691,15 @@ vocabulary:
       only_if_named: true
       better: higher
       bands: {yellow: 15, orange: 10, red: 5}
+    fiscal_gap:
+      label: {zh: 财政收支缺口, en: Fiscal gap}
+      field: finance
+      aliases: [收支缺口, 财政缺口, 收支差额, 财政收支差额, budget gap]
+      formula: fiscal_expenditure - fiscal_revenue
+      nominal: true
+      over_time: flow
+      only_if_named: true
+      better: lower
     tax_share:
       label: {zh: 税收占比, en: Tax share}
       field: finance

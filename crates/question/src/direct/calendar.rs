@@ -23,8 +23,9 @@ impl Calendar<'_> {
         self.bare_numbers(clause);
         self.ends_of_years(clause);
         self.relative_years(clause);
-        self.year_before_the_last(clause);
         self.parts(clause);
+        self.year_before_as_the_subject(clause);
+        self.since_a_plan(clause)?;
         self.recent(clause)?;
         self.whole_year(clause);
         self.spans(clause)
@@ -71,12 +72,37 @@ impl Calendar<'_> {
         }
     }
 
-    /// A bare 前一年呢 asks about that year, and compares nothing.
-    fn year_before_the_last(&self, clause: &mut Clause) {
-        let is_bare = clause.items.iter().all(|item| item.is(&[YearBefore, Also, And, Stop, Asks]));
-        if let Some((at, earlier)) = clause.find(&[YearBefore]).zip(self.earlier).filter(|_| is_bare) {
-            clause.items[at].sense = Sense::Period(earlier.years_before(1));
+    /// 前一年呢 and 去年同期增速是多少 ask about that year, and do not compare with it.
+    fn year_before_as_the_subject(&self, clause: &mut Clause) {
+        let Some(at) = clause.find(&[YearBefore]).filter(|&at| !is_a_base(clause, at)) else { return };
+        let of_table = self.periods.last().copied().filter(|latest| latest.frequency != Frequency::Year);
+        match clause.open(Item::is_time)[..] {
+            [] if let Some(now) = self.earlier.or(of_table) => {
+                clause.items[at].sense = Sense::Period(now.years_before(1))
+            }
+            [own] if let Sense::Period(now) = clause.items[own].sense => {
+                clause.items[at].sense = Sense::Period(now.years_before(1));
+                // In a clause of its own, it is asked for as well.
+                let asks_for_both = own < at && clause.has_between(own, at, &[Asks, Which, HowMany, RankAsked]);
+                if !asks_for_both {
+                    clause.items[own].sense = clause.items[at].sense.clone();
+                    clause.items.remove(at);
+                }
+            }
+            _ => {}
         }
+    }
+
+    /// 十四五以来 runs from the plan's first year to the table's last.
+    fn since_a_plan(&self, clause: &mut Clause) -> Result<(), Text> {
+        let plan = clause.open(|item| matches!(item.sense, Sense::Span(_))).into_iter().next();
+        if let Some((at, &latest)) = plan.filter(|&at| clause.precedes(at, &[Since])).zip(self.periods.last())
+            && let Sense::Span(Span { periods, .. }) = &clause.items[at].sense
+        {
+            let periods = between(periods[0], latest)?;
+            clause.merge(at..at + 2, Sense::Span(Span { periods, is_recent: true }));
+        }
+        Ok(())
     }
 
     fn relative_years(&self, clause: &mut Clause) {
@@ -190,6 +216,20 @@ impl Calendar<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether the word for the year before at this place is what something is compared with.
+fn is_a_base(clause: &Clause, at: usize) -> bool {
+    let is_bare = clause.items.iter().all(|item| item.is(&[YearBefore, Also, And, Stop, Asks]));
+    let before = clause.text[..clause.items[at].bytes.start].to_lowercase();
+    let lead = before.split_whitespace().rfind(|word| !["the", "a"].contains(word)).unwrap_or_default();
+    !is_bare
+        && (clause.says(&[Than, Versus, Compared, More, Less, Gap, Times, OfWhole, Percent, Points, RankSteps])
+            || clause.precedes(at, &[OnBase])
+            || at > 1 && clause.follows(at, &[And, From, To, Since])
+            || clause.follows(at, &[From, Above, Below, AtLeast, AtMost])
+            || LISTS.before_a_base.iter().any(|word| lead == word || !word.is_ascii() && lead.ends_with(word))
+            || LISTS.same_period.has(clause.words(at)))
 }
 
 fn between(first: Period, last: Period) -> Result<Vec<Period>, Text> {

@@ -29,7 +29,7 @@ pub enum Sense {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Span {
     pub periods: Vec<Period>,
-    /// "The last five years" grew from the year before the first of them.
+    /// "The last five years", and those of a plan, grew from the year before the first of them.
     pub is_recent: bool,
 }
 

@@ -105,6 +105,9 @@ pub fn read(question: &str, table: &Table, setting: &Setting, language: Language
     if let Some(name) = refusals::unknown_name(&clause, table).filter(|_| !setting.given.places.is_empty()) {
         clause.items.retain(|item| !name.contains(&item.bytes.start));
     }
+    let in_its_period = setting.earlier.first().and_then(|earlier| grammar::in_its_period(&clause, earlier, table));
+    let setting =
+        &in_its_period.map_or_else(|| setting.clone(), |ask| Setting { earlier: vec![ask], ..setting.clone() });
     let earlier = setting.earlier.first().and_then(|ask| ask.periods.last().or(table.panel.periods.last())).copied();
     let calendar = Calendar { this_year: setting.this_year, periods: &table.panel.periods, earlier };
     let settled = calendar.settle(&mut clause);

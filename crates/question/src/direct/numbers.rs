@@ -8,7 +8,7 @@ use lockgate_core::phrases::TokenKind;
 use lockgate_core::words::Words;
 
 use super::ask::Amount;
-use super::items::Sense;
+use super::items::{Sense, Span};
 use super::lexer::{Candidate, Cost};
 use super::table::Table;
 use super::words::LISTS;
@@ -16,6 +16,7 @@ use crate::{Meaning, Question, times};
 
 /// In tokens.
 const LONGEST_UNIT: usize = 5;
+const YEARS_IN_A_PLAN: i32 = 5;
 
 pub fn candidates(question: &Question, table: &Table) -> Vec<Candidate> {
     let mut all = periods(question);
@@ -54,7 +55,13 @@ fn periods(question: &Question) -> Vec<Candidate> {
             .any(|list| list.has(&question.text[bytes.clone()].to_lowercase()))
     };
     let parts = Period::find_parts(question.text).into_iter().filter(|(bytes, _)| !is_chance(bytes));
+    let plans = LISTS.plans.iter().flat_map(|(name, &first)| {
+        let periods: Vec<Period> = (first..first + YEARS_IN_A_PLAN).map(Period::year).collect();
+        let sense = Sense::Span(Span { periods, is_recent: true });
+        question.text.match_indices(name).map(move |(at, name)| (tokens(at..at + name.len()), sense.clone()))
+    });
     years
+        .chain(plans)
         .chain(dated.map(|(bytes, period)| (tokens(bytes), Sense::Period(period))))
         .chain(parts.map(|(bytes, part)| (tokens(bytes), Sense::Part(part))))
         .map(|(tokens, sense)| Candidate::new(tokens, sense, Cost::Declared))

@@ -9,7 +9,7 @@ words:
     核实, 确认, 找, 找出, 找找, 列, 列出, 列出来, 列一列, 列举, 列表, 名单, 清单, 给出, 算出, 算出来, 拉, 拉出来, 调, 提供, 显示, 报, 说, 说说, 发我,
     把, 将, 按, 按照, 以, 来看, 来说, 来算, 而言, 方面, 论, 关于, 对, 所, 其, 其中, 当中, 之中, 之间, 期间, 间, 范围, 它, 它们, 他们, 这, 这个, 这些,
     那些, 这几个, 该, 分别, 各是, 各自, 各为, 各有, 依次, 到底, 究竟, 大概, 大约, 约, 具体, 实现, 出现, 保持, 呈, 属于, 处于, 下辖, 所辖, 下属, 下面, 辖, 辖内,
-    数据, 数字, 数值, 指标, 结果, 表里, 表中, 表内, 这张表, 全年, 全年度, 整年, 当年, 那年, 那一年, 同年, 最新, 最新一期, 最近一期, 最新一年, 最近一年,
+    数据, 数字, 数值, 指标, 结果, 表里, 表中, 表内, 这张表, 全年, 全年度, 整年, 当年, 那年, 那一年, 同年, 该年, 这一年, 当时, 那时, the same year, that time, 时期, 最新, 最新一期, 最近一期, 最新一年, 最近一年,
     目前, 现在, 当前, 只看, 只要, 就行, 即可, 好吗, 来着, 收了, 花了, 幅度, 速度, 时, 时候, 出, 得, 来, 去, 做, 单位, 用, 换算成, 折合, 计, 就好,
     the, a, an, s, of, in, for, at, on, by, as, is, are, was, were, be, been, has, have, had, did, does, it, its, their,
     they, them, that, this, these, those, there, with, whose, within, among, amongst, across, during, out of, please,
@@ -29,7 +29,7 @@ words:
     折成, 表, 表格, 筛, 筛选, 筛出, 挑出, 年鉴, 通报, 产了, 生产, 产出了, 倒减, 倒推, 累计数倒减, 整, 弄, 搞, 捋, 理, 发, 一张, 张表,
     家, 项, 请教, 论文, 讲话稿, 记者, 样本, 榜单, 画, 图, 折线图, 柱状图, 等会儿, 待会儿, 一会儿, 种, 跌到, 降到, 升到, 涨到, 增至, 摊到, 头上, 两个数, 几个数,
     stand at, stood at, stands at, trace, chart, plot, graph, earn, earned, sample, paper, research,
-    跑得, 两者, 二者, break down, break that down, break it down, breakdown,
+    跑得, 两者, 二者, 里面, 里边, 里头, break down, break that down, break it down, breakdown,
     表示]
   # With no measure beside them, these ask for a report and not for a figure.
   overview: [情况, 状况, 概况, 怎么样, 怎样, 如何, 咋样, 好不好, 表现, 形势, 态势, 分析, 监测, 总结, 概括, 概述, 简报, 评估, 评价, 盘点, 回顾, 近况, do,
@@ -204,6 +204,8 @@ compounds:
   - {means: [over_periods, which, months], words: [哪个月, 哪月, 哪一个月, 哪几个月, 几月, 几月份, 哪个月份, which month, what month]}
   - {means: [over_periods, which, quarters], words: [哪个季度, 哪一季度, 哪季, which quarter]}
   - {means: [series, months], words: [各月, 逐月, 每月, 每个月, 分月, 各月份, each month, by month, month by month]}
+  - {means: [series, months, mean], words: [月均]}
+  - {means: [series, recent], words: [连续]}
   - {means: [series, quarters], words: [各季度, 逐季, 每季度, 每个季度, 分季度, each quarter, by quarter]}
 
 # Around a number, these make it a rank.
@@ -227,9 +229,18 @@ never_split: [增加值, 增值, 产值, 市值, 现值]
 # After a metric, these make it the whole that another is a share of.
 within: [中, 里, 内, 当中, 之中]
 # In a follow-up, these may stand for the places of the answer before. The last do so only before a word such as "county".
-those: [它们, 他们, 其中, 这些, 那些, 这几个, they, them, these, those]
+those: [它们, 他们, 其中, 这些, 那些, 这几个, 这里面, 这里边, 这里头, 这当中, they, them, these, those]
 its: [它, 其, it, its, their]
 that: [这个, 该, this, that]
+# After an answer that picks a year, these stand for it.
+that_year: [当年, 那年, 那一年, 这一年, 同年, 该年, 当时, 那时, that year, the same year, that time]
+# After an answer that picks a first, these ask for its lead.
+by_how_much: [by how much]
+# Before a word for the year before, these fillers make it a base. So is the last by itself: 同期增速 is a growth on the year.
+before_a_base: [对, "on", with]
+same_period: [同期]
+# Each five-year plan with its first year.
+plans: {十一五: 2006, 十二五: 2011, 十三五: 2016, 十四五: 2021, 十五五: 2026}
 # These fillers ask about several.
 respectively: [分别, 各自, 各是, 各为, 各有, 依次, respectively]
 # Over a range of years, these fillers ask for a growth in each.

@@ -125,7 +125,10 @@ impl Task<'_> {
         let rises = rows.iter().filter(|row| row.fact.value > 0.0).count();
         if rises > 0 {
             let is_plain = rises == rows.len() && !part.over_periods;
-            self.reckoner.note(if is_plain { "rose" } else { "some_rose" }, self.label(&self.quantity.metric));
+            let label = self.label(&self.quantity.metric);
+            let of_growth = text!("{label}增速", "the growth of {label}").into_language(self.reckoner.language);
+            let what = if self.ask.measure == Measure::GrowthChange { of_growth } else { label };
+            self.reckoner.note(if is_plain { "rose" } else { "some_rose" }, what);
         }
     }
 

@@ -45,6 +45,9 @@ pub fn asks(clause: &mut Clause, subject: &Subject, earlier: &[Ask], table: &Tab
         let quantities = earlier.iter_mut().flat_map(|ask| &mut ask.quantities);
         quantities.for_each(|own| own.per_head = !table.is_per_head(&own.metric));
     }
+    if subject.periods.iter().any(|own| matches!(own.frequency, Frequency::Month | Frequency::Quarter)) {
+        clause.take(&[Single]);
+    }
     let is_of_named = earlier.iter().all(|ask| !ask.places.is_empty());
     if is_of_named && subject.base.is_none() && clause.take(&[Than, Versus, Compared]) {
         return Some(earlier.into_iter().map(|ask| compared(ask, subject, table)).collect());

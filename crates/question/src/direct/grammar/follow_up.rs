@@ -8,6 +8,7 @@ use crate::direct::clauses::{MEASURES, SHAPES};
 use crate::direct::items::{Clause, Item, Sense, Span};
 use crate::direct::words::LISTS;
 use crate::direct::words::Word::*;
+use crate::direct::{Table, parent_of};
 
 pub fn is_one(clause: &Clause, subject: &Subject, setting: &Setting) -> bool {
     let opens_with_and = clause.items.first().is_some_and(|first| first.is(&[And]));
@@ -56,6 +57,18 @@ pub fn inherit(clause: &mut Clause, subject: &mut Subject, earlier: &Ask) {
         let whole = whole.filter(|_| !is_of_the_same_metric && clause.has(&[Share]) && earlier.among.is_none());
         let places: Vec<Place> = earlier.places.iter().chain(&earlier.among).chain(whole).cloned().collect();
         inherit_places(clause, subject, &places);
+    } else if is_of_the_same_metric && clause.has(&[OfWhole]) && subject.places.is_empty() {
+        // After a parent's total, 各县分别占多少 is a share of that.
+        subject.places.extend(earlier.places.iter().filter(|place| !place.is_entity()).cloned());
+    }
+}
+
+/// After a question on one entity, 全市 is its parent.
+pub fn settle_own_parent(subject: &mut Subject, earlier: &Ask, table: &Table) {
+    let [Place::Entity(code)] = &earlier.places[..] else { return };
+    let parent = table.panel.entity(code).and_then(|at| parent_of(&table.panel.entities[at]));
+    if let (Some(parent), [own @ Place::OwnParent]) = (parent, &mut subject.places[..]) {
+        *own = Place::Parent(parent.to_owned());
     }
 }
 
@@ -146,6 +159,11 @@ pub fn inherit_measure(clause: &Clause, subject: &mut Subject, ask: &mut Ask, be
     }
     // After a growth, "down by how many points?" is about that growth.
     if before.measure == Measure::Growth && has_a_direction && clause.says(&[Points]) && subject.reference.is_none() {
+        ask.measure = Measure::GrowthChange;
+    }
+    // After "whose growth slowed?", so is "which fell most?".
+    let is_a_bare_verb = has_a_direction && subject.base.is_none() && !clause.says(&[Rate, Growth, Grew, Percent]);
+    if before.measure == Measure::GrowthChange && is_a_bare_verb && ask.unit.is_none() {
         ask.measure = Measure::GrowthChange;
     }
 }

@@ -1,7 +1,7 @@
 //! A follow-up that compares the last two answers, such as "how much did it change?" or 两者差多少.
 
 use super::measures::VERBS;
-use super::{JOINTS, Subject, is_unit, pronouns};
+use super::{JOINTS, Subject, is_unit, picks};
 use crate::direct::ask::{Ask, Base, Measure, Place, Shape};
 use crate::direct::items::{Clause, Item};
 use crate::direct::words::Word::{self, *};
@@ -59,7 +59,7 @@ fn only_place(ask: &Ask, table: &Table) -> Option<Place> {
     let places = match ask.shape {
         _ if ask.periods.len() > 1 || ask.over_periods => return None,
         Shape::Each if ask.conditions.is_empty() => ask.places.clone(),
-        Shape::Order { count: Some(1), .. } => pronouns::picked(ask, table).ok()?,
+        Shape::Order { count: Some(1), .. } => picks::places(ask, table).ok()?,
         _ => return None,
     };
     <[Place; 1]>::try_from(places).ok().map(|[only]| only)

@@ -41,8 +41,11 @@ pub fn read(clause: &mut Clause, subject: &mut Subject, ask: &mut Ask) -> Option
     let has_pace = clause.take(&[Pace]);
     let is_of_growth = noun && (is_relative || is_absolute) && !is_contrasted || has_a_difference && (noun || has_pace);
     if has_a_difference {
-        direction =
-            direction.or(clause.has(&[Less]).then_some(Test::Below)).or(clause.has(&[More]).then_some(Test::Above));
+        direction = direction.or(match (clause.has(&[More]), clause.has(&[Less])) {
+            (true, false) => Some(Test::Above),
+            (false, true) => Some(Test::Below),
+            _ => None,
+        });
         clause.take(&[More, Less, Gap]);
     }
     ask.measure = match () {

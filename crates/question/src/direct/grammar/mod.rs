@@ -7,6 +7,8 @@ mod follow_up;
 mod last_two;
 mod measures;
 mod orders;
+mod other_terms;
+mod picks;
 mod places;
 mod pronouns;
 mod quantities;
@@ -17,6 +19,7 @@ mod times;
 use lockgate_core::period::Period;
 use lockgate_core::{Text, text};
 
+pub use self::picks::in_its_period;
 use super::ask::{Ask, Base, Place, Quantity, Reference};
 use super::clauses::{MEASURES, SHAPES};
 use super::items::{Clause, Item, Sense, Span};
@@ -84,6 +87,12 @@ fn take_over(
     setting: &Setting,
     table: &Table,
 ) -> Result<Option<Vec<Ask>>, Text> {
+    if let (Some(earlier), [clause], [subject]) = (setting.earlier.first(), &mut *clauses, &mut *subjects) {
+        follow_up::settle_own_parent(subject, earlier, table);
+        if let Some(ask) = picks::about_them(clause, subject, earlier, table)? {
+            return Ok(Some(vec![ask]));
+        }
+    }
     if let Some(earlier) = setting
         .earlier
         .first()
@@ -93,7 +102,9 @@ fn take_over(
     } else if let ([clause], [subject]) = (&mut *clauses, &mut *subjects)
         && follow_up::is_one(clause, subject, setting)
     {
-        if let Some(asks) = changed_part::asks(clause, subject, &setting.earlier, table) {
+        let changed = other_terms::asks(clause, &setting.earlier, table)
+            .or_else(|| changed_part::asks(clause, subject, &setting.earlier, table));
+        if let Some(asks) = changed {
             return nothing_is_left(clause).map(|()| Some(asks));
         }
         follow_up::inherit(clause, subject, &setting.earlier[0]);

@@ -1,16 +1,17 @@
 //! A question about the places of the last answer, such as "what is its population?" or 其中哪个最低.
 
+use lockgate_core::Text;
 use lockgate_core::phrases::{self, Phrases};
-use lockgate_core::{Language, Text, text};
 
 use super::follow_up::inherit_time;
+use super::picks::{self, is_one_pick, picks};
 use super::{Subject, inherit_places};
-use crate::direct::ask::{Ask, Measure, Place, Shape};
+use crate::direct::Table;
+use crate::direct::ask::{Ask, Measure, Reference};
 use crate::direct::clauses::MEASURES;
 use crate::direct::items::{Clause, Item, Sense};
 use crate::direct::words::LISTS;
 use crate::direct::words::Word::*;
-use crate::direct::{Table, answer};
 
 /// Whether a pronoun stands for what `earlier` picked or listed. One place that was named goes on without a pronoun too.
 pub fn refers_back(question: &Clause, earlier: &Ask) -> bool {
@@ -57,18 +58,12 @@ pub fn goes_without_saying(question: &Clause, earlier: &Ask) -> bool {
     let asks_a_figure = question.says(&MEASURES)
         || question.says(&[Rank]) && are_several
         || has(Item::is_metric) && question.says(&[Asks]) && !question.says(&[Also]);
-    // A bound on one metric means nothing for another.
-    let changes_the_metric =
-        earlier.measure == Measure::Level && !earlier.conditions.is_empty() && has(Item::is_metric);
+    // An amount of one metric means nothing for another. A share, or the mean, does.
+    let is_an_amount = earlier.measure == Measure::Level
+        && earlier.quantities.iter().all(|own| own.over.is_none() && own.share_of.is_none())
+        && earlier.conditions.iter().any(|own| matches!(own.bound, Reference::Amount(_)));
+    let changes_the_metric = is_an_amount && has(Item::is_metric);
     picks(earlier) && (asks_a_figure || changes_the_metric)
-}
-
-fn picks(ask: &Ask) -> bool {
-    !ask.over_periods && (matches!(ask.shape, Shape::Order { count: Some(_), .. }) || !ask.conditions.is_empty())
-}
-
-fn is_one_pick(ask: &Ask) -> bool {
-    matches!(ask.shape, Shape::Order { count: Some(1), .. })
 }
 
 /// Fills in what the clause leaves out.
@@ -80,10 +75,13 @@ pub fn resolve(clause: &mut Clause, subject: &mut Subject, earlier: &Ask, table:
     // After "which of them is largest?", "they" are still the several.
     let are_the_several = is_one_pick(earlier) && earlier.places.len() > 1 && clause.has_phrase(&LISTS.those);
     let places = match picks(earlier) && !are_the_several {
-        true => picked(earlier, table)?,
+        true => picks::places(earlier, table)?,
         false => earlier.places.iter().chain(&earlier.among).cloned().collect(),
     };
-    inherit_places(clause, subject, &places);
+    match picks::narrowing(clause, subject, earlier) {
+        Some(parent) => subject.places = picks::places_within(parent, earlier, table)?,
+        None => inherit_places(clause, subject, &places),
+    }
     // "How many of them fell?" counts places, and "how many beds did they add?" does not.
     let counts_them = |first: &&Item| {
         let rest = &clause.text[first.bytes.end..];
@@ -93,21 +91,4 @@ pub fn resolve(clause: &mut Clause, subject: &mut Subject, earlier: &Ask, table:
         clause.items.insert(1, Item::new(Sense::Word(EntityNoun), bytes));
     }
     Ok(())
-}
-
-pub fn picked(earlier: &Ask, table: &Table) -> Result<Vec<Place>, Text> {
-    let shape = if matches!(earlier.shape, Shape::Order { .. }) { earlier.shape.clone() } else { Shape::Each };
-    let answer = answer(&[Ask { shape, ..earlier.clone() }], table, Language::Zh)?;
-    let place = |name: &String| match table.names.exactly(&phrases::tokens(name))[..] {
-        _ if earlier.of_parents => Place::Parent(name.clone()),
-        [only] => Place::Entity(table.panel.entities[only].code.clone()),
-        _ => Place::Entity(name.clone()),
-    };
-    match &answer.parts[..] {
-        [only] if !only.rows.is_empty() => Ok(only.rows.iter().flat_map(|row| &row.fact.entity).map(place).collect()),
-        _ => Err(text!(
-            "看不出指的是上一个回答里的哪些地方。请写出名称",
-            "it is not clear which places of the last answer are meant. Name them"
-        )),
-    }
 }

@@ -1,0 +1,57 @@
+//! A follow-up that asks for the last figures in other terms: "in percent?", "and in dollars?" or 当月呢.
+
+use lockgate_core::period::{Frequency, Period};
+
+use super::JOINTS;
+use crate::direct::Table;
+use crate::direct::ask::{Ask, Condition, Measure, Reference};
+use crate::direct::items::{Clause, Item, Sense};
+use crate::direct::words::Word::*;
+
+/// Nothing, if the clause says more than that.
+pub fn asks(clause: &mut Clause, earlier: &[Ask], table: &Table) -> Option<Vec<Ask>> {
+    let says_more = |item: &&Item| !item.is(&JOINTS) || item.is(&[HowMany, Each, EntityNoun]);
+    let [term] = clause.items.iter().filter(says_more).collect::<Vec<_>>()[..] else { return None };
+    let asks = earlier.iter().map(|ask| match &term.sense {
+        _ if ask.quantities.is_empty() => None,
+        Sense::Word(Percent) => in_percent(ask),
+        Sense::Unit(unit) => in_a_unit(ask, unit),
+        Sense::Word(Single) => in_its_last_part(ask, clause.text.contains('季'), table),
+        _ => None,
+    });
+    let asks = asks.collect::<Option<_>>()?;
+    (0..clause.items.len()).for_each(|at| clause.mark(at));
+    Some(asks)
+}
+
+/// A bound in one unit means nothing in another.
+fn has_no_sized_bound(ask: &Ask) -> bool {
+    ask.conditions.iter().all(|Condition { bound, .. }| matches!(bound, Reference::Amount(own) if own.value == 0.0))
+}
+
+fn in_percent(ask: &Ask) -> Option<Ask> {
+    let measure = match ask.measure {
+        Measure::Change => Measure::Growth,
+        Measure::MeanChange => Measure::MeanGrowth,
+        _ => return None,
+    };
+    has_no_sized_bound(ask).then(|| Ask { measure, unit: None, ..ask.clone() })
+}
+
+fn in_a_unit(ask: &Ask, unit: &str) -> Option<Ask> {
+    let measure = match ask.measure {
+        Measure::Growth if has_no_sized_bound(ask) => Measure::Change,
+        Measure::MeanGrowth if has_no_sized_bound(ask) => Measure::MeanChange,
+        same @ (Measure::Level | Measure::Change | Measure::MeanChange) => same,
+        _ => return None,
+    };
+    Some(Ask { measure, unit: Some(unit.to_owned()), ..ask.clone() })
+}
+
+/// After January to September, that is September, or the third quarter.
+fn in_its_last_part(ask: &Ask, is_a_quarter: bool, table: &Table) -> Option<Ask> {
+    let so_far = ask.periods.last().or(table.panel.periods.last()).filter(|_| ask.periods.len() < 2)?;
+    let frequency = if is_a_quarter { Frequency::Quarter } else { Frequency::Month };
+    let part = Period::ending(so_far.in_year(), frequency, so_far.last_month())?;
+    (so_far.frequency == Frequency::YearToDate).then(|| Ask { periods: vec![part], ..ask.clone() })
+}
