@@ -7,7 +7,8 @@ use lockgate_question::direct::{Amount, Ask, Measure, Place, Shape};
 
 use crate::compare::{self, Reach};
 use crate::describe::{self, Mistake};
-use crate::read::{Claim, Doubt, Form, Gravity};
+use crate::history::Inquiry;
+use crate::read::{Basis, Claim, Doubt, Form, Gravity};
 use crate::request::{Request, Subject};
 use crate::tokens::{Meaning, Number, Unit, Who};
 use crate::words::{PERCENT, POINTS, Role};
@@ -34,6 +35,11 @@ pub trait Source {
     /// Those that a claim which names none may be about.
     fn unnamed_metrics(&self) -> Vec<String>;
 
+    /// Those of the data, in order.
+    fn periods(&self) -> &[Period] {
+        &[]
+    }
+
     /// Whether its own name says that it is this measure, as "GDP per head" does.
     fn is_called(&self, metric: &str, measure: &str) -> bool {
         let words = crate::words::WORDS.measures.iter().filter(|own| own.id() == measure);
@@ -56,6 +62,9 @@ pub struct Computed {
     pub caveat: Option<Text>,
 }
 
+/// It fails, with any reason worth telling, where a request says nothing about a claim.
+pub type Outcome = Result<Finding, Option<Text>>;
+
 /// What the requests of one claim have come to so far.
 #[derive(Default)]
 struct Trial {
@@ -76,8 +85,16 @@ pub fn judge(claim: &Claim, written: &str, source: &dyn Source) -> Finding {
         return judge_for(claim, written, &[own], source);
     } else if group.iter().any(Vec::is_empty) {
         return Finding::unchecked(claim, no_place());
-    } else if group.len() > 1 && claim.names("total") {
-        return judge_for(claim, written, &[group.iter().map(|fits| fits[0].clone()).collect()], source);
+    }
+    let together = || judge_for(claim, written, &[group.iter().map(|fits| fits[0].clone()).collect()], source);
+    let follows_a_total = claim.own.places.is_empty() && claim.topic.said.iter().any(|id| id == "total");
+    if group.len() > 1 && (claim.names("total") || follows_a_total && claim.form == Form::Figure) {
+        return together();
+    } else if group.len() > 1
+        && claim.basis() == Some(Basis::Share)
+        && let sum @ Finding { verdict: Verdict::Supported, .. } = together()
+    {
+        return sum;
     }
     // What is said of several must hold of each.
     let each = group.iter().map(|fits| judge_for(claim, written, &[vec![fits[0].clone()]], source));
@@ -173,8 +190,16 @@ fn judge_for(claim: &Claim, written: &str, places: &[Vec<Place>], source: &dyn S
             for metric in &metrics {
                 let ends_alike = period.map(Period::to_date) == periods[0].map(Period::to_date);
                 let is_likeliest = choice == 0 && ends_alike && *metric == metrics[0];
-                for request in (Subject { claim, source, places, metric, period }).requests() {
-                    match try_one(claim, written, &request, source) {
+                // Some other year or place has a record or a streak to fit most claims.
+                if claim.history.is_some() && !is_likeliest {
+                    continue;
+                }
+                for request in &(Subject { claim, source, places, metric, period }).requests() {
+                    let outcome = match &claim.history {
+                        Some(history) => Inquiry { claim, written, history, request, places, source }.outcome(),
+                        None => try_one(claim, written, request, source),
+                    };
+                    match outcome {
                         // Half of all places have any one direction, so another's bears nothing out.
                         Ok(finding) if finding.verdict == Verdict::Supported => match choice {
                             1.. if claim.form == Form::Direction => {
@@ -187,6 +212,8 @@ fn judge_for(claim: &Claim, written: &str, places: &[Vec<Place>], source: &dyn S
                         },
                         _ if !is_likeliest => {}
                         Ok(finding) => _ = trial.mistake.get_or_insert(finding),
+                        // A record that the data does not reach may be the one that is meant.
+                        Err(Some(reason)) if claim.is_a_record() => return Finding::unchecked(claim, reason),
                         Err(reason) => trial.reason = trial.reason.or(reason),
                     }
                 }
@@ -210,8 +237,7 @@ fn judge_for(claim: &Claim, written: &str, places: &[Vec<Place>], source: &dyn S
     Finding::unchecked(claim, reason)
 }
 
-/// It fails, with any reason worth telling, where the request says nothing about the claim.
-fn try_one(claim: &Claim, written: &str, request: &Request, source: &dyn Source) -> Result<Finding, Option<Text>> {
+pub fn try_one(claim: &Claim, written: &str, request: &Request, source: &dyn Source) -> Outcome {
     let ask = &request.ask;
     let computed = source.compute(ask).map_err(|reason| Some(reason).filter(|_| !request.is_a_guess))?;
     let is_ranked =
@@ -231,11 +257,7 @@ fn try_one(claim: &Claim, written: &str, request: &Request, source: &dyn Source)
         () => Reach::Any,
     };
     let (values, is_in_another_unit) = values(claim, request, &computed);
-    let finding = |verdict| Finding {
-        fact: Some(computed.fact.clone()),
-        formula: Some(computed.formula.clone()),
-        ..Finding::new(claim, verdict)
-    };
+    let finding = |verdict| Finding::of(claim, verdict, &computed);
     let agrees = values.iter().any(|value| compare::agrees(claim, *value, moves, reach));
     if agrees && !is_in_another_unit {
         return Ok(finding(Verdict::Supported));

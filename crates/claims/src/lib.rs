@@ -19,6 +19,7 @@ mod citations;
 mod compare;
 mod describe;
 mod facts;
+mod history;
 mod judge;
 mod read;
 mod request;
@@ -79,6 +80,11 @@ impl Finding {
         let (bytes, is_a_figure) = (claim.bytes.clone(), claim.is_a_figure());
         let (fact, place, formula, expected, reason, lacks_an_entity) = Default::default();
         Finding { bytes, verdict, is_a_figure, fact, place, formula, expected, reason, lacks_an_entity }
+    }
+
+    fn of(claim: &read::Claim, verdict: Verdict, computed: &judge::Computed) -> Finding {
+        let (fact, formula) = (Some(computed.fact.clone()), Some(computed.formula.clone()));
+        Finding { fact, formula, ..Finding::new(claim, verdict) }
     }
 
     fn unchecked(claim: &read::Claim, reason: Text) -> Finding {

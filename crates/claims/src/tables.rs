@@ -79,7 +79,9 @@ impl<'a> Tables<'a> {
                 );
             }
             // Prose is full of "rose" and "fell" that are about no metric.
-            (claim.form != Form::Direction || finding.verdict != Verdict::Unchecked).then_some(finding)
+            let is_only_a_verb =
+                claim.form == Form::Direction && claim.history.is_none() && claim.own.against.is_none();
+            (!is_only_a_verb || finding.verdict != Verdict::Unchecked).then_some(finding)
         };
         claims.par_iter().filter_map(one).collect()
     }
@@ -197,6 +199,10 @@ impl Source for Tables<'_> {
             _ => return None,
         };
         Some(Place::Parent(parent.to_owned()))
+    }
+
+    fn periods(&self) -> &[Period] {
+        &self.table.panel.periods
     }
 
     fn is_of_one_parent(&self) -> bool {

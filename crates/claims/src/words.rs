@@ -59,6 +59,23 @@ pub enum Role {
     EntityNoun,
 }
 
+/// What a remark says of other years, or of other places. `words.yaml` has their words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Course {
+    /// It is first, since the others may be said of it.
+    DoubleDigits,
+    First,
+    Newly,
+    InARow,
+    EveryYear,
+    High,
+    Low,
+    Peak,
+    Only,
+    Other,
+}
+
 /// `words.yaml` says what each is for.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -77,6 +94,13 @@ pub struct Lists {
     pub and_more: String,
     pub multiples: Vec<Multiple>,
     pub roles: BTreeMap<Role, Words>,
+    pub courses: BTreeMap<Course, Words>,
+    pub since: Words,
+    pub ever: Words,
+    pub streak_years: Words,
+    pub streak_parts: Words,
+    pub crosses: Words,
+    pub fractions: Vec<Fraction>,
     pub idioms: Words,
     pub own: Words,
     pub lists: Words,
@@ -160,6 +184,12 @@ pub struct Hint {
 #[derive(Deserialize)]
 pub struct Multiple {
     pub times: f64,
+    pub words: Words,
+}
+
+#[derive(Deserialize)]
+pub struct Fraction {
+    pub percent: f64,
     pub words: Words,
 }
 

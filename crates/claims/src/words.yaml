@@ -61,14 +61,16 @@ rises: [增长, 增加, 上升, 上涨, 提高, 提升, 增, 涨, 升, 扩大, �
   跃升, 冲高, 拉升, 抬升, 劲增, 猛增, 激增, widened, moved up, went up, 上扬, 上行, 走高, 晋升, 进位, up, grew, grow, grows, growing, grown, rose, rise, rises, rising, risen, increase,
   increased, increases, increasing, gain, gained, gaining, expanded, expanding, expansion, climbed, climbing, jumped, jump,
   surge, surged, soared, advanced, edged up, raised, improved, improvement, accelerated, accelerating, acceleration,
-  quickened, picked up, sped up, rebounded]
+  quickened, picked up, sped up, rebounded, 由负转正, 由降转增, 由降转升, 转正, 转负为正, 止跌回升, 止降回升, 止跌转增, 恢复增长, 恢复正增长, 重回正增长,
+  returned to growth, return to growth, returning to growth, back to growth, turned positive]
 falls: [下降, 减少, 下跌, 下滑, 降低, 回落, 降幅, 跌幅, 负增长, 降, 减, 跌, 收缩, 萎缩, 缩小, 后移, 后退, 放缓, 放慢, 减缓, 减收, 减支,
   减产, 净减, 少收, 下行, 走低, 下挫, 滑落, 跌落, 压减, 锐减, 骤降, 流失, moved down, went down, 退位, 收窄, down, fell, fall, falls, falling, fallen, decline, declined, declines, declining,
   decrease, decreased, decreases, decreasing, drop, dropped, dropping, shrank, shrunk, shrinking, contracted, contracting,
   contraction, lost, loss, slipped, slid, plunged, slumped, dipped, eased, edged down, reduced, reduction, slowed, slowing,
-  slowdown, decelerated, narrowed]
+  slowdown, decelerated, narrowed, 由正转负, 由增转降, 由升转降, 转负, turned negative]
 # They give the direction of a gap.
-ahead: [高, 多, 快, 高出, 多出, 超出, 领先, 领先于, 快于, 跑赢, 好于, higher, ahead, ahead of, faster, larger, more, outpaced, outpacing]
+ahead: [高, 多, 快, 高出, 多出, 超出, 领先, 领先于, 快于, 跑赢, 好于, higher, ahead, ahead of, faster, larger, more, outpaced, outpacing,
+  反超, overtook, overtaking]
 behind: [低, 少, 慢, 落后, 落后于, 慢于, 滞后, 不及, 跑输, 次于, 仅次于, lower, behind, slower, smaller, less, short, short of, trails, trailed,
   trailing, lagged, lagging]
 
@@ -76,9 +78,12 @@ behind: [低, 少, 慢, 落后, 落后于, 慢于, 滞后, 不及, 跑输, 次�
 about: [约, 大约, 约为, 约有, 左右, 上下, 大概, "≈", "~", about, around, roughly, approximately, some, circa, close to]
 nearly: [近, 接近, 将近, nearly, almost, just under]
 over: [超过, 超, 逾, 突破, 高于, 大于, 多于, 以上, 不低于, 不少于, 至少, ">", "≥", over, just over, more than, above,
-  exceeded, exceeds, exceeding, topped, passed, surpassed, at least, or more]
+  exceeded, exceeds, exceeding, exceed, topped, passed, surpassed, at least, or more, 站上, 迈上, 跃上, 跨过, 跨越, 越过, crossed, crossing,
+  topping, passing]
 under: [不足, 不到, 低于, 小于, 少于, 以下, 以内, 不超过, 不高于, 未超过, "<", "≤", under, less than, fewer than, below,
-  at most, or less]
+  at most, or less, 跌破]
+# After a verb, these lead to a level and not to a change: "fell below 400,000".
+crosses: [above, below]
 # Between a figure and its unit: "100 多亿元".
 and_more: 多余
 # They say how many times its earlier size something has.
@@ -87,6 +92,41 @@ multiples:
   - {times: 3, words: [tripled, trebled]}
   - {times: 4, words: [翻两番, 翻了两番, quadrupled]}
   - {times: 0.5, words: [减半, 腰斩, halved]}
+
+# They are figures only as a share of something named. In English, "of" must follow.
+fractions:
+  - {percent: 50, words: [一半, 半壁江山, half]}
+  - {percent: 33.333, words: [三分之一, a third, one third, one-third]}
+  - {percent: 66.667, words: [三分之二, two thirds, two-thirds]}
+  - {percent: 25, words: [四分之一, a quarter, one quarter, one-quarter]}
+  - {percent: 75, words: [四分之三, three quarters, three-quarters]}
+  - {percent: 20, words: [五分之一, a fifth, one fifth, one-fifth]}
+  - {percent: 10, words: [十分之一, a tenth, one tenth, one-tenth]}
+
+# Remarks that the figure of one place in one year does not bear out.
+courses:
+  double_digits: [两位数, 双位数, double-digit, double digit, double digits]
+  first: [首次, 首度, 第一次, 历史首次, 历史上首次, 历史性, first time, first time ever, first-ever]
+  # It holds now, and did not before. Each is also a word for a direction.
+  newly: [由负转正, 由降转增, 由降转升, 转正, 转负为正, 止跌回升, 止降回升, 止跌转增, 恢复增长, 恢复正增长, 重回正增长, 由正转负, 由增转降, 由升转降, 转负, 反超,
+    returned to growth, return to growth, returning to growth, back to growth, turned positive, turned negative, overtook,
+    overtaking]
+  # These need a count beside them.
+  in_a_row: [连续, consecutive, successive, straight, in a row, running, in succession]
+  every_year: [逐年, 年年, 连年, every year, every single year, year after year, year by year, without interruption]
+  high: [新高, 创新高, 再创新高, 历史新高, 创历史新高, 历史最高, 历年最高, 历史最好, 最好水平, 最高纪录, a record, new record, record high,
+    record-high, record level, all-time high, new high]
+  low: [新低, 创新低, 历史新低, 创历史新低, 历史最低, 历年最低, record low, a record low, record-low, all-time low, new low]
+  peak: [峰值, 见顶, 达峰, 顶峰, peak, peaked, peaking]
+  only: [唯一, 唯一一个, 唯一的, the only, the sole]
+  # They are listed as unchecked. A direction beside one may be that of any period.
+  other: [扭转, 终结, reversed, reversing, reversal, steeper, steepest, sharpest, years of decline, years of growth]
+since: [以来, since]
+# Beside a superlative, these make it one among years.
+ever: [ever, on record, in its history, 历史, 历年, 历史上, 有记录以来]
+# What a streak is counted in.
+streak_years: [年, 个年头, year, years, annual]
+streak_parts: [个月, 月, 个季度, 季度, month, months, monthly, quarter, quarters, quarterly]
 
 roles:
   # After one of these, a figure is where something ended up, and not how far it moved.
@@ -161,10 +201,10 @@ roles:
   filler: [的, 了, 是, 为, 有, 在, 于, 中, 里, 内, 和, 与, 及, 以及, 同, 跟, 等, 个, 位, 名, 也, 还, 又, 再, 仍, 已, 则, 都, 均, 仅, 只, 只有,
     仅有, 共, 共有, 达, 达到, 高达, 仅为, 以, 按, 按照, 计, 计算, 看, 来看, 其, 该, 这, 这一, 此, 此外, 另外, 末, 底, 份, 期末, 期间, 间, 同期,
     实现, 完成额, 录得, 收于, 创造, 取得, 保持, 维持, 继续, 持续, 依然, 仍然, 呈, 呈现, 出现, 有所, 略, 略有, 微, 小幅, 大幅, 明显, 显著,
-    稳步, 稳定, 平稳, 稳健, 较快, 快速, 迅速, 高速, 强劲, 进一步, 再次, 首次, 一举, 分别为, 全部, 所有, 各, 各项, 总体, 整体, 总, 初步,
+    稳步, 稳定, 平稳, 稳健, 较快, 快速, 迅速, 高速, 强劲, 进一步, 再次, 一举, 分别为, 全部, 所有, 各, 各项, 总体, 整体, 总, 初步,
     初步核算, 核算, 统计, 初步统计, 据, 根据, 经, 数据, 显示, 统一核算, 结果, 方面, 情况, 运行, 态势, 水平, 速度, 幅度, 大关, 关口, 台阶,
-    站上, 迈上, 跃上, 跃居, 稳居, 位于, 处于, 排在, 排到, 并列, 从高到低, 入库, 组织, 下辖, 所辖, 拥有, 增加值, 余额, 生产, 指标, 主要,
-    重要, 不过, 双双, 唯一, 其次, 转为, 转, 扭转, 局面, 对照, 可见, 此后, 当年, 当期, 上述, 一度, 已经, 已达, 依旧, 仍为, 仍是, 相继,
+    跃居, 稳居, 位于, 处于, 排在, 排到, 并列, 从高到低, 入库, 组织, 下辖, 所辖, 拥有, 增加值, 余额, 生产, 指标, 主要,
+    重要, 不过, 双双, 其次, 转为, 转, 局面, 对照, 可见, 此后, 当年, 当期, 上述, 一度, 已经, 已达, 依旧, 仍为, 仍是, 相继,
     先后, 整个, 全境, 项目名称, 名称, 单位, 序号, 本期, 本月止, 数, 额, 值, 量, 实际, 成效, 如下, 上下, 平均, 一, 地区, 价格, 口径, 年, 年度, 其间,
     人家, 两地,
     a, an, the, s, of, in, for, by, as, is, are, was, were, be, been, being, has, have, had, having, did, does, it, its,
@@ -178,10 +218,10 @@ roles:
     considerably, meanwhile, however, moreover, yet, instead, by contrast, in contrast, according, figures, figure, data,
     rate, number, outstanding, balance, whole, same, single, joint, tied, indicator, indicators, metric, unit, item, name,
     in line, set up, put up, last, works out, worked out, works, place, places, puts, leaves, left, follows, following, followed,
-    after, since then, ranged, ranging, overtook, become, became, providing, provided, provides, remaining, result, group,
+    after, since then, ranged, ranging, become, became, providing, provided, provides, remaining, result, group,
     moved, them, his, her, who, whose, very, much, far, already, today, currently, now stands, together with, period of]
 # They hold one of the words above, and are no part of a claim.
-idioms: [两位数, 个位数, 附加值, 居民, 高质量, 高新, 高技术, 对比, 占用, 占地面积, 一成不变, 减税, 减免, 多元, 约束, 节约, 最近, 附近, 近年, 近期, 超市,
+idioms: [高峰值, peak season, 个位数, 附加值, 居民, 高质量, 高新, 高技术, 对比, 占用, 占地面积, 一成不变, 减税, 减免, 多元, 约束, 节约, 最近, 附近, 近年, 近期, 超市,
   应收, 应税, 不动产, 合并, 增值税, 自给, 自然, 从业, 由于, high-quality, high-tech, at risk, a low of, a high of,
   difference-in-differences, difference in differences]
 # Before a noun for entities, these make it the one that the document is about.

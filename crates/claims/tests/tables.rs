@@ -29,6 +29,28 @@ const BULLETIN: &str = "地区,时间,固定资产投资增速（%）,社会消�
 鹭汀县,2024年1-9月,4.0,62,4.0
 ";
 
+const RUN_OF_YEARS: &str =
+    "所属市,县名,english_name,年份,常住人口（万人）,一般公共预算收入（亿元）,一般公共预算支出（亿元）
+云溪市,枫渚县,Alder,2018,40,10,20
+云溪市,枫渚县,Alder,2019,41,12,24
+云溪市,枫渚县,Alder,2020,42,11,28
+云溪市,枫渚县,Alder,2021,41,15,32
+云溪市,枫渚县,Alder,2022,40.5,18,36
+云溪市,枫渚县,Alder,2023,39,22,40
+云溪市,暄岫市,Birch,2018,50,20,30
+云溪市,暄岫市,Birch,2019,51,22,33
+云溪市,暄岫市,Birch,2020,52,24,36
+云溪市,暄岫市,Birch,2021,53,23,39
+云溪市,暄岫市,Birch,2022,54,25,38
+云溪市,暄岫市,Birch,2023,55,21,42
+云溪市,鹭汀县,Cedar,2018,20,4,15
+云溪市,鹭汀县,Cedar,2019,20,5,16
+云溪市,鹭汀县,Cedar,2020,20,6,17
+云溪市,鹭汀县,Cedar,2021,20,7,18
+云溪市,鹭汀县,Cedar,2022,20,6.5,19
+云溪市,鹭汀县,Cedar,2023,19,7,20
+";
+
 /// `{+…}` is supported, `{?…}` unchecked, and `{-…=RIGHT}` contradicted. ¶ is a line break.
 const ON_YEARS: &str = "2023年，枫渚县一般公共预算收入{+22亿元}，比上年增长{+10%}，总量居全市{+第2位}。
 2023年枫渚县一般公共预算收入{-220000元=2200000000}，下降{-10%=10}，比上年多{+2亿元}。
@@ -60,6 +82,43 @@ const ON_THE_BULLETIN: &str = "# 枫渚县2024年前三季度运行情况¶¶固
 # 枫渚县2024年前三季度运行情况¶¶上半年投资下降{+12%}。¶¶## 消费¶¶增长{+3.1%}，在{+3个县}中排{-第2位=3}，全市为{+4.5%}。
 # 枫渚县2024年运行情况¶¶主要指标累计增速（%）¶¶| 指标 | 1—6月 | 1—9月 |¶| --- | --- | --- |¶| 社零 | {+6.0} | {-3.5=3.1} |
 2024年1—9月，全市社零{+310亿元}，暄岫市（{+5.2%}）增速{+最快}。";
+
+const OF_OTHER_YEARS: &str = "2023年枫渚县财政收入{+22亿元}，{+连续三年}增长。
+2023年枫渚县财政收入增长{+22.2%}，已{-连续5年=3}增长。
+2023年枫渚县财政收入{+连续3年}保持{+两位数}{+增长}。
+2023年暄岫市财政支出实现{+两位数}{+增长}，鹭汀县财政支出实现{-两位数=5.26}{+增长}。
+2023年全市有{-两个县=1}财政收入实现两位数增长。
+2023年枫渚县财政收入{?首次}突破{+20亿元}。
+2022年暄岫市财政收入{-首次}突破{+23亿元}。
+2023年枫渚县财政收入迈上{+20亿元}台阶，常住人口跌破{+40万人}。暄岫市常住人口跌破{-50万人=55}。
+2023年暄岫市财政收入下降{+16%}，为2019年以来{-首次}下降。
+2023年暄岫市财政收入2021年以来{+首次}{+下降}。
+2023年暄岫市财政收入{+21亿元}，{-创历史新高}。枫渚县财政收入{+22亿元}，{?创历史新高}。
+2023年枫渚县财政收入增长{+22.2%}，为2021年以来{+最高}。
+2023年枫渚县财政收入增长{+22.2%}，增速{-创新高}。
+2023年鹭汀县财政收入{+由负转正}。枫渚县财政收入{-由负转正}。暄岫市财政收入增速{+由正转负}。
+2018年以来，枫渚县财政支出{+逐年}{+增长}。2018—2023年，鹭汀县财政收入{-逐年}{+增长}。
+2023年暄岫市财政收入下降{+16%}，是全市{+唯一}收入减少的县。
+2023年枫渚县常住人口减少{+1.5万人}，是全市{-唯一=2}人口减少的县。
+2023年枫渚县财政支出{+40亿元}，是全市{-唯一}支出超过41亿元的县。
+2023年枫渚县财政收入{+反超}暄岫市。鹭汀县财政收入{?连续3个月}{+增长}。
+2023年鹭汀县财政收入下滑的局面得到{?扭转}。全县首次举办马拉松，建成全市唯一的机场。
+2023年暄岫市财政收入{-增=-16}至{+21亿元}。枫渚县财政收入{+增}至{+22亿元}。
+2023年枫渚县财政收入占全市的{-一半=44}，暄岫市财政收入占全市的近{-四分之三=42}。一半的县财政收入增长。
+2023年枫渚县、鹭汀县财政收入合计{+29亿元}，占全市的{+58%}。
+2023年枫渚县财政收入比2018年增加{+12亿元}，增长{+120%}。
+In 2023 Alder's population fell by {+15,000}, the {+third consecutive annual} decline.
+In 2023 Alder's population {+fell} for the {-second year in a row}. Birch's population has {+grown} for {+five years running}.
+In 2023 Alder's fiscal revenue passed {+2 billion yuan} for the {+first time} since 2018.
+In 2023, for the {-first time}, Birch's fiscal revenue {+fell}.
+In 2023 Birch's fiscal revenue hit {-a record} {+2.1 billion yuan}.
+In 2023 Birch's fiscal revenue was {+2.1 billion yuan}, its {+lowest} level since 2018.
+In 2023 Alder's fiscal revenue grew {+22.2%}, the {-fastest} in five years.
+Alder's population {+peaked} in 2020. Birch's fiscal revenue {-peaked} in 2021.
+In 2023 Cedar's fiscal revenue {+returned to growth}. Birch was {+the only} county whose fiscal revenue {+fell}.
+In 2023 Alder {+overtook} Birch in fiscal revenue. In 2022 Birch {-overtook} Alder in fiscal revenue.
+In 2023 Alder's population fell below {+400,000}. Cedar's population fell below {-150,000=190000}.
+In 2023 Birch collected {-two-thirds=42} of the prefecture's fiscal revenue.";
 
 fn check(table: &str, cases: &str) {
     let catalog = Catalog::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
@@ -122,4 +181,9 @@ fn claims_on_a_table_of_years_get_their_verdicts_and_right_values() {
 #[test]
 fn claims_on_a_bulletin_get_their_verdicts_and_right_values() {
     check(BULLETIN, ON_THE_BULLETIN);
+}
+
+#[test]
+fn a_first_a_record_a_streak_and_an_only_are_held_against_the_other_years_and_places() {
+    check(RUN_OF_YEARS, OF_OTHER_YEARS);
 }

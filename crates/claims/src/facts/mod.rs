@@ -67,6 +67,8 @@ impl<'a> Facts<'a> {
     fn claims(&self, text: &str) -> Vec<Claim> {
         let reader = Reader { text, lexicon: &self.lexicon, units: &self.units, setting: Setting::default() };
         let mut claims = reader.claims(&lockgate_documents::blocks(text));
+        // Facts are of too few years for the first, and too exact for the second.
+        claims.retain(|claim| claim.history.is_none() && !claim.number.is_a_fraction);
         let names: BTreeSet<&str> =
             self.known.iter().filter_map(|known| known.fact.entity.as_deref()).filter(|name| name.is_ascii()).collect();
         let names: Vec<(&str, String)> = names.into_iter().map(|name| (name, fold(name))).collect();

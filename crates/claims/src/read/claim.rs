@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use lockgate_core::period::Period;
+
 use super::doubt::Doubt;
 use super::slots::Slots;
 use super::topic::Topic;
-use crate::tokens::{Hedge, Number, Unit, Who, Word};
-use crate::words::{PERCENT, PLACES, POINTS, Role, TIMES};
+use crate::tokens::{Hedge, Number, Streak, Unit, Who, Word};
+use crate::words::{Course, PERCENT, PLACES, POINTS, Role, TIMES};
 
 /// How a claim is stated.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +39,15 @@ pub enum Basis {
     Other,
 }
 
+/// What a claim says of other years, or of other places.
+#[derive(Clone, Debug)]
+pub struct History {
+    pub course: Course,
+    pub streak: Option<Streak>,
+    /// It is about the years after this one.
+    pub since: Option<Period>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub bytes: Range<usize>,
@@ -61,6 +72,7 @@ pub struct Claim {
     pub is_in_a_table: bool,
     /// The place that its document is about.
     pub home: Option<Who>,
+    pub history: Option<History>,
 }
 
 /// The measures that a request can be for. The last three are the engine's own, whatever a vocabulary calls them.
@@ -184,6 +196,14 @@ impl Claim {
 
     /// Whether it has a number, and not only words.
     pub fn is_a_figure(&self) -> bool {
-        matches!(self.form, Form::Figure | Form::Count | Form::Scope)
+        matches!(self.form, Form::Figure | Form::Count | Form::Scope) && self.history.is_none()
+    }
+
+    pub fn is_a_record(&self) -> bool {
+        matches!(self.course(), Some(Course::High | Course::Low | Course::Peak))
+    }
+
+    pub fn course(&self) -> Option<Course> {
+        self.history.as_ref().map(|history| history.course)
     }
 }

@@ -1,11 +1,14 @@
 //! The claims that a sentence makes with figures.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use lockgate_question::direct::Base;
 
 use super::claim::{Basis, Claim, Form};
+use super::courses::{self, Said};
 use super::doubt::{Doubt, Gravity};
+use super::remarks::Remark;
 use super::sentence::{Clause, Phrase, Sentence};
 use super::slots::{Slots, fill};
 use super::times::When;
@@ -28,11 +31,14 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    pub fn read(&mut self) {
+    pub fn read(&mut self, mut remarks: Vec<Remark>) {
         let clauses = self.sentence.clauses();
+        remarks.sort_by_key(|remark| remark.course);
         self.look_ahead(&clauses);
         let mut scope = None;
-        for clause in &clauses {
+        for (place, clause) in clauses.iter().enumerate() {
+            let topic_before = (!remarks.is_empty()).then(|| self.topic.clone());
+            let period_before = self.topic.periods.first().copied();
             scope = clause.scope.and_then(|at| Some(self.sentence.tokens[at].number()?.value as usize)).or(scope);
             let first = self.claims.len();
             let whole = Phrase {
@@ -45,9 +51,26 @@ impl Reading<'_> {
             }
             clause.phrases.iter().for_each(|phrase| self.phrase(phrase));
             self.claims.extend(in_words);
+            self.claims.extend(worded::arrival(self, &whole, first, period_before));
+            self.claims.extract_if(first.., |claim| !worded::is_meant(claim)).for_each(drop);
+            if let Some(topic_before) = &topic_before {
+                let end = clauses
+                    .get(place + 1)
+                    .map_or(usize::MAX, |next| self.sentence.tokens[next.tokens.start - 1].range.start);
+                let said = Said { whole: &whole, first, topic_before };
+                // One that opens the sentence waits for something to be said.
+                remarks.retain(|remark| {
+                    remark.letters.start > end || !courses::add(self, &said, remark) && self.only_sets_the_scene(&whole)
+                });
+            }
             self.add_scope(clause, first);
             self.claims[first..].iter_mut().for_each(|claim| claim.scope = claim.scope.or(scope));
         }
+    }
+
+    fn only_sets_the_scene(&self, clause: &Phrase) -> bool {
+        let says_more = |&at: &usize| !self.sentence.tokens[at].is_time() && !self.sentence.tokens[at].is_place();
+        self.claims.is_empty() && !clause.words.iter().any(says_more)
     }
 
     /// In "GDP grew 5% and 3% in 2023", the year comes late.
@@ -180,7 +203,8 @@ impl Reading<'_> {
             claim.words.retain(|word| word.direction.is_none() || word.moves());
         }
         let lead = self.lead(phrase, owner);
-        if lead.is_some_and(|word| word.is(Role::Arrives) || word.is(Role::Leaves)) {
+        let crosses = hedged.is_some_and(|word| WORDS.crosses.has(&word.phrase)) && !claim.is_a_rate();
+        if crosses || lead.is_some_and(|word| word.is(Role::Arrives) || word.is(Role::Leaves)) {
             let is_a_rate_of_growth = |word: &Word| word.is(Role::Pace) && !word.is(Role::Turns);
             let grows_at = lead.is_some_and(|word| word.phrase == "at") && claim.is_a_rate();
             claim
@@ -285,8 +309,12 @@ impl Reading<'_> {
 
     /// It has no topic until it is [settled](Self::settled).
     pub fn claim(&self, at: usize, form: Form, number: Number, own: Slots) -> Claim {
+        self.claim_at(self.sentence.letters.bytes(&self.sentence.tokens[at].range), form, number, own)
+    }
+
+    pub fn claim_at(&self, bytes: Range<usize>, form: Form, number: Number, own: Slots) -> Claim {
         Claim {
-            bytes: self.sentence.letters.bytes(&self.sentence.tokens[at].range),
+            bytes,
             form,
             number,
             hedge: None,
@@ -300,6 +328,7 @@ impl Reading<'_> {
             surroundings: self.surroundings.clone(),
             is_in_a_table: self.edges.is_some(),
             home: self.setting.home.first().cloned(),
+            history: None,
         }
     }
 
@@ -348,6 +377,10 @@ impl Reading<'_> {
         self.topic.against = before.against;
         if !keeps_base && !claim.own.base.is_empty() || claim.topic.base.is_empty() {
             self.topic.base = before.base;
+        }
+        // After 比 2018 年增加 12 亿元, a growth is likely since that year too.
+        if claim.basis() == Some(Basis::Change) && matches!(claim.topic.base[..], [Base::Period(_), ..]) {
+            self.topic.base = choices(&claim.topic.base, &[Base::YearBefore]);
         }
         // After 由 2016 年的 16.9 亿元, a growth is since that year.
         if is_of_the_base && matches!(claim.own.times[..], [When::Period(_)]) {

@@ -3,8 +3,10 @@
 //! `sentence` gives each figure its words, and `slots` says what those name. What they leave open comes from the `topic`.
 
 mod claim;
+mod courses;
 mod doubt;
 mod figures;
+mod remarks;
 mod sentence;
 mod slots;
 mod tables;
@@ -16,7 +18,7 @@ use std::ops::Range;
 
 use lockgate_documents::Block;
 
-pub use claim::{Basis, Claim, Form};
+pub use claim::{Basis, Claim, Form, History};
 pub use doubt::{Doubt, Gravity};
 pub use times::When;
 pub use topic::{Setting, choices};
@@ -163,7 +165,8 @@ impl Reader<'_> {
         let mut claims = Vec::new();
         let sentences = passage.tokens.split(|token| matches!(token.kind, Kind::FullStop));
         for tokens in sentences.flat_map(|tokens| tokens.chunks(LONGEST_SENTENCE)) {
-            let sentence = Sentence::new(&passage.letters, tokens);
+            let (plain, remarks) = remarks::split(&passage.letters, tokens);
+            let sentence = Sentence::new(&passage.letters, &plain);
             let own = || passage.letters.text(tokens[0].range.start..tokens[tokens.len() - 1].range.end);
             let earlier = topic.periods.clone();
             let mut reading = Reading {
@@ -175,7 +178,7 @@ impl Reader<'_> {
                 opening: None,
                 claims: Vec::new(),
             };
-            reading.read();
+            reading.read(if edges.is_some() { Vec::new() } else { remarks });
             claims.extend(reading.claims);
             let opening = reading.opening.unwrap_or_else(|| reading.topic.clone());
             topic = reading.topic.next_sentence(&opening, around);

@@ -1,6 +1,9 @@
 //! The claims that a clause makes with no figure: "the highest", "doubled" and "fell".
 
-use super::claim::{Claim, Form};
+use lockgate_core::period::Period;
+use lockgate_question::direct::Base;
+
+use super::claim::{Basis, Claim, Form};
 use super::figures::Reading;
 use super::sentence::{Clause, Phrase};
 use super::slots::Slots;
@@ -16,7 +19,7 @@ pub fn claims(reading: &Reading, clause: &Clause, whole: &Phrase) -> Vec<Claim> 
     let extreme = find(&|token| token.has(Role::Highest) || token.has(Role::Lowest));
     let claim = match (extreme, find(&|token| token.is(|word| word.multiple.is_some()))) {
         _ if reading.edges.is_some() => None,
-        (Some(at), _) => superlative(reading, whole, at).filter(|_| !has_a_rank),
+        (Some(at), _) => superlative(reading, whole, at, clause.scope.is_some()).filter(|_| !has_a_rank),
         (_, Some(at)) => multiple(reading, whole, at),
         _ if has_no_figure => {
             find(&|token| token.is(|word| word.direction.is_some())).and_then(|at| direction(reading, whole, at))
@@ -26,8 +29,31 @@ pub fn claims(reading: &Reading, clause: &Clause, whole: &Phrase) -> Vec<Claim> 
     claim.into_iter().collect()
 }
 
+/// The "rose" of "rose to 22 billion". `first` is the place of the clause's first claim.
+pub fn arrival(reading: &Reading, whole: &Phrase, first: usize, period_before: Option<Period>) -> Option<Claim> {
+    let ([figure], tokens) = (&reading.claims[first..], reading.sentence.tokens) else { return None };
+    let is_a_level = figure.form == Form::Figure && figure.direction().is_none() && !figure.is_a_rank();
+    let arrives = |at: &usize| {
+        tokens[*at].is(|word| word.moves()) && tokens.get(at + 1).is_some_and(|next| next.has(Role::Arrives))
+    };
+    let at = whole.words.iter().copied().find(arrives).filter(|_| is_a_level && reading.edges.is_none())?;
+    // With both figures in the sentence, a reader sees the direction.
+    let mut claim = direction(reading, whole, at).filter(|_| !reading.sentence.says(Role::Leaves))?;
+    let is_earlier = |before: &Period| claim.topic.periods.first().is_some_and(|own| before.in_year() < own.in_year());
+    if let Some(before) = period_before.filter(|before| is_earlier(before) && claim.topic.base.is_empty()) {
+        claim.topic.base = vec![Base::Period(before), Base::YearBefore];
+    }
+    Some(claim)
+}
+
+/// "Half of the counties grew" gives no percentage of a metric.
+pub fn is_meant(claim: &Claim) -> bool {
+    !claim.number.is_a_fraction
+        || claim.basis() == Some(Basis::Share) && claim.own.whole.is_some() && !claim.says(Role::EntityNoun)
+}
+
 /// It must be the highest among places, and not among years or metrics.
-fn superlative(reading: &Reading, whole: &Phrase, at: usize) -> Option<Claim> {
+fn superlative(reading: &Reading, whole: &Phrase, at: usize, has_a_scope: bool) -> Option<Claim> {
     let (sentence, slots) = (reading.sentence, reading.slots(whole));
     let names_a_metric_after =
         !sentence.is_latin && whole.words.iter().any(|&word| word > at && sentence.tokens[word].is_metric());
@@ -36,7 +62,7 @@ fn superlative(reading: &Reading, whole: &Phrase, at: usize) -> Option<Claim> {
     // In 与领跑的石矶市相比, it is not the subject that leads.
     let is_of_another =
         slots.against.is_some() && sentence.letters.followed_by(sentence.tokens[at].range.end, &WORDS.owns).is_some();
-    if slots.places.is_empty() && !slots.says(Role::AmongPlaces)
+    if slots.places.is_empty() && !slots.says(Role::AmongPlaces) && !has_a_scope
         || names_a_metric_after
         || is_among_years
         || is_of_another

@@ -65,6 +65,7 @@ impl Subject<'_> {
         let claim = self.claim;
         let has_a_yardstick = claim.topic.against.is_some() && (claim.direction().is_some() || claim.names("gap"));
         match claim.form {
+            _ if claim.is_a_record() => self.each_basis(),
             Form::Count => self.counts(),
             Form::Scope => self.among(of_all(self.each_basis(), &Shape::Count)),
             Form::Multiple => self.multiples(1.0),

@@ -8,7 +8,8 @@ use lockgate_core::words::Words;
 use lockgate_question::direct::Place;
 
 use super::letters::{Letters, fold};
-use crate::words::{Role, WORDS};
+use super::streaks::Streak;
+use crate::words::{Course, Role, WORDS};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hedge {
@@ -60,6 +61,10 @@ pub struct Meaning {
     pub direction: Option<f64>,
     pub hedge: Option<Hedge>,
     pub multiple: Option<f64>,
+    /// The percentage of a word such as "half".
+    pub fraction: Option<f64>,
+    pub course: Option<Course>,
+    pub streak: Option<Streak>,
     pub roles: Vec<Role>,
 }
 
@@ -100,7 +105,7 @@ impl Meaning {
     pub fn has_only_roles(&self) -> bool {
         let names_nothing = self.places.is_empty() && !self.is_a_metric();
         let measures_nothing = self.measures.is_empty() && self.hints.is_empty() && self.multiple.is_none();
-        names_nothing && measures_nothing && self.hedge.is_none()
+        names_nothing && measures_nothing && self.hedge.is_none() && self.course.is_none()
     }
 }
 
@@ -287,6 +292,12 @@ impl Lexicon {
         }
         for multiple in &WORDS.multiples {
             self.teach(&multiple.words, |meaning| meaning.multiple = Some(multiple.times));
+        }
+        for fraction in &WORDS.fractions {
+            self.teach(&fraction.words, |meaning| meaning.fraction = Some(fraction.percent));
+        }
+        for (course, words) in &WORDS.courses {
+            self.teach(words, |meaning| meaning.course = Some(*course));
         }
         self.teach(&WORDS.idioms, |_| {});
     }

@@ -5,6 +5,7 @@ mod letters;
 mod lexicon;
 mod numbers;
 mod strangers;
+mod streaks;
 mod units;
 
 use std::ops::Range;
@@ -15,11 +16,12 @@ use lockgate_core::phrases::is_han;
 pub use letters::{Letters, fold};
 pub use lexicon::{Hedge, Lexicon, Meaning, Who, Word, add};
 pub use numbers::Number;
+pub use streaks::Streak;
 pub use units::{Unit, Units};
 
 use self::letters::is_joining;
 use self::numbers::Read;
-use crate::words::{Role, WORDS};
+use crate::words::{Course, Role, WORDS};
 
 #[derive(Clone)]
 pub enum Kind {
@@ -129,6 +131,16 @@ fn is_only_a_noun((kind, _): &Found) -> bool {
 
 fn phrase(letters: &Letters, at: usize, lexicon: &Lexicon) -> Option<Found> {
     let (word, end) = lexicon.read(letters, at)?;
+    if word.course == Some(Course::InARow) {
+        let Some((streak, range)) = streaks::around(letters, at..end) else {
+            return Some((Some(Kind::Unread), at..end));
+        };
+        return Some((Some(Kind::Word(Meaning { streak, ..Meaning::clone(word) }.into())), range));
+    } else if let Some(percent) = word.fraction
+        && (is_han(letters.at(at)) || letters.followed_by(end, &WORDS.of_a_whole).is_some())
+    {
+        return Some((Some(Kind::Figure(Number::fraction(percent))), at..end));
+    }
     let is_filler = || word.roles == [Role::Filler] && word.has_only_roles();
     let kind = if word.is_idle() { Some(Kind::Unread) } else { (!is_filler()).then(|| Kind::Word(word.clone())) };
     Some((kind, at..end))

@@ -21,9 +21,17 @@ pub struct Number {
     pub is_exceeded: bool,
     /// As in "the top 10".
     pub is_among: bool,
+    /// As in "a third".
+    pub is_a_fraction: bool,
 }
 
 impl Number {
+    /// It is said of what is off by up to a tenth of it, or by 3 points.
+    pub fn fraction(percent: f64) -> Number {
+        let unit = Some(Unit { kind: Some(words::PERCENT.into()), size: 1.0 });
+        Number { value: percent, step: (percent / 5.0).min(6.0), unit, is_a_fraction: true, ..Number::default() }
+    }
+
     pub fn is_in(&self, kind: &str) -> bool {
         self.unit.as_ref().is_some_and(|unit| unit.is(kind))
     }
