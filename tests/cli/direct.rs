@@ -317,3 +317,21 @@ fn a_rank_that_a_tie_passes_over_is_nobodys() {
     has(text(&run["outputs"]["finding"]), "highest for Ash at 9; Birch at 9.\nBecause of a tie, nobody is number 2.");
     assert_eq!(values(&ask(&desk, "'Which region had the largest GDP?'")), [18.0]);
 }
+
+#[test]
+fn a_plan_period_a_run_of_years_and_a_fiscal_gap_are_read() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "县,年份,地区生产总值(亿元),一般公共预算收入(亿元),一般公共预算支出(亿元)\n\
+         柳溪县,2020,100,8,20\n柳溪县,2021,110,9,22\n柳溪县,2022,140,10,25\n柳溪县,2023,130,12,30\n",
+    );
+    for (question, wanted) in [
+        ("柳溪县十四五以来GDP增长多少", &[30.0][..]),
+        ("柳溪县连续3年GDP", &[110.0, 140.0, 130.0]),
+        ("柳溪县2023年财政收支缺口", &[18.0]),
+        ("'How much did GDP change in 柳溪 in 2021, in percent?'", &[10.0]),
+    ] {
+        assert_eq!(values(&ask(&desk, question)), wanted, "{question}");
+    }
+}

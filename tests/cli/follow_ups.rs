@@ -267,3 +267,41 @@ fn a_comparison_after_a_declined_question_is_no_report_on_all() {
     let run = follow(&desk, &declined, "How does that compare with 2022?");
     assert_eq!((text(&run["workflow_id"]), text(&run["status"])), ("data_question", "needs_data"));
 }
+
+#[test]
+fn a_follow_up_may_ask_about_the_pick_itself() {
+    let desk = desk();
+    for (questions, wanted) in [
+        (&["2023年哪些县GDP超过190亿元", "其中临江市的有几个"][..], &[1.0][..]),
+        (&["2023年哪些县GDP超过170亿元", "how many of those are in 临江市?"], &[2.0]),
+        (&["2023年GDP前两名", "其中哪些是临江市的"], &[220.0]),
+        (&["2023年哪个县GDP最高", "by how much?"], &[20.0]),
+        (&["2023年哪个县税收增长最快", "by how much?"], &[50.0]),
+        (&["白沙县哪年GDP最高", "那年人口是多少"], &[20.0]),
+        (&["白沙县哪年GDP最高", "what was its population that year?"], &[20.0]),
+        (&["2023年临江市GDP", "各县分别占多少"], &[55.0, 45.0]),
+    ] {
+        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
+    }
+}
+
+#[test]
+fn a_follow_up_may_ask_for_the_same_in_other_terms() {
+    let desk = desk();
+    assert_eq!(last_values(&desk, &["柳溪县2023年GDP增加多少", "in percent?"]), [10.0]);
+    let in_yuan = follow(&desk, &ask(&desk, "柳溪县2023年GDP增速"), "and in yuan?");
+    has(text(&in_yuan["outputs"]["finding"]), "was 2,000,000,000 yuan.");
+
+    desk.write(
+        "t.csv",
+        "县,期间,税收收入(万元)\n柳溪县,2021年1-3月,28\n柳溪县,2022年1-3月,35\n\
+         柳溪县,2023年1-2月,25\n柳溪县,2023年1-3月,42\n",
+    );
+    for (questions, wanted) in [
+        (["柳溪县2023年1-3月税收", "当月呢"], 17.0),
+        (["柳溪县2023年1-3月税收增速", "比上年同期快了还是慢了"], -5.0),
+        (["柳溪县2023年1-3月税收增速", "去年同期增速是多少"], 25.0),
+    ] {
+        assert_eq!(last_values(&desk, &questions), [wanted], "{questions:?}");
+    }
+}

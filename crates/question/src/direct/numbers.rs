@@ -31,7 +31,11 @@ pub fn candidates(question: &Question, table: &Table) -> Vec<Candidate> {
                 question.tokens[at].kind != TokenKind::Punctuation
                     || question.at(at).contains(['$', '€', '£', '¥', '‰'])
             };
-            if is_unit && question.tokens[at].kind != TokenKind::Number && is_clean(at) && is_clean(end - 1) {
+            // A header may say "in yuan", but the sentence of an answer may not.
+            let has_a_lead_in =
+                || end > at + 1 && table.size_of(question.words(&(at + 1..end))) == table.size_of(words);
+            let is_a_word = question.tokens[at].kind != TokenKind::Number && is_clean(at) && is_clean(end - 1);
+            if is_unit && is_a_word && !has_a_lead_in() {
                 all.push(Candidate::new(at..end, Sense::Unit(words.to_owned()), Cost::Loose));
             }
         }
