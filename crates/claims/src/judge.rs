@@ -257,15 +257,14 @@ pub fn try_one(claim: &Claim, written: &str, request: &Request, source: &dyn Sou
         () => Reach::Any,
     };
     let (values, is_in_another_unit) = values(claim, request, &computed);
+    // Only the nearest scale counts, since "below 150,000" holds of any value in some scale.
+    let distance = |value: &f64| (value.abs() / claim.number.value.abs()).ln().abs();
+    let value = values.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).ok_or(None)?;
     let finding = |verdict| Finding::of(claim, verdict, &computed);
-    let agrees = values.iter().any(|value| compare::agrees(claim, *value, moves, reach));
+    let agrees = compare::agrees(claim, value, moves, reach);
     if agrees && !is_in_another_unit {
         return Ok(finding(Verdict::Supported));
     }
-    let nearest = |a: &&f64, b: &&f64| {
-        (a.abs() / claim.number.value.abs()).ln().abs().total_cmp(&(b.abs() / claim.number.value.abs()).ln().abs())
-    };
-    let value = *values.iter().min_by(nearest).ok_or(None)?;
     let is_bare = claim.unit().is_none()
         && !claim.is_in_a_table
         && claim.form == Form::Figure

@@ -60,7 +60,7 @@ const ON_YEARS: &str = "2023年，枫渚县一般公共预算收入{+22亿元}�
 # 枫渚县2023年情况¶¶与2018年相比，财政收入累计增长{+120%}，年均增长{+17.1%}。地区生产总值五年间{+翻了一番}。
 2023年暄岫市财政收入比2018年{-翻了一番=1.43}，是鹭汀县的{+3.0倍}，比枫渚县多{-7.5亿元=6.5}。
 # 暄岫市2023年情况¶¶我市财政收入{+28.5亿元}。暄岫市收入{-增长=-5}较快。
-2023年暄岫市财政收入下降{+5%}，是全市唯一收入减少的县。
+2023年暄岫市财政收入下降{+5%}，是全市{+唯一}收入减少的县。
 枫渚县财政收入由2018年的{+10亿元}，增加到2023年的{+22亿元}，累计增长{+120%}。
 2023年枫渚县财政收入{+22亿元}。2022年为{+20亿元}。与2018年相比，增加了{+12亿元}。
 2023年枫渚县财政收入增长{+10%}，与领跑的鹭汀县仅差{+10个百分点}。从总量看，暄岫市{+居首}。
@@ -118,7 +118,13 @@ Alder's population {+peaked} in 2020. Birch's fiscal revenue {-peaked} in 2021.
 In 2023 Cedar's fiscal revenue {+returned to growth}. Birch was {+the only} county whose fiscal revenue {+fell}.
 In 2023 Alder {+overtook} Birch in fiscal revenue. In 2022 Birch {-overtook} Alder in fiscal revenue.
 In 2023 Alder's population fell below {+400,000}. Cedar's population fell below {-150,000=190000}.
-In 2023 Birch collected {-two-thirds=42} of the prefecture's fiscal revenue.";
+In 2023 Birch collected {-two-thirds=42} of the prefecture's fiscal revenue.
+2023年枫渚县常住人口{+39万人}。暄岫市占全市财政收入的{+42%}。
+In 2023 Alder's fiscal revenue of {+2.2 billion yuan} {+overtook} Birch's. Cedar's fiscal revenue of {+700 million yuan} was below Birch's.
+In 2023 Birch's fiscal revenue was {+2.1 billion yuan}, {+100 million} short of Alder's {+2.2 billion}.
+In 2023 Cedar's fiscal revenue was {+0.7 billion yuan}, {-1.2 billion yuan=-1.5} below Alder's {+2.2 billion}.
+In 2023 Alder's fiscal revenue was {+2.2 billion yuan}, {+400 million} more than the {+1.8 billion} of 2022.
+In 2023 Birch's fiscal revenue fell, by {+16%}. Alder's population rose, by {-3.7%=-3.7}.";
 
 fn check(table: &str, cases: &str) {
     let catalog = Catalog::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();

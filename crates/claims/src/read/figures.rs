@@ -199,8 +199,10 @@ impl Reading<'_> {
         let first = phrase.figures[0];
         // In "below Qihe's 5%" the figure is Qihe's own, and not how far below.
         let owner = phrase.words.iter().copied().rfind(|&word| word < first && self.sentence.owns(word));
-        if owner.is_some() {
+        let is_the_subject = self.sentence.is_the_subject(first);
+        if owner.is_some() || is_the_subject {
             claim.words.retain(|word| word.direction.is_none() || word.moves());
+            claim.own.against.take_if(|_| is_the_subject);
         }
         let lead = self.lead(phrase, owner);
         let crosses = hedged.is_some_and(|word| WORDS.crosses.has(&word.phrase)) && !claim.is_a_rate();

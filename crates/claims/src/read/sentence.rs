@@ -75,7 +75,15 @@ impl<'a> Sentence<'a> {
         let before = (0..at).rfind(|at| !is_an_opener(at));
         let after = (at..self.tokens.len()).find(|at| !is_an_opener(at));
         let lists = before.zip(after).is_some_and(|(a, b)| self.are_listed(a, b));
-        is_an_opener(&at) && !lists
+        is_an_opener(&at) && !lists && !self.only_adds_how_much(at)
+    }
+
+    /// As the comma does in "revenue fell, by 16%".
+    fn only_adds_how_much(&self, at: usize) -> bool {
+        let mut clause_so_far = self.tokens[..at].iter().rev().take_while(|token| !token.has(Role::OpensAClause));
+        self.tokens.get(at + 1).is_some_and(|next| next.is_figure() || next.is(|word| word.hedge.is_some()))
+            && self.between(at, at + 1) == "by"
+            && !clause_so_far.any(Token::is_figure)
     }
 
     fn are_listed(&self, a: usize, b: usize) -> bool {
@@ -179,10 +187,32 @@ impl<'a> Sentence<'a> {
         for (at, run) in runs.iter().enumerate() {
             let (last, next) = (run[run.len() - 1], runs.get(at + 1).map(|next| next[0]));
             let end = self.end_of_tail(last, next);
-            let own = words.extract_if(.., |word| *word < end).collect();
+            let mut own: Vec<usize> = words.extract_if(.., |word| *word < end).collect();
+            // In "100 million short of Alder's 2.2 billion", the words between are those of both.
+            if let Some(next) = next.filter(|_| self.is_a_lead(last)) {
+                own.extend(words.iter().take_while(|word| **word < next));
+            }
             phrases.push(Phrase { figures: run.to_vec(), words: own, ..Phrase::default() });
         }
         phrases
+    }
+
+    /// Whether a word such as "above" follows the figure at once.
+    fn is_a_lead(&self, figure: usize) -> bool {
+        let compares = |next: &Token| next.is(|word| word.direction.is_some() && !word.moves());
+        self.is_latin
+            && self.tokens.get(figure + 1).is_some_and(compares)
+            && self.between(figure, figure + 1).is_empty()
+            && !self.is_the_subject(figure)
+    }
+
+    /// As the figure is in "revenue of 2.2 billion was above Birch's".
+    pub fn is_the_subject(&self, figure: usize) -> bool {
+        let lead = (0..figure).rfind(|&at| !self.tokens[at].is(|word| word.hedge.is_some()));
+        lead.is_some_and(|lead| {
+            let names_it = self.tokens[lead].is_metric() || self.tokens[lead].has(Role::Pace);
+            names_it && WORDS.of_a_whole.has(&self.between(lead, lead + 1))
+        })
     }
 
     /// The first token that is no longer tied to a figure, as those of "5% growth in 2023" are.

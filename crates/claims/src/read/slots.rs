@@ -57,6 +57,10 @@ impl Slots {
             }
         }
         slots.words = after.into_iter().rev().chain(before).collect();
+        // "Birch had 42% of the prefecture's revenue" is about its revenue.
+        if let Some(whole) = slots.whole.as_ref().filter(|whole| !whole.places.is_empty() && !slots.places.is_empty()) {
+            fill(&mut slots.metrics, &whole.metrics);
+        }
         slots
     }
 
@@ -165,9 +169,10 @@ fn is_compared(sentence: &Sentence, phrase: &Phrase, at: usize) -> bool {
     {
         return true;
     }
-    // "On" compares only with a time, and in 比上年地区生产总值 the metric is not compared.
+    // "On" compares only with a time. In 比上年地区生产总值 and "ahead of Birch in revenue", the metric is not compared.
     let fits = |sign: &str| {
-        let is_the_subject = start < at && tokens[at].is_metric() && !sentence.is_latin;
+        let is_set_apart = || !sentence.is_latin || sentence.between(at - 1, at).split(' ').any(|word| word == "in");
+        let is_the_subject = start < at && tokens[at].is_metric() && is_set_apart();
         tokens[at].is_time() || !(["on", "since"].contains(&sign) || is_the_subject)
     };
     let follows_a_sign = sign.is_some_and(|sign| {

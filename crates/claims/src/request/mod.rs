@@ -152,6 +152,12 @@ impl Subject<'_> {
                 certain(vec![Ask { measure: Measure::Target, ..self.frame() }])
             }
             Some(Basis::Growth | Basis::MeanGrowth) if claim.names("target") => Vec::new(),
+            // "400 million more than the 1.8 billion" names no yardstick before its figure.
+            Some(Basis::Level)
+                if claim.says(Role::Compares) && claim.directed_by().is_some_and(|word| !word.moves()) =>
+            {
+                as_guesses([Basis::Level, Basis::Change].into_iter().flat_map(|basis| self.of_basis(basis)).collect())
+            }
             // Under the header "Change", a bare number may be an amount.
             Some(Basis::Growth) if claim.unit().is_none() && !claim.says(Role::Pace) => self.each_basis(),
             Some(basis) => self.of_basis(basis),
