@@ -175,20 +175,20 @@ def workloads(folder: Path) -> dict[str, Sides]:
     def burr(workload: str, units: int, *flags: str) -> tuple[str, Callable[[], Measured]]:
         return "Burr", lambda: engine("burr", workload, units, *flags)
 
-    def question(table: Path) -> Sides:
+    def question(table: Path, *flags: str) -> Sides:
         def figures(run: Any) -> list[Any]:
             return [(row["entity"], row["value"]) for row in run["outputs"]["answer"]["rows"]]
 
-        words = ["Which three counties had the fastest GDP growth in 2023?", "--data", table]
+        words = ["Which three counties had the fastest GDP growth in 2023?", "--data", table, *flags]
         return beside_pandas(folder, figures, words, "question", table)
 
     def verdicts(run: Any) -> list[Any]:
         claims = json.loads(Path(run["outputs"]["check_result_path"]).read_text())["claims"]
         return [(claim["verdict"] == "supported", claim["fact"]["value"]) for claim in claims]
 
-    def draft(file: str) -> Sides:
+    def draft(file: str, *flags: str) -> Sides:
         words: list[object] = ["--workflow", "report_check", "--input", f"document={file}", "--data", "gdp.csv"]
-        return beside_pandas(folder, verdicts, words, "draft", "gdp.csv", file)
+        return beside_pandas(folder, verdicts, [*words, *flags], "draft", "gdp.csv", file)
 
     n, loop, fan = 100_000, "run --input n=100000", "run --workflow fanout --inputs many.json --no-store"
     calls = "run --workflow effects --inputs few.json"
@@ -220,8 +220,10 @@ def workloads(folder: Path) -> dict[str, Sides]:
         ),
         "effect": (own(1000, "count", 1000, calls), "two bare commits", lambda: two_commits(folder)),
         "question": question(HERE.parent / "data/counties.csv"),
+        "question-again": question(HERE.parent / "data/counties.csv", "--store", "kept"),
         "question-large": question(folder / "counties.csv"),
         "draft": draft("short.md"),
+        "draft-again": draft("short.md", "--store", "kept"),
         "draft-large": draft("long.md"),
     }
 
