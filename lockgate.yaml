@@ -338,7 +338,7 @@ vocabulary:
   metrics:
     gdp:
       label: {zh: 地区生产总值, en: GDP}
-      loosely: [经济, economy, output]
+      loosely: [经济, economy, economic size, output]
       field: output
       aliases: [生产总值, 国内生产总值, 经济总量, gross domestic product, gross regional product, 地区GDP,
                 current-dollar GDP, gross domestic product at market prices]
@@ -392,7 +392,7 @@ vocabulary:
     primary_output:
       label: {zh: 第一产业增加值, en: Primary sector output}
       field: output
-      aliases: [第一产业, 一产, primary sector, primary industry]
+      aliases: [第一产业, 一产, primary sector, primary industry, primary value added, value added of the primary sector]
       part_of: gdp
       additive: true
       nominal: true
@@ -403,7 +403,7 @@ vocabulary:
     secondary_output:
       label: {zh: 第二产业增加值, en: Secondary sector output}
       field: output
-      aliases: [第二产业, 二产, secondary sector, secondary industry]
+      aliases: [第二产业, 二产, secondary sector, secondary industry, secondary value added, value added of the secondary sector]
       part_of: gdp
       additive: true
       nominal: true
@@ -413,8 +413,10 @@ vocabulary:
       better: higher
     tertiary_output:
       label: {zh: 第三产业增加值, en: Tertiary sector output}
+      loosely: [services]
       field: output
-      aliases: [第三产业, 三产, 服务业增加值, tertiary sector, tertiary industry, service sector]
+      aliases: [第三产业, 三产, 服务业增加值, tertiary sector, tertiary industry, service sector,
+                tertiary value added, value added of the tertiary sector]
       part_of: gdp
       additive: true
       nominal: true
@@ -472,7 +474,7 @@ vocabulary:
       better: lower
     investment:
       label: {zh: 固定资产投资, en: Investment}
-      loosely: [投资, investment]
+      loosely: [投资, investment, invested]
       field: investment
       aliases: [固投, 投资, 固定资产投资额, 固定资产投资完成额, 固定资产投资（不含农户）, fixed investment, fixed asset investment]
       additive: true

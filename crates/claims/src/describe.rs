@@ -77,6 +77,11 @@ pub fn metric_words(claim: &Claim) -> String {
 
 fn decimals(claim: &Claim, value: f64) -> usize {
     let written = if claim.is_a_figure() { (-claim.number.step.log10()).round().clamp(0.0, 12.0) as usize } else { 0 };
+    // After a wrong unit, the right value keeps as many digits as were written.
+    let powers_smaller = (claim.number.value / value).abs().log10().round();
+    if claim.is_a_figure() && !claim.is_a_rate() && (3.0..=9.0).contains(&powers_smaller) {
+        return written + powers_smaller as usize;
+    }
     let is_rounded_off = claim.hedge.is_some() || !claim.is_a_figure() || value.abs() < claim.number.step;
     if is_rounded_off && value.fract() != 0.0 { written.max(2) } else { written }
 }

@@ -178,6 +178,22 @@ fn metrics(claim: &Claim, source: &dyn Source) -> Vec<String> {
     ids.into_iter().collect()
 }
 
+/// Whether the claim names nobody, and the place is another entity than the one that the text was speaking of.
+fn is_of_a_neighbour(claim: &Claim, place: &Place) -> bool {
+    let likeliest = claim.topic.places.first().and_then(Who::place);
+    claim.own.places.is_empty() && place.is_entity() && likeliest.is_some_and(Place::is_entity)
+}
+
+/// Another county's figure is among the commonest mistakes.
+fn of_another(claim: &Claim, finding: Finding) -> Finding {
+    let whose = finding.fact.and_then(|fact| fact.entity).unwrap_or_default();
+    let reason = text!(
+        "这是{whose}的数字，而上文说的似乎是别处",
+        "it is the figure of {whose}, but the text seems to speak of another"
+    );
+    Finding::unchecked(claim, reason)
+}
+
 /// Each of `places` is one choice, which may be several places together.
 fn judge_for(claim: &Claim, written: &str, places: &[Vec<Place>], source: &dyn Source) -> Finding {
     let metrics = if claim.topic.metrics.is_empty() { source.unnamed_metrics() } else { metrics(claim, source) };
@@ -207,6 +223,9 @@ fn judge_for(claim: &Claim, written: &str, places: &[Vec<Place>], source: &dyn S
                                     claim,
                                     text!("看不出它说的是哪里", "it is not clear whose it is"),
                                 );
+                            }
+                            1.. if trial.mistake.is_some() && is_of_a_neighbour(claim, &places[0]) => {
+                                return of_another(claim, finding);
                             }
                             _ => return finding,
                         },

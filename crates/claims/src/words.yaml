@@ -66,11 +66,11 @@ rises: [增长, 增加, 上升, 上涨, 提高, 提升, 增, 涨, 升, 扩大, �
 falls: [下降, 减少, 下跌, 下滑, 降低, 回落, 降幅, 跌幅, 负增长, 降, 减, 跌, 收缩, 萎缩, 缩小, 后移, 后退, 放缓, 放慢, 减缓, 减收, 减支,
   减产, 净减, 少收, 下行, 走低, 下挫, 滑落, 跌落, 压减, 锐减, 骤降, 流失, moved down, went down, 退位, 收窄, down, fell, fall, falls, falling, fallen, decline, declined, declines, declining,
   decrease, decreased, decreases, decreasing, drop, dropped, dropping, shrank, shrunk, shrinking, contracted, contracting,
-  contraction, lost, loss, slipped, slid, plunged, slumped, dipped, eased, edged down, reduced, reduction, slowed, slowing,
+  contraction, lost, loss, cut, slipped, slid, plunged, slumped, dipped, eased, edged down, reduced, reduction, slowed, slowing,
   slowdown, decelerated, narrowed, 由正转负, 由增转降, 由升转降, 转负, turned negative]
 # They give the direction of a gap.
 ahead: [高, 多, 快, 高出, 多出, 超出, 领先, 领先于, 快于, 跑赢, 好于, higher, ahead, ahead of, faster, larger, more, outpaced, outpacing,
-  反超, overtook, overtaking]
+  反超, overtook, overtaking, edged past, edging past, moved past, moving past]
 behind: [低, 少, 慢, 落后, 落后于, 慢于, 滞后, 不及, 跑输, 次于, 仅次于, lower, behind, slower, smaller, less, short, short of, trails, trailed,
   trailing, lagged, lagging]
 
@@ -114,14 +114,21 @@ courses:
   # These need a count beside them.
   in_a_row: [连续, consecutive, successive, straight, in a row, running, in succession]
   every_year: [逐年, 年年, 连年, every year, every single year, year after year, year by year, without interruption]
-  high: [新高, 创新高, 再创新高, 历史新高, 创历史新高, 历史最高, 历年最高, 历史最好, 最好水平, 最高纪录, a record, new record, record high,
+  high: [新高, 创新高, 再创新高, 历史新高, 创历史新高, 历史最高, 历年最高, 历史最好, 最好水平, 最高纪录, a record, a record high, new record, record high,
     record-high, record level, all-time high, new high]
   low: [新低, 创新低, 历史新低, 创历史新低, 历史最低, 历年最低, record low, a record low, record-low, all-time low, new low]
   peak: [峰值, 见顶, 达峰, 顶峰, peak, peaked, peaking]
   only: [唯一, 唯一一个, 唯一的, the only, the sole]
   # They are listed as unchecked. A direction beside one may be that of any period.
-  other: [扭转, 终结, reversed, reversing, reversal, steeper, steepest, sharpest, years of decline, years of growth]
+  other: [扭转, 终结, reversed, reversing, reversal, steeper, steepest, sharpest]
 since: [以来, since]
+# Before or after a run of years in its clause, these say that it is over.
+before_an_ended_run: [扭转, 终结, 结束, 止住, 改变, after, following, ending, ended, reversed, reversing]
+after_an_ended_run: [后]
+# Between a number of years and a direction, as in "two years of decline".
+years_of: [years of]
+# They open the condition of "the only county".
+conditions: [where, which, with]
 # Beside a superlative, these make it one among years.
 ever: [ever, on record, in its history, 历史, 历年, 历史上, 有记录以来]
 # What a streak is counted in.
@@ -146,7 +153,7 @@ roles:
   # In a condition, the bound itself passes.
   inclusive: [不低于, 不少于, 至少, 以上, 以下, 以内, 不超过, 不高于, 未超过, "≥", "≤", at least, or more, at most, or less]
 
-  parent: [全市, 全州, the region, the prefecture, 区域]
+  parent: [全市, 全州, the region, the prefecture, prefecture, prefectural, 区域]
   everyone: [各县, 各县区, all counties]
   # A level that the data may not hold.
   above: [全省, 全国, the province, nationally]
@@ -183,8 +190,8 @@ roles:
     compound, annualised, annualized]
   nominal: [名义, 现价, nominal, current prices]
   real: [不变价, 不变价格, 可比价, 可比价格, 扣除价格因素, real terms, real, constant prices]
-  highest: [最高, 最大, 最多, 最快, 居首, 居首位, 首位, 之首, 榜首, 领跑, 夺冠, highest, largest, biggest, fastest, the most]
-  lowest: [最低, 最小, 最少, 最慢, 垫底, 末位, 居末, 倒数, 最后一位, 最后一名, lowest, smallest, slowest, the least, bottom,
+  highest: [最高, 最大, 最多, 最快, 居首, 居首位, 首位, 之首, 榜首, 领跑, 夺冠, highest, largest, biggest, fastest, strongest, the most]
+  lowest: [最低, 最小, 最少, 最慢, 垫底, 末位, 居末, 倒数, 最后一位, 最后一名, lowest, smallest, slowest, weakest, the least, bottom,
     ranked last, came last, last place]
   # These speak of places in a ranking by themselves.
   among_places: [居首, 居首位, 首位, 之首, 领跑, of any, 榜首, 垫底, 末位, 居末, 最后一位, 最后一名, ranked last, came last, last place]
@@ -233,6 +240,10 @@ links: ["、", 和, 与, 及, 以及, ",", and, ", and"]
 slight: [a, an, the, s, of, in, for, by, and, or, to, with]
 # After a metric's name, these let an unknown word narrow it.
 narrows: ["on", from, for, of, in]
+# After one unknown character, these fillers are the rest of its word, as in 民间.
+word_endings: [间, 中, 内, 里, 末, 底, 份, 位, 名, 计, 数, 额, 值, 量]
+# Just before a figure, these mean "took in".
+takes_in: [raised]
 # An unknown English word that ends so is a verb or an adverb.
 verb_endings: [ed, ly]
 # All that may stand between "than" and what something is compared with.
@@ -273,8 +284,10 @@ before_a_rank: [rank, ranks, ranked, ranking, placed, came, joint, placing, 居,
 rank_signs: [第, no., "no", "#", ranked number, ranks number, ranking number]
 after_a_rank: [位, 名]
 among_the_first: [前, top]
-# Between a rank and the number of those ranked.
-out_of: [of, out of, "/"]
+# Between a rank or a count and the number of those compared.
+out_of: [of, of the, of its, out of, out of the, "/"]
+# After one of these, 三个 counts entities.
+before_a_count: [中有, 里有, 中仅有, 中只有, 中已有]
 # Around a count of entities, these make it the number of those that are compared.
 before_a_scope: [of, of the, of all, among, among the, among all, amongst the, across the, out of the, of its, 在]
 after_a_scope: [中, 里, 当中, 之中]

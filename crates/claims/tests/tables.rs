@@ -124,7 +124,20 @@ In 2023 Alder's fiscal revenue of {+2.2 billion yuan} {+overtook} Birch's. Cedar
 In 2023 Birch's fiscal revenue was {+2.1 billion yuan}, {+100 million} short of Alder's {+2.2 billion}.
 In 2023 Cedar's fiscal revenue was {+0.7 billion yuan}, {-1.2 billion yuan=-1.5} below Alder's {+2.2 billion}.
 In 2023 Alder's fiscal revenue was {+2.2 billion yuan}, {+400 million} more than the {+1.8 billion} of 2022.
-In 2023 Birch's fiscal revenue fell, by {+16%}. Alder's population rose, by {-3.7%=-3.7}.";
+In 2023 Birch's fiscal revenue fell, by {+16%}. Alder's population rose, by {-3.7%=-3.7}.
+2023年鹭汀县财政收入增长{+7.7%}，扭转了连续两年下滑的局面。枫渚县财政支出{?连续两年}下滑后转为增长。
+In 2023 Cedar's fiscal revenue rose {+7.7%} after {?two years of decline}.
+2023年枫渚县民间财政支出增长{?4%}。
+In 2023 Alder raised {+2.2 billion yuan} in fiscal revenue. Birch raised fiscal expenditure by {+400 million yuan}.
+2023年，云溪市{+三个县}中有{+两个}财政收入增长。{+三个县}中有{-两个=1}财政收入实现两位数增长。
+In 2023 fiscal revenue grew by more than 5% in {+two} of the {+three}. In 2023 {-two=1} of the {+three counties} had fiscal revenue above 2.15 billion yuan.
+In 2023 Birch's fiscal revenue was {+2.1 billion yuan}. It was {+the only} county where fiscal revenue fell.
+In 2023 Alder's spending has {+risen} for {+five straight years}.
+In 2023 Alder was {-the only=2} county in the prefecture where the population {+fell}.
+In 2023 Alder's fiscal revenue was {-2,200 billion yuan=2.2}. Birch's was {-2,150 billion yuan=2.1}.
+# 云溪市2023年情况¶¶暄岫市财政收入下降{+16%}。鹭汀县财政收入{+7亿元}，该县常住人口{+减少}。
+# Alder and Birch in 2023¶¶Birch's fiscal revenue was {+2.1 billion yuan}. Its fiscal expenditure rose {?11.1%}.
+In 2023 Birch's fiscal expenditure rose {+10.5%} to {?a record high}.";
 
 fn check(table: &str, cases: &str) {
     let catalog = Catalog::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();

@@ -10,7 +10,7 @@ use super::sentence::Phrase;
 use super::slots::Slots;
 use super::topic::{Topic, choices};
 use crate::tokens::{Hedge, Meaning, Number, Token, Unit, Who};
-use crate::words::{Course, PERCENT, POINTS, Role};
+use crate::words::{Course, PERCENT, POINTS, Role, WORDS};
 
 /// A clause that has been read.
 pub struct Said<'a> {
@@ -40,8 +40,10 @@ pub fn add(reading: &mut Reading, clause: &Said, remark: &Remark) -> bool {
         (claim.topic.base, claim.own.base) = (Vec::new(), Vec::new());
     }
     // The fall in "reversed its fall" is not this year's.
-    let is_replaced =
-        |own: &mut Claim| own.form == Form::Direction && (own.bytes == claim.bytes || remark.course == Course::Other);
+    let is_replaced = |own: &mut Claim| {
+        own.form == Form::Direction
+            && (own.bytes == claim.bytes || remark.course == Course::Other && own.history.is_none())
+    };
     reading.claims.extract_if(clause.first.., is_replaced).for_each(drop);
     reading.claims.push(claim);
     true
@@ -145,7 +147,12 @@ fn record(reading: &Reading, clause: &Said, remark: &Remark) -> Option<(Claim, b
     let latest = said.or(claim.topic.bases.first().copied()).unwrap_or(Basis::Level);
     // "Rose 8% to a record" is said of the level.
     let may_be_the_level = remark.since.is_none() && !remark.is_of_growth && !claim.says(Role::Pace);
-    claim.topic.bases = choices(&[latest], if may_be_the_level { &[Basis::Level] } else { &[] });
+    let arrives = reading.sentence.letters.preceded_by(remark.letters.start, &WORDS.roles[&Role::Arrives]).is_some();
+    claim.topic.bases = match may_be_the_level {
+        true if arrives && latest == Basis::Growth => vec![Basis::Level],
+        true => choices(&[latest], &[Basis::Level]),
+        false => vec![latest],
+    };
 
     // The largest fall is the lowest growth, and the best rank the lowest number.
     let last = figure.or(reading.claims.last().filter(|_| !names_a_subject(reading, clause)));

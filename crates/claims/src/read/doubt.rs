@@ -48,7 +48,10 @@ impl Doubt {
 
 fn gravity(sentence: &Sentence, words: &[usize], at: usize) -> Option<Gravity> {
     let (tokens, token) = (sentence.tokens, &sentence.tokens[at]);
-    let touches = |a: usize, b: usize| sentence.between(a, b).trim_matches('-').is_empty();
+    let touches = |a: usize, b: usize| {
+        let between = sentence.between(a, b);
+        between.trim_matches('-').is_empty() || token.range.len() == 1 && WORDS.word_endings.has(&between)
+    };
     let opens_a_name = tokens.get(at + 1).is_some_and(Token::is_metric) && touches(at, at + 1);
     if token.has(Role::Intends) || token.has(Role::Negates) {
         return Some(Gravity::Unreal);

@@ -35,7 +35,7 @@ impl Reading<'_> {
         let clauses = self.sentence.clauses();
         remarks.sort_by_key(|remark| remark.course);
         self.look_ahead(&clauses);
-        let mut scope = None;
+        let (mut scope, mut first_places) = (None, None);
         for (place, clause) in clauses.iter().enumerate() {
             let topic_before = (!remarks.is_empty()).then(|| self.topic.clone());
             let period_before = self.topic.periods.first().copied();
@@ -65,6 +65,11 @@ impl Reading<'_> {
             }
             self.add_scope(clause, first);
             self.claims[first..].iter_mut().for_each(|claim| claim.scope = claim.scope.or(scope));
+            first_places.get_or_insert_with(|| self.topic.places.clone());
+        }
+        // In "Alder led, edging out Birch by 5%", the figure's place may be only the object of an unknown verb.
+        if let Some((opening, first)) = self.opening.as_mut().zip(first_places).filter(|_| self.sentence.is_latin) {
+            opening.places = choices(&opening.places, &first);
         }
     }
 
@@ -245,6 +250,9 @@ impl Reading<'_> {
         let (Some(at), first) = (self.place_of(phrase, word), phrase.figures[0]) else { return true };
         let start = self.sentence.tokens[first].range.start;
         match at < first {
+            true if WORDS.takes_in.has(&word.phrase) => {
+                self.sentence.letters.preceded_by(start, ["by"]).is_some() || self.sentence.tokens[at + 1].is_metric()
+            }
             true => self.sentence.letters.preceded_by(start, ["for", "in"]).is_none(),
             false => (first..at).all(|before| {
                 !self.sentence.tokens[before].is_unread() && self.sentence.between(before, before + 1).is_empty()

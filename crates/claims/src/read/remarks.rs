@@ -5,6 +5,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use lockgate_core::words::Words;
+
 use super::times::When;
 use crate::tokens::{Kind, Letters, Streak, Token};
 use crate::words::{Course, PERCENT, Role, WORDS};
@@ -24,7 +26,18 @@ pub fn split<'a>(letters: &Letters, tokens: &'a [Token]) -> (Cow<'a, [Token]>, V
     let (mut remarks, mut gone) = (Vec::new(), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
         let Some(word) = token.word() else { continue };
-        let Some(course) = word.course.or_else(|| record(letters, tokens, at)) else { continue };
+        if is_an_earlier_run(letters, tokens, at) {
+            gone.extend([at - 1, at]);
+            let letters = tokens[at - 1].range.start..token.range.end;
+            remarks.push(Remark { course: Course::Other, streak: None, since: None, is_of_growth: false, letters });
+            continue;
+        }
+        let course = match word.course.or_else(|| record(letters, tokens, at)) {
+            Some(Course::InARow) if has_ended(letters, &token.range) => Course::Other,
+            Some(course) => course,
+            None => continue,
+        };
+        gone.extend(condition_sign(tokens, at).filter(|_| course == Course::Only));
         let looks_back = matches!(course, Course::First | Course::EveryYear | Course::High | Course::Low);
         let (since, own) = since_near(tokens, at).filter(|_| looks_back).unzip();
         gone.extend(own.into_iter().flatten());
@@ -38,6 +51,27 @@ pub fn split<'a>(letters: &Letters, tokens: &'a [Token]) -> (Cow<'a, [Token]>, V
     }
     let kept = tokens.iter().enumerate().filter(|(at, _)| !gone.contains(at));
     (kept.map(|(_, token)| token.clone()).collect(), remarks)
+}
+
+/// The "decline" of "after two years of decline".
+fn is_an_earlier_run(letters: &Letters, tokens: &[Token], at: usize) -> bool {
+    tokens[at].is(|word| word.says("growth"))
+        && letters.preceded_by(tokens[at].range.start, &WORDS.years_of).is_some()
+        && at.checked_sub(1).is_some_and(|count| tokens[count].word().is_none())
+}
+
+/// As the run in 扭转了连续两年下滑的局面 has.
+fn has_ended(letters: &Letters, run: &Range<usize>) -> bool {
+    let is_in_the_clause = |at: &usize| !",;.。".contains(letters.at(*at));
+    let says = |at: usize, words: &Words| letters.is_edge(at) && letters.followed_by(at, words).is_some();
+    (0..run.start).rev().take_while(is_in_the_clause).any(|at| says(at, &WORDS.before_an_ended_run))
+        || (run.end..letters.len()).take_while(is_in_the_clause).any(|at| says(at, &WORDS.after_an_ended_run))
+}
+
+/// The "where" of "the only county where revenue fell", which opens no clause of its own.
+fn condition_sign(tokens: &[Token], only: usize) -> Option<usize> {
+    let next = (only..tokens.len()).find(|&at| tokens[at].has(Role::OpensAClause))?;
+    tokens[next].is(|word| WORDS.conditions.has(&word.phrase)).then_some(next)
 }
 
 /// "The highest since 2018" and "the highest ever" are among years, and not among places.

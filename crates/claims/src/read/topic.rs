@@ -93,7 +93,11 @@ impl Topic {
                     .filter(|who| matches!(who, Who::Named(_)) && !who.is_a_whole())
                     .cloned()
                     .collect();
-                choices(&choices(&setting.home, &named), &[Who::Home])
+                // In a report of a prefecture, 该县 is never the prefecture first.
+                let is_of_a_whole = setting.home.first().is_some_and(Who::is_a_whole);
+                let likeliest =
+                    if is_of_a_whole { choices(&named, &setting.home) } else { choices(&setting.home, &named) };
+                choices(&likeliest, &[Who::Home])
             }
             // In a report of 石矶市, 全市 is that city first, and then its prefecture.
             Who::Parent if setting.home_is_a_region => choices(&setting.home, &[Who::Parent]),

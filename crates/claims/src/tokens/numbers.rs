@@ -202,13 +202,29 @@ fn in_words(letters: &Letters, start: usize, units: &Units) -> Option<(Read, Ran
                 || !letters.at(end).is_alphanumeric() && (is_ranked(start) || letters.before(start).is_alphanumeric())
         }
         Some(Some("years")) => return years_back(letters, start..after, value).or(Some((Read::Span, start..after))),
-        Some(Some("个")) => false,
+        Some(Some("个")) => letters.preceded_by(start, &WORDS.before_a_count).is_some(),
         Some(Some(words::TIMES | words::PLACES)) => true,
         // "一人", "one point": an article, as often as not.
         Some(_) => value != 1.0 || after - start > 2 && letters.at(start) == '一',
+        None if is_in_a_count(letters, start..end) => true,
         None => numerals::power(letters.before(end)).is_some_and(|power| power >= 1e4),
     };
     Some((if is_figure { Read::Figure(number) } else { Read::Name }, start..if is_figure { after } else { end }))
+}
+
+/// Either numeral of "three of the four". "One of the four" only says what something is.
+fn is_in_a_count(letters: &Letters, own: Range<usize>) -> bool {
+    let is_a_number =
+        |at: usize| letters.at(at).is_ascii_digit() || listed(letters, at, numerals::cardinals()).is_some();
+    let several = || numerals::cardinals().iter().skip(2);
+    let is_first = several().any(|word| word == letters.text(own.clone()))
+        && WORDS
+            .out_of
+            .iter()
+            .filter_map(|sign| letters.followed_by(own.end, [sign]))
+            .any(|end| is_a_number(letters.after_spaces(end)));
+    let mut signs = WORDS.out_of.iter().filter_map(|sign| letters.preceded_by(own.start, [sign]));
+    is_first || signs.any(|start| letters.preceded_by(start, several()).is_some())
 }
 
 /// The word at `start`, if it is one of `list`, which counts from zero.
