@@ -17,7 +17,8 @@ Alder 2023 GDP level 4312.6 million_yuan; Alder 2022 GDP level 4130 million_yuan
 Alder 2023 exports share 27.8 %; Alder 2023 population level 212400 people; Alder 2023 GDP gap 1.3 pp
 枫渚县 2023 农村居民收入 level 21846 元; Birch 2023 GDP gap -9 million_yuan; Alder 2023 tertiary_industry_value_added share 47.2 %";
 
-const SUPPORTED: &str = "枫渚县2023年地区生产总值286.41亿元，比上年增长6.0%，增速低于全市0.4个百分点。
+const SUPPORTED: &str = "The rate fell in seven of the nine reporting areas.
+枫渚县2023年地区生产总值286.41亿元，比上年增长6.0%，增速低于全市0.4个百分点。
 楓渚縣2023年地區生產總值達２８６．４億元，同比增長6%。
 枫渚县地区生产总值从2022年的270.15亿元增至2023年的286.41亿元。
 枫渚县2023年地区生产总值超过280亿元，接近290亿元，位居第十二。

@@ -137,6 +137,7 @@ In 2023 Alder was {-the only=2} county in the prefecture where the population {+
 In 2023 Alder's fiscal revenue was {-2,200 billion yuan=2.2}. Birch's was {-2,150 billion yuan=2.1}.
 # 云溪市2023年情况¶¶暄岫市财政收入下降{+16%}。鹭汀县财政收入{+7亿元}，该县常住人口{+减少}。
 # Alder and Birch in 2023¶¶Birch's fiscal revenue was {+2.1 billion yuan}. Its fiscal expenditure rose {?11.1%}.
+In 2023 the population fell in {+two} of the {+three}.
 In 2023 Birch's fiscal expenditure rose {+10.5%} to {?a record high}.";
 
 fn check(table: &str, cases: &str) {

@@ -67,8 +67,15 @@ impl<'a> Facts<'a> {
     fn claims(&self, text: &str) -> Vec<Claim> {
         let reader = Reader { text, lexicon: &self.lexicon, units: &self.units, setting: Setting::default() };
         let mut claims = reader.claims(&lockgate_documents::blocks(text));
-        // Facts are of too few years for the first, and too exact for the second.
-        claims.retain(|claim| claim.history.is_none() && !claim.number.is_a_fraction);
+        // Facts are of too few years for "a record", too exact for "half", and of too few places for "seven of nine".
+        let is_a_tally = |claim: &Claim| {
+            let is_in_words = text[claim.bytes.clone()].bytes().all(|byte| byte.is_ascii_alphabetic());
+            is_in_words
+                && matches!(claim.form, Form::Count | Form::Scope)
+                && claim.unit().is_none()
+                && claim.bound.is_none()
+        };
+        claims.retain(|claim| claim.history.is_none() && !claim.number.is_a_fraction && !is_a_tally(claim));
         let names: BTreeSet<&str> =
             self.known.iter().filter_map(|known| known.fact.entity.as_deref()).filter(|name| name.is_ascii()).collect();
         let names: Vec<(&str, String)> = names.into_iter().map(|name| (name, fold(name))).collect();

@@ -272,7 +272,11 @@ impl Reading<'_> {
             .get(at + 1)
             .is_some_and(|next| next.number().is_some_and(|own| own.is_in(crate::words::ENTITIES)));
         let ranks = self.sentence.tokens[..at].iter().any(|token| token.is(|word| word.says("rank")));
-        !number.is_rank && has_scope && (number.is_in("个") || next_is_scope && number.unit.is_none() && !ranks)
+        // With no unit, a numeral in words is a figure only as in "three of the four".
+        let is_a_tally =
+            number.unit.is_none() && self.sentence.written(at).bytes().all(|byte| byte.is_ascii_alphabetic());
+        let is_in_a_scope = has_scope && (number.is_in("个") || next_is_scope && number.unit.is_none() && !ranks);
+        !number.is_rank && (is_in_a_scope || is_a_tally && !ranks)
     }
 
     /// The word just before the figure, past any hedge and whoever owns it.
