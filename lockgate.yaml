@@ -771,6 +771,14 @@ vocabulary:
       unit: ""
       only_if_named: true
       better: lower
+    urban_rural_gap:
+      label: {zh: 城乡居民收入差距, en: Urban-rural income gap}
+      field: income
+      aliases: [城乡收入差距, 城乡居民收入差额, 城乡收入差额]
+      formula: urban_income - rural_income
+      nominal: true
+      only_if_named: true
+      better: lower
     unemployment_rate:
       label: {zh: 失业率, en: Unemployment rate}
       field: jobs
@@ -846,6 +854,7 @@ vocabulary:
       permanent residents: people
       unemployment: unemployment rate
       jobless rate: unemployment rate
+      taxes: tax revenue
       前三甲: 前三
       两地: 两个县
       三地: 三个县

@@ -9,6 +9,7 @@ trigger_phrases: [
 ignore_phrases: [planning to, 十四五以来, 十四五”以来]
 # A plan includes the other chains, so it wins where a question names both.
 priority: 1
+direct_questions: data_question
 understands: [五年, 未来五年, 今后五年, five years, next five years, 增速, 增长率, 增幅, growth]
 required_inputs: [county_code]
 optional_inputs: [horizon, targets, feature_metrics, word_styles]

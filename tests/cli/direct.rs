@@ -46,6 +46,7 @@ fn each_kind_of_question_gets_exactly_its_rows() {
         ("GDP过190亿元的县，2023年一共几个", &[2.0]),
         ("石桥县2023年GDP比第一名少多少", &[-40.0]),
         ("2023年哪个市GDP最高", &[400.0]),
+        ("'Which prefecture had the larger population in 2023?'", &[70.0]),
         ("想了解下柳溪2023年GDP", &[220.0]),
         ("'How much higher was GDP in 柳溪 than in 石桥 in 2023?'", &[40.0]),
         ("柳溪县2022年和2023年GDP哪年高", &[220.0]),

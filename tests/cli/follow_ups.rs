@@ -305,3 +305,23 @@ fn a_follow_up_may_ask_for_the_same_in_other_terms() {
         assert_eq!(last_values(&desk, &questions), [wanted], "{questions:?}");
     }
 }
+
+#[test]
+fn a_follow_up_may_move_a_bound_turn_an_order_or_run_on_from_its_period() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "县,年份,地区生产总值(亿元)\n柳溪县,2021,100\n柳溪县,2022,90\n柳溪县,2023,121\n石桥县,2021,25\n石桥县,2022,30\n石桥县,2023,36\n",
+    );
+    for (questions, wanted) in [
+        (&["柳溪县2021到2023年GDP年均增速", "哪个县最快"][..], &[20.0][..]),
+        (&["柳溪县2021到2023年GDP年均增速", "一共增长了多少"], &[21.0]),
+        (&["2023年有几个县GDP超过100亿", "30亿呢"], &[2.0]),
+        (&["柳溪县哪一年GDP最高", "最低呢"], &[90.0]),
+        (&["柳溪县2021年GDP", "How much has it changed since then?"], &[21.0]),
+        (&["2021年各县GDP合计", "石桥县占多少"], &[20.0]),
+        (&["柳溪县“十四五”以来GDP最高是哪年"], &[121.0]),
+    ] {
+        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
+    }
+}

@@ -45,7 +45,9 @@ pub fn follow_up(
     // "And its risks?" asks for another report, of the same subject.
     let is_a_sequel = request.lone_question().is_some_and(|question| direct::leans_on_the_last(question, &table));
     let own = is_a_sequel.then(|| catalog.prepare(request.clone()).ok()).flatten();
-    if let Some(own) = own.filter(|own| own.route.reason != Reason::Default) {
+    let changes_the_request =
+        |own: &Job| answered.is_some() && figures_input(catalog, &own.route.workflow_id).is_some();
+    if let Some(own) = own.filter(|own| own.route.reason != Reason::Default && !changes_the_request(own)) {
         let question = reworded(&own, &[None, None], &subject_of(&own).lacks_of(&last, &own, panel));
         return request.in_other_words(question).following(earlier, figures);
     }

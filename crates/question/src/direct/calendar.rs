@@ -26,6 +26,7 @@ impl Calendar<'_> {
         self.parts(clause);
         self.year_before_as_the_subject(clause);
         self.since_a_plan(clause)?;
+        self.since_then(clause);
         self.recent(clause)?;
         self.whole_year(clause);
         self.spans(clause)
@@ -103,6 +104,15 @@ impl Calendar<'_> {
             clause.merge(at..at + 2, Sense::Span(Span { periods, is_recent: true }));
         }
         Ok(())
+    }
+
+    /// "Then" is the period of the question before.
+    fn since_then(&self, clause: &mut Clause) {
+        for at in clause.open(|item| item.is(&[Also])) {
+            if let Some(earlier) = self.earlier.filter(|_| clause.follows(at, &[Since])) {
+                clause.items[at].sense = Sense::Period(earlier);
+            }
+        }
     }
 
     fn relative_years(&self, clause: &mut Clause) {

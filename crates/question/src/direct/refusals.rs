@@ -30,6 +30,10 @@ pub fn unknown_stretches(clause: &Clause) -> Vec<Range<usize>> {
 /// The only unknown words, if they end as an entity's name does.
 pub fn unknown_name(clause: &Clause, table: &Table) -> Option<Range<usize>> {
     let [stretch] = &unknown_stretches(clause)[..] else { return None };
+    // 其他县 names none.
+    if clause.items.iter().any(|item| item.is(&[Word::Excluding]) && item.bytes == *stretch) {
+        return None;
+    }
     let is_ending =
         |item: &&Item| table.vocabulary.wording.name_endings.has(&clause.text[item.bytes.clone()].to_lowercase());
     let next = clause.items.iter().find(|item| item.bytes.start >= stretch.end).filter(is_ending)?;

@@ -42,7 +42,7 @@ words:
   future: [未来, 今后, 明年, 后年, 将来, 预计, next, future, coming]
   why: [为什么, 为啥, 为何, why]
   # No table can honour these, so no model is asked about them either.
-  excluding: [剔除, 扣除, 扣掉, 除去, 去掉, 去除, 刨去, 刨除, 不含, 不包括, 不包含, 不算, 不计, 除了, 除, 以外, 之外, 排除, 减去, excluding, exclude,
+  excluding: [剔除, 扣除, 扣掉, 除去, 去掉, 去除, 刨去, 刨除, 不含, 不包括, 不包含, 不算, 不计, 除了, 除, 以外, 之外, 其他, 其余, 排除, 减去, excluding, exclude,
     except, without, net of, other than, apart from, not counting, not including, minus, "*", "="]
   # These open or close a follow-up.
   also: [那, 那么, 呢, 换成, 改成, 再看, 同样, what about, how about, same for, instead, then]
@@ -223,7 +223,7 @@ never_added: [率, 比, 均, 价, 指数, 密度, 工资, 单产, 亩产, 浓度
 # Without a year, these are ordinary words.
 chance_months: [may, mar, dec]
 # Any other single character that touches the start of a metric's name makes it another name, as 增值 does of 税收.
-before_a_name: 的年月度是在按以查问看算把对说和与及同跟或比较占总个些各谁哪那下了中里内末底为有论列报
+before_a_name: 的且年月度是在按以查问看算把对说和与及同跟或比较占总个些各谁哪那下了中里内末底为有论列报
 # These look like two of the grammar's words, and are parts of names.
 never_split: [增加值, 增值, 产值, 市值, 现值]
 # After a metric, these make it the whole that another is a share of.

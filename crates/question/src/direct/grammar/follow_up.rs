@@ -56,10 +56,25 @@ pub fn inherit(clause: &mut Clause, subject: &mut Subject, earlier: &Ask) {
         let whole = earlier.quantities.first().and_then(|own| own.share_of.as_ref());
         let whole = whole.filter(|_| !is_of_the_same_metric && clause.has(&[Share]) && earlier.among.is_none());
         let places: Vec<Place> = earlier.places.iter().chain(&earlier.among).chain(whole).cloned().collect();
+        // After a sum, 甲县占多少 is a share of that.
+        if is_of_the_same_metric && clause.has(&[OfWhole]) && matches!(&subject.places[..], [only] if only.is_entity())
+        {
+            subject.places.extend(the_last_whole(earlier));
+        }
         inherit_places(clause, subject, &places);
     } else if is_of_the_same_metric && clause.has(&[OfWhole]) && subject.places.is_empty() {
         // After a parent's total, 各县分别占多少 is a share of that.
         subject.places.extend(earlier.places.iter().filter(|place| !place.is_entity()).cloned());
+    }
+}
+
+/// The parent, or all, whose figure the last answer gave.
+fn the_last_whole(earlier: &Ask) -> Option<Place> {
+    match (&earlier.shape, &earlier.places[..]) {
+        _ if !earlier.conditions.is_empty() || earlier.of_parents => None,
+        (Shape::Summary(Summary::Sum), []) => Some(earlier.among.clone().unwrap_or(Place::All)),
+        (Shape::Each | Shape::Summary(Summary::Sum), [whole]) if !whole.is_entity() => Some(whole.clone()),
+        _ => None,
     }
 }
 
@@ -117,7 +132,10 @@ fn the_last_pick(clause: &Clause, subject: &Subject, earlier: &Ask) -> Option<Re
 /// The earlier period and base, unless the clause has its own, or asks for the latest or for a series.
 pub fn inherit_time(clause: &Clause, subject: &mut Subject, earlier: &Ask) {
     let needs_more = clause.says(&[Series, OverPeriods]) && earlier.periods.len() == 1;
-    if subject.periods.is_empty() && !needs_more && !clause.has_phrase(&LISTS.latest) {
+    // A movement since the earlier period runs to the latest.
+    let starts_there =
+        matches!((subject.base, &earlier.periods[..]), (Some(Base::Period(base)), [only]) if base == *only);
+    if subject.periods.is_empty() && !needs_more && !starts_there && !clause.has_phrase(&LISTS.latest) {
         subject.periods.clone_from(&earlier.periods);
         subject.earlier_base = earlier.measure.has_a_base().then_some(earlier.base);
     }
@@ -156,6 +174,13 @@ pub fn inherit_measure(clause: &Clause, subject: &mut Subject, ask: &mut Ask, be
         ask.ignores_sign = before.ignores_sign && clause.has(&[Highest, Lowest]) && !clause.says(&VERBS);
         subject.base =
             subject.base.or(Some(before.base).filter(|_| before.measure.has_a_base() && subject.span.is_none()));
+    }
+    // After a yearly mean, "which was fastest?" is by that too.
+    let is_a_bare_pace = subject.base.is_none() && clause.says(&[Pace, Highest, Lowest, Rank, Sort]);
+    let is_of_the_same_years = subject.earlier_base.is_some() && !clause.says(&[Running, Total]);
+    if before.measure == Measure::MeanGrowth && ask.measure == Measure::Growth && is_a_bare_pace && is_of_the_same_years
+    {
+        ask.measure = Measure::MeanGrowth;
     }
     // After a growth, "down by how many points?" is about that growth.
     if before.measure == Measure::Growth && has_a_direction && clause.says(&[Points]) && subject.reference.is_none() {

@@ -31,7 +31,11 @@ pub fn take_rank_change(clause: &mut Clause) -> bool {
 
 /// "Which of the two is larger?" asks for the first of them, and "best" depends on the metric.
 pub fn settle_words(clause: &mut Clause, ask: &Ask, table: &Table) {
+    // "The larger" and 更高 speak of two without naming them.
+    let is_of_two_parents =
+        ask.of_parents && table.families.len() == 2 && !clause.has(&MARKERS) && ask.conditions.is_empty();
     let is_a_choice = (ask.places.len() > 1
+        || is_of_two_parents && !clause.says(&[Compared, Versus, YearBefore, SpanBefore])
         || ask.over_periods && !clause.has(&MARKERS) && !clause.says(&[YearBefore, SpanBefore]))
         && !clause.has(&[Asks, HowMany, Than, Gap])
         && (clause.has(&[Which]) || clause.says(&[And]) && !clause.says(&[Compared]));

@@ -1,10 +1,10 @@
-//! A follow-up that asks for the last figures in other terms: "in percent?", "and in dollars?" or 当月呢.
+//! A follow-up that asks for the last figures in other terms: "in percent?", "and in dollars?", 当月呢 or 400亿呢.
 
 use lockgate_core::period::{Frequency, Period};
 
 use super::JOINTS;
 use crate::direct::Table;
-use crate::direct::ask::{Ask, Condition, Measure, Reference};
+use crate::direct::ask::{Amount, Ask, Condition, Measure, Reference, Shape};
 use crate::direct::items::{Clause, Item, Sense};
 use crate::direct::words::Word::*;
 
@@ -12,10 +12,15 @@ use crate::direct::words::Word::*;
 pub fn asks(clause: &mut Clause, earlier: &[Ask], table: &Table) -> Option<Vec<Ask>> {
     let says_more = |item: &&Item| !item.is(&JOINTS) || item.is(&[HowMany, Each, EntityNoun]);
     let [term] = clause.items.iter().filter(says_more).collect::<Vec<_>>()[..] else { return None };
+    let is_of_years = |ask: &Ask| ask.over_periods && matches!(ask.shape, Shape::Order { .. });
     let asks = earlier.iter().map(|ask| match &term.sense {
         _ if ask.quantities.is_empty() => None,
         Sense::Word(Percent) => in_percent(ask),
         Sense::Unit(unit) => in_a_unit(ask, unit),
+        Sense::Number(amount) => with_a_bound(ask, amount),
+        Sense::Word(end @ (Highest | Lowest)) if is_of_years(ask) && ask.measure == Measure::Level => {
+            Some(Ask { shape: Shape::Order { from_lowest: *end == Lowest, from: 1, count: Some(1) }, ..ask.clone() })
+        }
         Sense::Word(Single) => in_its_last_part(ask, clause.text.contains('季'), table),
         _ => None,
     });
@@ -27,6 +32,14 @@ pub fn asks(clause: &mut Clause, earlier: &[Ask], table: &Table) -> Option<Vec<A
 /// A bound in one unit means nothing in another.
 fn has_no_sized_bound(ask: &Ask) -> bool {
     ask.conditions.iter().all(|Condition { bound, .. }| matches!(bound, Reference::Amount(own) if own.value == 0.0))
+}
+
+/// The number takes the place of the one bound, with its sign, and with its unit if it has none.
+fn with_a_bound(ask: &Ask, amount: &Amount) -> Option<Ask> {
+    let [Condition { test, bound: Reference::Amount(old) }] = &ask.conditions[..] else { return None };
+    let value = if old.value < 0.0 { -amount.value.abs() } else { amount.value };
+    let bound = Reference::Amount(Amount { value, unit: amount.unit.clone().or(old.unit.clone()) });
+    (old.value != 0.0).then(|| Ask { conditions: vec![Condition { test: *test, bound }], ..ask.clone() })
 }
 
 fn in_percent(ask: &Ask) -> Option<Ask> {
