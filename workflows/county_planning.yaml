@@ -53,9 +53,8 @@ steps:
               metrics: "{{ setting('plan_baseline') | select('in', panel.metrics) | list }}"
       peers: [{id: benchmark, node: workflow, with: {workflow: peer_benchmarking, inputs: *baseline}}]
       policy:
-        - id: policy
-          node: workflow
-          with: {workflow: policy_decision, inputs: &county {county_code: "{{ input.county_code }}"}}
+        - {id: policy, node: workflow,
+           with: {workflow: policy_decision, inputs: &county {county_code: "{{ input.county_code }}"}}}
       risk: [{id: risk, node: workflow, with: {workflow: risk_warning, inputs: *county}}]
       investment:
         - id: investment
