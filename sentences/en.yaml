@@ -397,6 +397,7 @@ bottleneck_attribution:
   finding:
     largest: "The largest shortfalls of {county}{during} are, in order: {metrics}."
     best: "{county} is best on every indicator used, so it has no obstacle degrees."
+    only_relative: It is in the upper half of the counties on each of these. They are only where it is furthest from the first.
     obstacle: >-
       {metric} is {value}, against a median of {median}, and ranks {rank} of {count}. Its obstacle degree is
       {degree}%{change}.
@@ -645,11 +646,13 @@ county_planning:
     steady: no faster than recent growth but above the forecast, so the recent pace must hold
   strategy:
     position: "Positioning: {lead}measure progress against {peers}; and close the shortfalls in {shortfalls}."
+    position_ahead: "Positioning: {lead}measure progress against {peers}; and keep the lead that it has."
     lead: "build on what leads ({sector}); "
     tasks: "Main tasks: {tasks}."
     no_tasks: keep to the present policies, and go on monitoring
   finding:
     shortfalls: "The largest shortfalls of {county} are: {metrics}."
+    no_shortfall: "{county} is in the upper half of the counties on every indicator that was compared."
     goal: >-
       The {year} target for {metric} is {target}, which takes growth of {growth}% a year. The forecast is {forecast}:
       the target is {verdict}.
@@ -658,6 +661,7 @@ county_planning:
     title: A plan for {county}
     baseline: Baseline
     strengths: Relative strengths
+    none: None, among the indicators that were compared.
     shortfalls: Main shortfalls
     standing: "{metric} {value}, ranking {rank} of {count}; the median is {median}."
     peers: Beside its peers

@@ -366,6 +366,7 @@ bottleneck_attribution:
     other: 数据的口径是否与其他县一致，差距来自哪些方面
   finding:
     largest: "{during}{county}最突出的短板依次是{metrics}。"
+    only_relative: 这几项都排在各县的前一半，只是与第一名的差距相对最大。
     best: "{county}在所用的每项指标上都是最好的，没有障碍度可言。"
     obstacle: "{metric}为 {value}，各县中位数为 {median}，在 {count} 个县中排第 {rank} 位；障碍度 {degree}%{change}。"
     up: ，比 {base}上升 {points} 个百分点
@@ -576,17 +577,20 @@ county_planning:
     steady: 不高于近年的增速，但高于模型预测，须保持近年的势头
   strategy:
     position: 发展定位：{lead}以{peers}为参照，着力补上{shortfalls}的短板。
+    position_ahead: 发展定位：{lead}以{peers}为参照，巩固已有的优势。
     lead: 以{sector}为主攻方向，
     tasks: 主要任务：{tasks}。
     no_tasks: 维持现有政策，继续监测
   finding:
     shortfalls: "{county}当前最突出的短板是{metrics}。"
+    no_shortfall: "{county}参与比较的各项指标都排在各县的前一半。"
     goal: "{year} 年{metric}的目标为 {target}，需要年均增速 {growth}%；模型预测为 {forecast}，该目标{verdict}。"
     assumed: 其中未经指定的目标按假设的增速推算，须由决策者确定。
   report:
     title: "{county}一县一策方案"
     baseline: 发展基础
     strengths: 相对的长处
+    none: 参与比较的指标中没有这一类。
     shortfalls: 主要短板
     standing: "{metric} {value}，排第 {rank} 位，各县中位数为 {median}。"
     peers: 对标

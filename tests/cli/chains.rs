@@ -225,3 +225,34 @@ fn a_forecast_of_a_growth_may_reach_below_zero() {
     let run = desk.json("run 预测柳溪县明年的GDP增速 --data t.csv");
     has(text(&run["outputs"]["finding"]), "95% 区间 -");
 }
+
+#[test]
+fn what_a_county_leads_most_others_in_is_no_shortfall_of_its_plan() {
+    let desk = Desk::new();
+    let mut table = String::from(
+        "county,year,GDP (亿元),Population (万人),Fiscal revenue (亿元),Fiscal expenditure (亿元),Investment (亿元)\n",
+    );
+    for (size, county) in (1..).zip(["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak"]) {
+        for at in 0..10 {
+            let gdp = 100 * size + 7 * at + at % 3;
+            table += &format!("{county},{},{gdp},{},{},90,{}\n", 2014 + at, 500 + size * at, gdp / 10, gdp / 2);
+        }
+    }
+    desk.write("t.csv", &table);
+    let plan = |county: &str| {
+        artifact(&desk.json(&format!("run 'Make a five-year plan for {county}' --data t.csv")), "planning_report_path")
+    };
+    has(&plan("Fir"), "Fir is in the upper half of the counties on every indicator");
+    has(&plan("Fir"), "### Main shortfalls\n\nNone,");
+    has(&plan("Birch"), "### Relative strengths\n\nNone,");
+    let bottlenecks = desk.json("run 'What are the bottlenecks of Fir?' --data t.csv");
+    has(text(&bottlenecks["outputs"]["finding"]), "in the upper half of the counties on each of these");
+}
+
+#[test]
+fn a_revision_names_only_the_inputs_that_somebody_changed() {
+    let desk = Desk::new();
+    let stopped = desk.json("run 青岚县和霁岚县经济运行情况");
+    let run = desk.json(&format!("resume {} --input county_code=霁岚县", text(&stopped["run_id"])));
+    assert_eq!(run["revisions"][0]["inputs"], json!(["county_code"]));
+}

@@ -81,7 +81,10 @@ fn a_sequel_that_asks_for_another_report_keeps_the_place_and_period() {
         let run = follow(&desk, &earlier, "那风险呢");
         assert_eq!((text(&run["question"]), text(&run["workflow_id"])), ("那风险呢，青岚县，2020年", "risk_warning"));
         has(text(&run["outputs"]["finding"]), "2020 年，青岚县");
-        assert_eq!(follow(&desk, &earlier, "那各县的风险呢")["question"], "那各县的风险呢");
+        assert_eq!(follow(&desk, &earlier, "有什么风险")["question"], "有什么风险，青岚县，2020年");
+        for of_all in ["那各县的风险呢", "检查数据质量"] {
+            assert_eq!(follow(&desk, &earlier, of_all)["question"], of_all);
+        }
     }
 }
 
@@ -324,4 +327,32 @@ fn a_follow_up_may_move_a_bound_turn_an_order_or_run_on_from_its_period() {
     ] {
         assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
     }
+}
+
+#[test]
+fn a_span_after_a_race_is_one_movement_and_no_list_of_yearly_winners() {
+    let desk = desk();
+    desk.write(
+        "t.csv",
+        "县,年份,地区生产总值(亿元)\n柳溪县,2021,100\n柳溪县,2022,150\n柳溪县,2023,153\n石桥县,2021,50\n石桥县,2022,50\n石桥县,2023,60\n",
+    );
+    for then in ["compared with 2021?", "since 2021?", "from 2021 to 2023?", "over the last two years?"] {
+        assert_eq!(last_values(&desk, &["2023年哪个县GDP增长最快", then]), [53.0], "{then}");
+    }
+    assert_eq!(last_values(&desk, &["2023年哪个县GDP最高", "compared with 2021?"]), [100.0, 153.0]);
+    assert_eq!(last_values(&desk, &["柳溪县和石桥县近三年GDP", "which grew faster?"]), [53.0]);
+}
+
+#[test]
+fn this_month_and_the_one_before_follow_the_bulletin() {
+    let desk = desk();
+    desk.write("t.csv", "县,期间,税收收入(万元),税收收入增速(%)\n柳溪县,2025年1-8月,80,5\n柳溪县,2025年1-9月,92,7\n");
+    for (questions, wanted) in [
+        (&["柳溪县本月税收"][..], 12.0),
+        (&["柳溪县1-9月税收", "上个月呢"], 80.0),
+        (&["柳溪县1-9月税收增速", "比上月呢"], 2.0),
+    ] {
+        assert_eq!(last_values(&desk, questions), [wanted], "{questions:?}");
+    }
+    has(text(&ask(&desk, "柳溪县10月税收")["reasons"][0]), "2025-10");
 }

@@ -374,3 +374,11 @@ def test_a_bad_edit_of_the_catalogue_shows_on_the_ask_page(desk, page):
     expect(page.locator("#diagnostics")).to_contain_text("Did you mean `set`?")
     ask(page, "go")
     reaches(page, "succeeded")
+
+
+def test_a_stopped_run_names_a_field_where_the_terminal_names_a_flag(desk, page):
+    page.goto(desk.serve())
+    ask(page, "Industry diagnosis of Ash", desk.write("t.csv", TABLE))
+    reaches(page, "needs_data")
+    expect(page.locator("#standing")).to_contain_text("name the sectors' columns with “")
+    expect(page.locator("#standing")).not_to_contain_text("--input")

@@ -9,7 +9,7 @@ use lockgate_core::spec::FieldType;
 use lockgate_core::{Catalog, Language, Request, Value, phrases};
 use lockgate_data::Panel;
 
-use crate::direct::{self, Ask, Fragment, Place, Reading, Table};
+use crate::direct::{self, Ask, Fragment, Leaning, Place, Reading, Table};
 use crate::wording::Wording;
 use crate::{Meaning, Mention, Names, Question, assign, figures_input, mentions};
 
@@ -43,8 +43,13 @@ pub fn follow_up(
     }
 
     // "And its risks?" asks for another report, of the same subject.
-    let is_a_sequel = request.lone_question().is_some_and(|question| direct::leans_on_the_last(question, &table));
-    let own = is_a_sequel.then(|| catalog.prepare(request.clone()).ok()).flatten();
+    let leaning = request.lone_question().and_then(|question| direct::leaning(question, &table));
+    // Most models are of all the entities.
+    let leans = |own: &Job| {
+        leaning == Some(Leaning::WordedAsASequel)
+            || own.route.model_family.is_none() && figures_input(catalog, &own.route.workflow_id).is_none()
+    };
+    let own = leaning.and_then(|_| catalog.prepare(request.clone()).ok()).filter(leans);
     let changes_the_request =
         |own: &Job| answered.is_some() && figures_input(catalog, &own.route.workflow_id).is_some();
     if let Some(own) = own.filter(|own| own.route.reason != Reason::Default && !changes_the_request(own)) {

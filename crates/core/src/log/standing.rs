@@ -9,7 +9,7 @@ use super::RunSummary;
 use super::asked::{Asked, issue_tickets};
 use super::record::{Record, Start};
 use crate::blackboard::{Blackboard, Progress};
-use crate::job::Job;
+use crate::job::{Job, Origin};
 
 /// How much of a question a list of runs shows.
 const LISTED_CHARACTERS: usize = 200;
@@ -86,7 +86,11 @@ impl Standing {
             }
             Record::Resumed(resume) => {
                 if let Some(job) = resume.job {
-                    let inputs = job.inputs_unlike(self.job());
+                    let mut inputs = job.inputs_unlike(self.job());
+                    // A default may arrive only once the question is settled, and nobody has changed it.
+                    let is_set =
+                        |job: &Job, name: &String| job.origins.get(name).is_some_and(|own| *own != Origin::Default);
+                    inputs.retain(|name| is_set(&job, name) || is_set(self.job(), name));
                     let data = job.data != self.job().data;
                     self.revisions.push(Revision { number, at: resume.at, by: resume.by, inputs, data, step: None });
                     self.later_jobs.push((number, job));

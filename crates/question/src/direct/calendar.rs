@@ -25,10 +25,12 @@ impl Calendar<'_> {
         self.relative_years(clause);
         self.parts(clause);
         self.year_before_as_the_subject(clause);
+        self.span_before_as_the_subject(clause);
         self.since_a_plan(clause)?;
         self.since_then(clause);
         self.recent(clause)?;
         self.whole_year(clause);
+        self.last_part(clause);
         self.spans(clause)
     }
 
@@ -94,6 +96,16 @@ impl Calendar<'_> {
         }
     }
 
+    /// 上个月呢 asks about the period before the last question's. After January to September, that ends in August.
+    fn span_before_as_the_subject(&self, clause: &mut Clause) {
+        let at =
+            clause.find(&[SpanBefore]).filter(|&at| !is_a_base(clause, at) && !clause.items.iter().any(Item::is_time));
+        let Some((at, now)) = at.zip(self.earlier.filter(|now| now.frequency != Frequency::Year)) else { return };
+        if LISTS.quarter_signs.any_in(&clause.words(at).to_lowercase()) == (now.frequency == Frequency::Quarter) {
+            clause.items[at].sense = Sense::Period(now.plus(-1));
+        }
+    }
+
     /// 十四五以来 runs from the plan's first year to the table's last.
     fn since_a_plan(&self, clause: &mut Clause) -> Result<(), Text> {
         let plan = clause.open(|item| matches!(item.sense, Sense::Span(_))).into_iter().next();
@@ -146,7 +158,9 @@ impl Calendar<'_> {
             let within = |own: Period| Period::within(own.in_year(), frequency, part);
             let nearest = clause.items[..at].iter().rev().chain(&clause.items[at..]).find_map(period).or(self.earlier);
             let by_table = self.periods.last().and_then(|&latest| {
-                within(latest).filter(|own| own.last_month() <= latest.last_month()).or(within(latest.years_before(1)))
+                let is_of_this_year =
+                    |own: &Period| own.last_month() <= latest.last_month() || !self.has_year(own.in_year() - 1);
+                within(latest).filter(is_of_this_year).or(within(latest.years_before(1)))
             });
             let (places, own) = match (clause.before(at).and_then(year), clause.items.get(at + 1).and_then(year)) {
                 (Some(year), _) => (at - 1..at + 1, within(year)),
@@ -168,6 +182,18 @@ impl Calendar<'_> {
         let year = now.and_then(|now| Period::ending(now.in_year(), Frequency::YearToDate, 12));
         if let Some(year) = year.filter(|_| clause.has_phrase(&LISTS.whole_year)) {
             clause.imply(Sense::Period(year));
+        }
+    }
+
+    /// With no other period, 当月 is the last month of the one in question, and 当季 its last quarter.
+    fn last_part(&self, clause: &mut Clause) {
+        let is_open = !clause.items.iter().any(Item::is_time) && !clause.says(&[Series, OverPeriods, Recent]);
+        let Some(at) = clause.find(&[Single]).filter(|&at| is_open && !clause.words(at).is_ascii()) else { return };
+        let frequency =
+            if LISTS.quarter_signs.any_in(clause.words(at)) { Frequency::Quarter } else { Frequency::Month };
+        let now = self.earlier.or(self.periods.last().copied()).filter(|now| now.frequency != Frequency::Year);
+        if let Some(part) = now.and_then(|now| Period::ending(now.in_year(), frequency, now.last_month())) {
+            clause.imply(Sense::Period(part));
         }
     }
 

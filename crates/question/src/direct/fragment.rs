@@ -4,6 +4,7 @@ use lockgate_core::period::{Frequency, Period};
 
 use super::calendar::Calendar;
 use super::items::{Clause, Item, Sense};
+use super::words::LISTS;
 use super::words::Word::*;
 use super::{Ask, LONGEST_QUESTION, Table, lexer, refusals};
 
@@ -37,12 +38,28 @@ fn is_bare(clause: &Clause) -> bool {
         && clause.items.iter().all(|item| names_one(item) || item.is(&[Also, And, Comma, Stop, Asks, Years]))
 }
 
-/// Whether it is worded as a sequel, as 那风险呢 is, and does not say that it is about many.
-pub fn leans_on_the_last(question: &str, table: &Table) -> bool {
+/// How a question leans on the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Leaning {
+    /// As 那风险呢 is.
+    WordedAsASequel,
+    /// As 有什么风险 does.
+    NamesNobody,
+}
+
+/// Nothing, if it says that it is about many.
+pub fn leaning(question: &str, table: &Table) -> Option<Leaning> {
     let text = lexer::normal(&question.chars().take(LONGEST_QUESTION).collect::<String>());
     let clause = lexer::clause(&text, table);
-    let is_a_sequel = clause.says(&[Also]) || clause.items.first().is_some_and(|first| first.is(&[And]));
-    is_a_sequel && !clause.says(&[EntityNoun, ParentNoun, Everyone, Which])
+    if clause.says(&[EntityNoun, ParentNoun, Everyone, Which]) {
+        None
+    } else if clause.says(&[Also]) || clause.items.first().is_some_and(|first| first.is(&[And])) {
+        Some(Leaning::WordedAsASequel)
+    } else {
+        let names_one =
+            clause.items.iter().any(Item::is_place) || clause.says(&[Each]) || clause.has_phrase(&LISTS.the_table);
+        (!names_one).then_some(Leaning::NamesNobody)
+    }
 }
 
 /// What the next question may take over, after a follow-up to `asks` was declined. The asker has moved on to what it

@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub use answer::{Answer, Note, Part, Row, answer};
 pub use ask::*;
-pub(crate) use fragment::{Fragment, fragment, leans_on_the_last, left_by_declined};
+pub(crate) use fragment::{Fragment, Leaning, fragment, leaning, left_by_declined};
 pub use nouns::get_ready;
 pub use proposal::vet_proposal;
 pub use refusals::offer;

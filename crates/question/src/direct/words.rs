@@ -134,6 +134,8 @@ pub struct Lists {
     pub its: Phrases<()>,
     pub that: Phrases<()>,
     pub that_year: Phrases<()>,
+    pub the_table: Phrases<()>,
+    pub quarter_signs: Words,
     pub by_how_much: Phrases<()>,
     pub before_a_base: Words,
     pub same_period: Words,

@@ -78,7 +78,7 @@ words:
     annually]
   running: [累计, 累积, cumulative, cumulatively, year to date, ytd, so far]
   end: [截至, 截止, 末, 底, 年末, 年底, 期末, 为止, end, as of, year end]
-  single: [当月, 单月, 当季, 单季, 单季度, 一个月, 这个月, alone, single month]
+  single: [本月, 当月, 单月, 当季, 单季, 单季度, 一个月, 这个月, alone, single month]
 
   level: [总量, 总额, 总数, 总, 总值, 绝对额, 绝对值, 绝对数, 绝对量, 规模, 体量, 水平, 数量, 金额, 数额, 数, 量, 额, 值, level, value, size,
     amount, volume, absolute]
@@ -239,6 +239,10 @@ by_how_much: [by how much]
 # Before a word for the year before, these fillers make it a base. So is the last by itself: 同期增速 is a growth on the year.
 before_a_base: [对, "on", with]
 same_period: [同期]
+# A word for a period that holds one of these is for a quarter.
+quarter_signs: [季, quarter]
+# A follow-up with one of these is about the whole table.
+the_table: [数据, 表里, 表中, 表格, 这张表, data, dataset, table]
 # Each five-year plan with its first year.
 plans: {十一五: 2006, 十二五: 2011, 十三五: 2016, 十四五: 2021, 十五五: 2026}
 # These fillers ask about several.

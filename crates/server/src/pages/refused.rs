@@ -45,12 +45,14 @@ pub fn alert(message: &str, language: Language) -> Markup {
     html! { p.refusal role="alert" { (in_page_terms(message, language)) } }
 }
 
-fn pattern(written: &str) -> Regex {
+pub fn pattern(written: &str) -> Regex {
     Regex::new(written).expect("each pattern is written out below")
 }
 
-static COMMAND: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[^.。\n]*`lockgate [^`]*`[^.。\n]*[.。]?| \(--workflow [^)]*\)"));
+/// Also the English that follows a Chinese shortfall, which is there for those who search logs.
+static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"[^.。\n]*`lockgate [^`]*`[^.。\n]*[.。]?| \(--workflow [^)]*\)|（\d[ -~]* short of \d+）")
+});
 static FLAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"`(?:revise )?--([a-z-]+)(?:[ =]([^`]*))?`|`(by)`"));
 static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"));
 
@@ -95,6 +97,7 @@ mod tests {
                 "Add “Decimal mark: comma”, or “Column of the period”.",
             ),
             (Language::Zh, "请加上 `--decimal comma`。", "请加上 “小数点：逗号”。"),
+            (Language::Zh, "还差 3 期：需要 5，现有 2（3 periods short of 5）", "还差 3 期：需要 5，现有 2"),
             (Language::En, "Raise `--max-upload`.", "Raise `--max-upload`."),
         ] {
             assert_eq!(in_page_terms(shared, language).into_string(), shown);

@@ -2,9 +2,10 @@
 
 use lockgate_core::period::{Frequency, Period};
 
+use super::picks::picks;
 use super::{JOINTS, Subject};
 use crate::direct::Table;
-use crate::direct::ask::{Ask, Base, Place, Quantity, Shape};
+use crate::direct::ask::{Ask, Base, Measure, Place, Quantity, Shape};
 use crate::direct::clauses::{MEASURES, SHAPES};
 use crate::direct::items::Clause;
 use crate::direct::words::LISTS;
@@ -49,7 +50,8 @@ pub fn asks(clause: &mut Clause, subject: &Subject, earlier: &[Ask], table: &Tab
         clause.take(&[Single]);
     }
     let is_of_named = earlier.iter().all(|ask| !ask.places.is_empty());
-    if is_of_named && subject.base.is_none() && clause.take(&[Than, Versus, Compared]) {
+    let names_only_a_time = subject.places.is_empty() && subject.periods.len() == 1;
+    if (is_of_named || names_only_a_time) && subject.base.is_none() && clause.take(&[Than, Versus, Compared]) {
         return Some(earlier.into_iter().map(|ask| compared(ask, subject, table)).collect());
     }
     Some(earlier.into_iter().map(|ask| changed(ask, subject, table)).collect())
@@ -73,7 +75,10 @@ fn by_member(clause: &Clause, earlier: &[Ask]) -> Option<Vec<Ask>> {
 /// 和乙县比呢 and "how does that compare with 2020?" want both figures.
 fn compared(ask: Ask, subject: &Subject, table: &Table) -> Ask {
     let mut both = changed(ask.clone(), subject, table);
-    if !subject.places.is_empty() {
+    // After "which grew fastest?", that year is what it grew from.
+    if let ([base], true) = (&both.periods[..], picks(&ask) && ask.measure.has_a_base() && subject.places.is_empty()) {
+        return Ask { base: Base::Period(*base), periods: ask.periods, ..both };
+    } else if !subject.places.is_empty() {
         both.places.splice(..0, ask.places.into_iter().filter(|own| !subject.places.contains(own)));
     } else if !subject.periods.is_empty() {
         both.periods.extend(ask.periods.last().or(table.panel.periods.last()));
@@ -94,10 +99,18 @@ fn changed(mut ask: Ask, subject: &Subject, table: &Table) -> Ask {
         ask.unit = None;
     }
     ask.base = subject.base.unwrap_or(ask.base);
+    // A running total has no growth on the month, so 比上月呢 compares two growths.
+    let is_running =
+        ask.periods.last().or(table.panel.periods.last()).is_some_and(|own| own.frequency == Frequency::YearToDate);
+    if subject.base == Some(Base::SpanBefore) && ask.measure == Measure::Growth && is_running {
+        ask.measure = Measure::GrowthChange;
+    }
     match (&subject.periods[..], &ask.periods[..]) {
         ([], _) => {}
-        ([first, .., last], [_]) if subject.span.is_some() && matches!(ask.base, Base::Period(_)) => {
-            (ask.base, ask.periods) = (Base::Period(*first), vec![*last]);
+        ([first, .., last], [] | [_])
+            if let Some(span) = subject.span.as_ref().filter(|_| is_of_the_whole_span(&ask)) =>
+        {
+            (ask.base, ask.periods) = (Base::Period(if span.is_recent { first.plus(-1) } else { *first }), vec![*last]);
         }
         // After January to September, a year means the same months of that year.
         ([year], [own]) if year.frequency == Frequency::Year => {
@@ -121,6 +134,12 @@ fn changed(mut ask: Ask, subject: &Subject, table: &Table) -> Ask {
         }
     }
     ask
+}
+
+/// Whether a range of years is one movement, and no series.
+fn is_of_the_whole_span(ask: &Ask) -> bool {
+    let compares_places = picks(ask) || matches!(ask.shape, Shape::Order { .. } | Shape::Rank { .. });
+    matches!(ask.base, Base::Period(_)) || ask.measure.has_a_base() && compares_places
 }
 
 /// The same months or quarters of `year`. If they were all that the table has of their year, all that it has of this one.

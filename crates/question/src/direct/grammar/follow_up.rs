@@ -41,6 +41,7 @@ pub fn inherit(clause: &mut Clause, subject: &mut Subject, earlier: &Ask) {
     if clause.has(&[Yearly]) {
         over_the_earlier_span(clause, subject, earlier);
     }
+    settle_a_race(clause, subject, earlier);
     if let Some(bound) = the_last_figure(clause, subject, earlier).filter(|_| is_of_the_same_metric) {
         subject.reference = Some(bound);
         subject.places.extend(earlier.among.clone());
@@ -97,6 +98,15 @@ fn over_the_earlier_span(clause: &mut Clause, subject: &mut Subject, earlier: &A
         Measure::Growth => clause.imply(Sense::Word(Growth)),
         Measure::Change => clause.imply(Sense::Word(Moved)),
         _ => {}
+    }
+}
+
+/// After a series, "which grew faster?" is over all of it.
+pub fn settle_a_race(clause: &Clause, subject: &mut Subject, earlier: &Ask) {
+    let is_a_race = clause.says(&[Which]) && (clause.says(&VERBS) || clause.says(&[Pace]));
+    let has_its_own = subject.span.is_some() || subject.base.is_some() || clause.says(&[OverPeriods, Series]);
+    if is_a_race && !has_its_own && subject.periods.len() > 1 && subject.periods == earlier.periods {
+        subject.span = Some(Span { periods: subject.periods.clone(), is_recent: earlier.measure.has_a_base() });
     }
 }
 

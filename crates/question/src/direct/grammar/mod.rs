@@ -102,7 +102,7 @@ fn take_over(
     } else if let ([clause], [subject]) = (&mut *clauses, &mut *subjects)
         && follow_up::is_one(clause, subject, setting)
     {
-        let changed = other_terms::asks(clause, &setting.earlier, table)
+        let changed = other_terms::asks(clause, &setting.earlier)
             .or_else(|| changed_part::asks(clause, subject, &setting.earlier, table));
         if let Some(asks) = changed {
             return nothing_is_left(clause).map(|()| Some(asks));

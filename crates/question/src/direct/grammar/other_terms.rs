@@ -1,15 +1,12 @@
-//! A follow-up that asks for the last figures in other terms: "in percent?", "and in dollars?", 当月呢 or 400亿呢.
-
-use lockgate_core::period::{Frequency, Period};
+//! A follow-up that asks for the last figures in other terms: "in percent?", "and in dollars?" or 400亿呢.
 
 use super::JOINTS;
-use crate::direct::Table;
 use crate::direct::ask::{Amount, Ask, Condition, Measure, Reference, Shape};
 use crate::direct::items::{Clause, Item, Sense};
 use crate::direct::words::Word::*;
 
 /// Nothing, if the clause says more than that.
-pub fn asks(clause: &mut Clause, earlier: &[Ask], table: &Table) -> Option<Vec<Ask>> {
+pub fn asks(clause: &mut Clause, earlier: &[Ask]) -> Option<Vec<Ask>> {
     let says_more = |item: &&Item| !item.is(&JOINTS) || item.is(&[HowMany, Each, EntityNoun]);
     let [term] = clause.items.iter().filter(says_more).collect::<Vec<_>>()[..] else { return None };
     let is_of_years = |ask: &Ask| ask.over_periods && matches!(ask.shape, Shape::Order { .. });
@@ -21,7 +18,6 @@ pub fn asks(clause: &mut Clause, earlier: &[Ask], table: &Table) -> Option<Vec<A
         Sense::Word(end @ (Highest | Lowest)) if is_of_years(ask) && ask.measure == Measure::Level => {
             Some(Ask { shape: Shape::Order { from_lowest: *end == Lowest, from: 1, count: Some(1) }, ..ask.clone() })
         }
-        Sense::Word(Single) => in_its_last_part(ask, clause.text.contains('季'), table),
         _ => None,
     });
     let asks = asks.collect::<Option<_>>()?;
@@ -59,12 +55,4 @@ fn in_a_unit(ask: &Ask, unit: &str) -> Option<Ask> {
         _ => return None,
     };
     Some(Ask { measure, unit: Some(unit.to_owned()), ..ask.clone() })
-}
-
-/// After January to September, that is September, or the third quarter.
-fn in_its_last_part(ask: &Ask, is_a_quarter: bool, table: &Table) -> Option<Ask> {
-    let so_far = ask.periods.last().or(table.panel.periods.last()).filter(|_| ask.periods.len() < 2)?;
-    let frequency = if is_a_quarter { Frequency::Quarter } else { Frequency::Month };
-    let part = Period::ending(so_far.in_year(), frequency, so_far.last_month())?;
-    (so_far.frequency == Frequency::YearToDate).then(|| Ask { periods: vec![part], ..ask.clone() })
 }

@@ -3,7 +3,7 @@
 use lockgate_core::Text;
 use lockgate_core::phrases::{self, Phrases};
 
-use super::follow_up::inherit_time;
+use super::follow_up::{inherit_time, settle_a_race};
 use super::picks::{self, is_one_pick, picks};
 use super::{Subject, inherit_places};
 use crate::direct::Table;
@@ -72,6 +72,7 @@ pub fn resolve(clause: &mut Clause, subject: &mut Subject, earlier: &Ask, table:
         subject.quantities.clone_from(&earlier.quantities);
     }
     inherit_time(clause, subject, earlier);
+    settle_a_race(clause, subject, earlier);
     // After "which of them is largest?", "they" are still the several.
     let are_the_several = is_one_pick(earlier) && earlier.places.len() > 1 && clause.has_phrase(&LISTS.those);
     let places = match picks(earlier) && !are_the_several {

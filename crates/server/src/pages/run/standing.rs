@@ -1,5 +1,7 @@
 //! Where a run stands, and what people have done to it.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexSet;
 use lockgate_core::job::Origin;
 use lockgate_core::review::{Review, Verdict};
@@ -7,9 +9,10 @@ use lockgate_core::spec::FieldType;
 use lockgate_core::{Language, Status, text};
 use lockgate_runner::Run;
 use maud::{Markup, html};
+use regex::{Captures, Regex};
 
 use super::{View, names, report};
-use crate::pages::refused::in_page_terms;
+use crate::pages::refused::{in_page_terms, pattern};
 use crate::pages::{fields, layout, words};
 
 /// `charts` go with its answer. Beside a report, the outputs would only say the same again, and are folded away.
@@ -39,7 +42,7 @@ fn reasons<'a>(view: &'a View) -> impl Iterator<Item = String> + 'a {
         })
     };
     let error = error.iter().map(move |error| after(Some(&names::of_step(&error.step, view)), &error.message));
-    let gates = reasons.iter().map(|reason| with_labels(reason.clone(), view));
+    let gates = reasons.iter().map(|reason| with_labels(with_fields(reason, view), view));
     let waiting = waiting.iter().map(move |waiting| after(names::item(waiting), &waiting.message));
     let issues: IndexSet<String> = issues.iter().map(|issue| view.located(&issue.message)).collect();
     error.chain(gates).chain(waiting).chain(issues).chain(untold.iter().cloned())
@@ -61,6 +64,12 @@ pub fn rejection(view: &View) -> Markup {
 
 fn label(name: &str, view: &View) -> String {
     view.catalog().map_or(name.to_owned(), |catalog| fields::label(catalog, &view.run.route, name, view.language))
+}
+
+/// The form's field stands for `--input name=A,B`.
+fn with_fields(reason: &str, view: &View) -> String {
+    static INPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"`?--input (\w+)=(…|\w+(,\w+)+)`?"));
+    INPUT.replace_all(reason, |found: &Captures| format!("“{}”", label(&found[1], view))).into_owned()
 }
 
 /// A reason names the inputs that it wants by their ids, which no form shows. It may have the label in brackets too.
