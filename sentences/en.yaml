@@ -180,6 +180,8 @@ general_monitoring:
     on_base: on {base}
     faster: " Its growth was {points} points higher than in {earlier}."
     slower: " Its growth was {points} points lower than in {earlier}."
+    milder: " The fall was milder than in {earlier}, by {points} points."
+    steeper: " The fall was deeper than in {earlier}, by {points} points."
     weakest: "The weakest point: {sentence}"
     strongest: "The strongest point: {sentence}"
     also_weak: "Another weak point: {sentence}"
@@ -318,9 +320,9 @@ industry_diagnosis:
     minor: Not specialised
   advice:
     leading: It is specialised and keeps pace with the region. Build on it, up and down its chain.
-    emerging: It is small here but keeps pace with the region. Support its stronger firms and their suppliers.
-    slipping: It is large here but grows more slowly than in the region. Find out why, and upgrade it.
-    weak: It is small and slow here. Back only the niches that have a local basis.
+    emerging: Its share is lower than the region's, but it keeps pace. Support its stronger firms and their suppliers.
+    slipping: It is large here but is losing ground to the region. Find out why, and upgrade it.
+    weak: Its share is lower than the region's, and it is losing ground. Back only the niches that have a local basis.
     specialised: Its share is no lower than the region's. With no base period, its trend is unknown.
     minor: Its share is lower than the region's. With no base period, its trend is unknown.
   finding:
@@ -333,9 +335,10 @@ industry_diagnosis:
     concentrated: Over all sectors its concentration is {concentration}, which is more than the region's.
     spread: Over all sectors its concentration is {concentration}, which is no more than the region's.
     shift: >-
-      Since {base} it has {pace} the same sectors elsewhere. The competitive effect of all sectors is {effect}. {best}
-      did best, with a competitive effect of {best_effect}; {worst} did worst, at {worst_effect}.
-    faster: outgrown
+      Since {base} it has {pace} the same sectors elsewhere. The competitive effect of all sectors is {effect}. In amount, the
+      competitive effect of {best} is at the top, with {best_effect}, and that of {worst} at the bottom, with {worst_effect}.
+    shrank: "These are smaller than in {base}: {sectors}."
+    faster: done better than
     slower: lagged
   report:
     title: "Industry diagnosis: {county}"
@@ -643,7 +646,7 @@ county_planning:
     easy: within reach by the forecast
     hard: above both recent growth and the forecast, so it needs more effort
     unlikely: beyond the forecast's interval, so unlikely
-    steady: no faster than recent growth but above the forecast, so the recent pace must hold
+    steady: no faster than recent growth, but above the forecast
   strategy:
     position: "Positioning: {lead}measure progress against {peers}; and close the shortfalls in {shortfalls}."
     position_ahead: "Positioning: {lead}measure progress against {peers}; and keep the lead that it has."
@@ -873,6 +876,7 @@ peer_benchmarking:
     closing: " At recent rates it would catch up in {years} years."
     trailing: " It is growing no faster than theirs, so the gap is not closing."
     heavier: "{metric} in {county} is {value}, or {gap}% above the peer median, and less is better."
+    lighter: "{metric} in {county} is {value}, or {gap}% below the peer median, and less is better."
     leads: "{county} leads most on {metric}, at {gap}% above the peer median."
     above: "{county} is furthest above its peers on {metric}, at {gap}% above the peer median."
   report:

@@ -181,6 +181,8 @@ general_monitoring:
     on_base: 比 {base}
     faster: ，增速比{earlier}提高 {points} 个百分点
     slower: ，增速比{earlier}回落 {points} 个百分点
+    milder: ，降幅比{earlier}收窄 {points} 个百分点
+    steeper: ，降幅比{earlier}扩大 {points} 个百分点
     weakest: 最突出的短板：{sentence}
     strongest: 最突出的亮点：{sentence}
     also_weak: 另一项短板：{sentence}
@@ -303,10 +305,10 @@ industry_diagnosis:
     specialised: 专业化
     minor: 非专业化
   advice:
-    leading: 专业化程度和增长都不低于区域，宜巩固优势，向上下游延伸。
-    emerging: 规模偏小而增长不慢于区域，宜培育骨干企业，补齐配套。
-    slipping: 比重较大而增长慢于区域，宜查明原因，推动改造升级。
-    weak: 规模和增长都低于区域，宜选择有条件的环节，不宜全面铺开。
+    leading: 专业化程度不低于区域，走势也不弱于区域，宜巩固优势，向上下游延伸。
+    emerging: 比重低于区域而走势不弱于区域，宜培育骨干企业，补齐配套。
+    slipping: 比重较大而走势弱于区域，宜查明原因，推动改造升级。
+    weak: 比重低于区域，走势也弱于区域，宜选择有条件的环节，不宜全面铺开。
     specialised: 比重不低于区域；没有基期数据，无法判断走势。
     minor: 比重低于区域；没有基期数据，无法判断走势。
   finding:
@@ -317,8 +319,9 @@ industry_diagnosis:
     concentrated: 各行业的集中度为 {concentration}，比区域更集中。
     spread: 各行业的集中度为 {concentration}，不比区域集中。
     shift: 与 {base}相比，各行业的竞争力分量合计为 {effect}，即{pace}区域内的同行业。{best}的竞争力分量最大（{best_effect}），{worst}的竞争力分量最小（{worst_effect}）。
-    faster: 快于
-    slower: 慢于
+    shrank: "{sectors}的规模小于 {base}。"
+    faster: 好于
+    slower: 弱于
   report:
     title: "{county}产业诊断"
     structure: 产业结构
@@ -574,7 +577,7 @@ county_planning:
     easy: 按模型预测可以实现
     hard: 高于近年的增速和模型预测，需要额外努力
     unlikely: 超出预测区间，难以实现
-    steady: 不高于近年的增速，但高于模型预测，须保持近年的势头
+    steady: 不高于近年的增速，但高于模型预测
   strategy:
     position: 发展定位：{lead}以{peers}为参照，着力补上{shortfalls}的短板。
     position_ahead: 发展定位：{lead}以{peers}为参照，巩固已有的优势。
@@ -770,6 +773,7 @@ peer_benchmarking:
     closing: ；按近年的增速，追平需要 {years} 年
     trailing: ，增速也不比对标县快，照此追不上
     heavier: "{county}的{metric}为 {value}，比对标县中位数高 {gap}%，而这项指标越低越好。"
+    lighter: "{county}的{metric}为 {value}，比对标县中位数低 {gap}%，这项指标越低越好。"
     leads: "{county}领先最多的是{metric}，比对标县中位数高 {gap}%。"
     above: "{county}高出对标县最多的是{metric}，比对标县中位数高 {gap}%。"
   report:

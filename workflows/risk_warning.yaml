@@ -36,7 +36,9 @@ steps:
       keep_blanks: true
       operations:
         - derive:
-            gain: plain(change) if better == "higher" else 0 - plain(change)
+            # A change that prints as 0.0 points is none.
+            moved: 0 if unit == "%" and abs(plain(change)) < 0.05 else plain(change)
+            gain: moved if better == "higher" else 0 - moved
             trend: '"better" if gain > 0 else "worse" if gain < 0 else "same"'
             line: first_of(red if severity == 3 else orange if severity == 2 else yellow, yellow)
         - select: [county_code, county_name, period, metric, label, unit, value, change, trend,

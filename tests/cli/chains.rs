@@ -247,6 +247,13 @@ fn what_a_county_leads_most_others_in_is_no_shortfall_of_its_plan() {
     has(&plan("Birch"), "### Relative strengths\n\nNone,");
     let bottlenecks = desk.json("run 'What are the bottlenecks of Fir?' --data t.csv");
     has(text(&bottlenecks["outputs"]["finding"]), "in the upper half of the counties on each of these");
+    let of_the_best = artifact(
+        &desk.json(
+            "run 'What are the bottlenecks of Oak?' --data t.csv --input feature_metrics=gdp,fiscal_revenue,investment",
+        ),
+        "bottleneck_report_path",
+    );
+    assert_eq!(of_the_best.matches("is best on every indicator").count(), 2, "{of_the_best}");
 }
 
 #[test]
@@ -255,4 +262,23 @@ fn a_revision_names_only_the_inputs_that_somebody_changed() {
     let stopped = desk.json("run 青岚县和霁岚县经济运行情况");
     let run = desk.json(&format!("resume {} --input county_code=霁岚县", text(&stopped["run_id"])));
     assert_eq!(run["revisions"][0]["inputs"], json!(["county_code"]));
+}
+
+#[test]
+fn a_fall_is_worded_as_one_and_a_change_too_small_to_print_is_no_trend() {
+    let desk = Desk::new();
+    desk.write(
+        "t.csv",
+        "县,年份,地区生产总值(亿元),第二产业增加值(亿元),第三产业增加值(亿元),债务率(%)\n\
+         柳溪县,2021,100,60,40,150\n柳溪县,2022,90,50,40,150\n柳溪县,2023,85.5,44.5,41,150.01\n\
+         石桥县,2021,100,50,50,60\n石桥县,2022,110,55,55,70\n石桥县,2023,120,60,60,80\n",
+    );
+    let finding = |words: &str| text(&desk.json(&format!("run {words} --data t.csv"))["outputs"]["finding"]).to_owned();
+    has(&finding("柳溪县经济运行情况"), "下降 5.0%，降幅比 2022 年收窄 5.0 个百分点");
+    has(
+        &finding("柳溪县产业诊断 --input feature_metrics=secondary_output,tertiary_output"),
+        "第二产业的规模小于 2021 年",
+    );
+    has(&finding("柳溪县有什么风险"), "较基期持平");
+    has(&finding("石桥县对标柳溪县"), "低 46.7%，这项指标越低越好");
 }

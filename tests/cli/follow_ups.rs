@@ -356,3 +356,36 @@ fn this_month_and_the_one_before_follow_the_bulletin() {
     }
     has(text(&ask(&desk, "柳溪县10月税收")["reasons"][0]), "2025-10");
 }
+
+#[test]
+fn a_report_that_follows_is_about_the_county_that_its_words_point_to() {
+    let desk = desk();
+    let report = "柳溪县2022年经济运行情况";
+    for (first, then, workflow, asked) in [
+        (report, "与石桥县对标", "peer_benchmarking", "柳溪县与石桥县对标，2022年"),
+        (report, "石桥县对标分析", "peer_benchmarking", "石桥县对标分析"),
+        (report, "该县有哪些风险", "risk_warning", "该县有哪些风险，柳溪县，2022年"),
+        (report, "哪些县有风险", "risk_warning", "哪些县有风险"),
+        ("2022年哪个县GDP最高", "它有哪些风险", "risk_warning", "它有哪些风险，白沙县，2022年"),
+        ("柳溪县2022年GDP", "总体情况怎么样", "general_monitoring", "总体情况怎么样，柳溪县，2022年"),
+        (
+            "柳溪县2022年GDP",
+            "Write a monitoring report for 石桥",
+            "general_monitoring",
+            "Write a monitoring report for 石桥",
+        ),
+    ] {
+        let run = follow(&desk, &ask(&desk, first), then);
+        assert_eq!((text(&run["workflow_id"]), text(&run["question"])), (workflow, asked));
+    }
+}
+
+#[test]
+fn them_after_a_report_are_its_parents_counties_or_are_asked_for() {
+    let desk = desk();
+    assert_eq!(last_values(&desk, &["临江市2022年经济运行情况", "其中哪个县GDP最高"]), [200.0]);
+    assert_eq!(last_values(&desk, &["临江市2022年经济运行情况", "GDP是多少"]), [350.0]);
+    let at_risk = ask(&desk, "哪些县有风险");
+    has(text(&follow(&desk, &at_risk, "其中哪个GDP最低")["reasons"][0]), "上一个回答");
+    assert_eq!(values(&follow(&desk, &at_risk, "哪个县GDP最低")), [180.0]);
+}

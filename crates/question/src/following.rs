@@ -21,6 +21,8 @@ struct Subject<'a> {
     words: [Option<Range<usize>>; 2],
     /// The input that takes each.
     inputs: [Option<&'a str>; 2],
+    /// The first place follows a cue of an input for other entities, as in "against Birch".
+    is_a_peer: bool,
 }
 
 pub fn follow_up(
@@ -36,25 +38,20 @@ pub fn follow_up(
     let table = Table::new(panel, names, catalog.vocabulary());
     let subject_of = |job: &Job| Subject::of(catalog, job, (panel, names), this_year);
     let answered = figures.as_ref().and_then(|figures| figures.parse::<Reading>().ok()?.asks.into_iter().next());
-    let last = subject_of(&earlier).settled_by(answered.as_ref(), panel);
+    let last = subject_of(&earlier).settled_by(answered.as_ref(), &table);
     // A workflow that takes neither is about something else, and may have effects.
     if last.inputs == [None, None] {
         return request.following(earlier, figures);
     }
 
-    // "And its risks?" asks for another report, of the same subject.
     let leaning = request.lone_question().and_then(|question| direct::leaning(question, &table));
-    // Most models are of all the entities.
-    let leans = |own: &Job| {
-        leaning == Some(Leaning::WordedAsASequel)
-            || own.route.model_family.is_none() && figures_input(catalog, &own.route.workflow_id).is_none()
-    };
-    let own = leaning.and_then(|_| catalog.prepare(request.clone()).ok()).filter(leans);
-    let changes_the_request =
-        |own: &Job| answered.is_some() && figures_input(catalog, &own.route.workflow_id).is_some();
-    if let Some(own) = own.filter(|own| own.route.reason != Reason::Default && !changes_the_request(own)) {
-        let question = reworded(&own, &[None, None], &subject_of(&own).lacks_of(&last, &own, panel));
-        return request.in_other_words(question).following(earlier, figures);
+    if let Some((leaning, own)) = leaning.and_then(|leaning| Some((leaning, catalog.prepare(request.clone()).ok()?))) {
+        let is_direct = figures_input(catalog, &own.route.workflow_id).is_some();
+        let is_another_report = leaning.wants_a_report || own.route.reason != Reason::Default && !is_direct;
+        if is_another_report && let Some(question) = on_the_last_subject(&own, leaning, &subject_of(&own), &last, panel)
+        {
+            return request.in_other_words(question).following(earlier, figures);
+        }
     }
     let before = earlier.earlier().filter(|_| input.is_some()).and_then(|before| before.parse::<Reading>().ok());
     if let Some(reading) = figures.and_then(|figures| figures.parse::<Reading>().ok()).filter(|_| answered.is_some()) {
@@ -72,10 +69,24 @@ pub fn follow_up(
         let again = reworded(&earlier, &last.words, &fragment);
         return request.asking_again(earlier, again, &changed);
     }
-    let places = Vec::from_iter(last.entity.map(|entity| Place::Entity(panel.entities[entity].code.clone())));
-    let ask = Ask { places, periods: Vec::from_iter(last.period), ..Ask::default() };
+    let place = last.entity.map(|entity| Place::Entity(panel.entities[entity].code.clone()));
+    let ask = direct::left_by_a_report(&earlier.question, place, last.period, &table);
     let asks = before.map_or(vec![ask], |before| direct::left_by_declined(&earlier.question, before.asks, &table));
     request.following(earlier, Some(Value::of(Reading { asks, ..Reading::default() })))
+}
+
+/// "And its risks?" asks for another report, of the same subject. So does "benchmark it against Birch".
+fn on_the_last_subject(job: &Job, leaning: Leaning, own: &Subject, last: &Subject, panel: &Panel) -> Option<String> {
+    // Most models are of all the entities.
+    let leans = leaning.is_a_sequel || leaning.names_nobody && job.route.model_family.is_none();
+    let question = || reworded(job, &[None, None], &own.lacks_of(last, job, panel));
+    match last.entity.filter(|entity| own.is_a_peer && own.entity != Some(*entity)) {
+        Some(entity) => {
+            let name = panel.entities[entity].label(job.language);
+            Some(format!("{name}{}{}", job.language.pick("", ": "), question()))
+        }
+        None => leans.then(question),
+    }
 }
 
 impl<'a> Subject<'a> {
@@ -98,7 +109,13 @@ impl<'a> Subject<'a> {
             Meaning::Entities(ref all) if let [only] = all[..] => Some(only),
             _ => None,
         };
+        let lead = place.map_or(String::new(), |place| question.text[..bytes(place).start].trim_end().to_lowercase());
+        let mut cues = slots
+            .iter()
+            .filter(|(_, field)| field.kind == FieldType::Entities)
+            .flat_map(|(_, field)| field.cues.iter());
         Subject {
+            is_a_peer: cues.any(|cue| cue.strip_suffix("{}").is_some_and(|words| lead.ends_with(words.trim_end()))),
             entity: entity.and_then(|code| named.0.entity(&code.preview(500))).or_else(in_the_words),
             period: period.and_then(|value| value.parse().ok()).or(time.and_then(period_of)),
             words: [place, time].map(|mention| mention.map(bytes)),
@@ -107,9 +124,13 @@ impl<'a> Subject<'a> {
     }
 
     /// An answered request also has what its question took over from the one before.
-    fn settled_by(self, answered: Option<&Ask>, panel: &Panel) -> Subject<'a> {
+    fn settled_by(self, answered: Option<&Ask>, table: &Table) -> Subject<'a> {
         let Some(ask) = answered else { return self };
-        let entity = if let [Place::Entity(code)] = &ask.places[..] { panel.entity(code) } else { None };
+        let named = Some(&ask.places).filter(|places| places.len() == 1).map(|places| places[0].clone());
+        let entity = match named.or_else(|| direct::only_place(ask, table)) {
+            Some(Place::Entity(code)) => table.panel.entity(&code),
+            _ => None,
+        };
         Subject { entity, period: ask.periods.last().copied(), ..self }
     }
 

@@ -1,12 +1,14 @@
 //! Questions that lean on the one before without changing its request, such as "and Jilan?" after a report.
 
 use lockgate_core::period::{Frequency, Period};
+use lockgate_core::phrases;
 
 use super::calendar::Calendar;
+use super::clauses::MEASURES;
 use super::items::{Clause, Item, Sense};
 use super::words::LISTS;
 use super::words::Word::*;
-use super::{Ask, LONGEST_QUESTION, Table, lexer, refusals};
+use super::{Ask, LONGEST_QUESTION, Place, Shape, Table, lexer, parents_named, refusals};
 
 pub struct Fragment {
     /// Its words for places.
@@ -38,27 +40,61 @@ fn is_bare(clause: &Clause) -> bool {
         && clause.items.iter().all(|item| names_one(item) || item.is(&[Also, And, Comma, Stop, Asks, Years]))
 }
 
-/// How a question leans on the one before.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Leaning {
+/// What the words of a question say of how it leans on the one before.
+#[derive(Clone, Copy)]
+pub struct Leaning {
     /// As 那风险呢 is.
-    WordedAsASequel,
-    /// As 有什么风险 does.
-    NamesNobody,
+    pub is_a_sequel: bool,
+    pub names_nobody: bool,
+    /// As "how did it do overall?" does.
+    pub wants_a_report: bool,
 }
 
 /// Nothing, if it says that it is about many.
 pub fn leaning(question: &str, table: &Table) -> Option<Leaning> {
     let text = lexer::normal(&question.chars().take(LONGEST_QUESTION).collect::<String>());
     let clause = lexer::clause(&text, table);
-    if clause.says(&[EntityNoun, ParentNoun, Everyone, Which]) {
-        None
-    } else if clause.says(&[Also]) || clause.items.first().is_some_and(|first| first.is(&[And])) {
-        Some(Leaning::WordedAsASequel)
-    } else {
-        let names_one =
-            clause.items.iter().any(Item::is_place) || clause.says(&[Each]) || clause.has_phrase(&LISTS.the_table);
-        (!names_one).then_some(Leaning::NamesNobody)
+    let names_some =
+        clause.items.iter().any(Item::is_place) || clause.says(&[Each]) || clause.has_phrase(&LISTS.the_table);
+    (!is_about_many(&clause)).then(|| Leaning {
+        is_a_sequel: clause.says(&[Also]) || clause.items.first().is_some_and(|first| first.is(&[And])),
+        names_nobody: !names_some,
+        wants_a_report: wants_a_report(&clause),
+    })
+}
+
+pub(super) fn wants_a_report(clause: &Clause) -> bool {
+    let names_one = clause.has_phrase(&LISTS.a_report) || clause.has_phrase(&LISTS.in_all) && clause.says(&[Overview]);
+    names_one && !clause.items.iter().any(Item::is_metric) && !clause.says(&MEASURES)
+}
+
+/// 该县 is one, and 哪些风险 asks for no places.
+fn is_about_many(clause: &Clause) -> bool {
+    let tokens = phrases::tokens(clause.text);
+    let pointers: Vec<usize> =
+        LISTS.that.find(&tokens).into_iter().map(|found| tokens[found.tokens.end - 1].span.end).collect();
+    let touches = |end: usize, start: usize| clause.text.get(end..start).is_some_and(|gap| gap.trim().is_empty());
+    let is_of_many = |(at, item): (usize, &Item)| {
+        let is_of_a_topic = |next: &Item| next.sense == Sense::Unknown && touches(item.bytes.end, next.bytes.start);
+        item.is(&[ParentNoun, Everyone])
+            || item.is(&[EntityNoun]) && !pointers.iter().any(|&end| touches(end, item.bytes.start))
+            || item.is(&[Which]) && !clause.items.get(at + 1).is_some_and(is_of_a_topic)
+    };
+    clause.items.iter().enumerate().any(is_of_many)
+}
+
+/// What the next question may take over from a report. "Which counties are at risk?" picks some, and no request says which.
+pub fn left_by_a_report(question: &str, entity: Option<Place>, period: Option<Period>, table: &Table) -> Ask {
+    let text = lexer::normal(&question.chars().take(LONGEST_QUESTION).collect::<String>());
+    let clause = lexer::clause(&text, table);
+    let parent = <[String; 1]>::try_from(parents_named(question, table)).ok().map(|[only]| Place::Parent(only));
+    let picks = entity.is_none() && clause.says(&[Which, HowMany]) && is_about_many(&clause);
+    Ask {
+        among: parent.filter(|_| entity.is_none()),
+        places: Vec::from_iter(entity),
+        periods: Vec::from_iter(period),
+        shape: if picks { Shape::Order { from_lowest: false, from: 1, count: Some(0) } } else { Shape::Each },
+        ..Ask::default()
     }
 }
 

@@ -26,7 +26,8 @@ use serde::{Deserialize, Serialize};
 
 pub use answer::{Answer, Note, Part, Row, answer};
 pub use ask::*;
-pub(crate) use fragment::{Fragment, Leaning, fragment, leaning, left_by_declined};
+pub(crate) use fragment::{Fragment, Leaning, fragment, leaning, left_by_a_report, left_by_declined};
+pub(crate) use grammar::only_place;
 pub use nouns::get_ready;
 pub use proposal::vet_proposal;
 pub use refusals::offer;
@@ -167,6 +168,7 @@ fn wants_an_overview(clause: &Clause, setting: &Setting) -> bool {
     let follows_a_report = setting.earlier.iter().all(|ask| ask.quantities.is_empty());
     let starts_afresh = setting.earlier.is_empty()
         || clause.says(&[Word::Topic])
+        || fragment::wants_a_report(clause)
         || follows_a_report && is_general && !clause.says(&[Word::Versus]);
     if has_a_shape || clause.says(&[Word::Future, Word::Why]) || !starts_afresh {
         return false;

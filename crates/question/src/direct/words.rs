@@ -135,6 +135,8 @@ pub struct Lists {
     pub that: Phrases<()>,
     pub that_year: Phrases<()>,
     pub the_table: Phrases<()>,
+    pub a_report: Phrases<()>,
+    pub in_all: Phrases<()>,
     pub quarter_signs: Words,
     pub by_how_much: Phrases<()>,
     pub before_a_base: Words,

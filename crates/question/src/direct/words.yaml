@@ -243,6 +243,9 @@ same_period: [同期]
 quarter_signs: [季, quarter]
 # A follow-up with one of these is about the whole table.
 the_table: [数据, 表里, 表中, 表格, 这张表, data, dataset, table]
+# After a figure, these ask for a report, and not for that figure again. The second need a word such as 情况 too.
+a_report: [报告, 简报, 概况, 监测, a report, monitoring report, full report, overview, briefing]
+in_all: [总体, 整体, overall, in general]
 # Each five-year plan with its first year.
 plans: {十一五: 2006, 十二五: 2011, 十三五: 2016, 十四五: 2021, 十五五: 2026}
 # These fillers ask about several.

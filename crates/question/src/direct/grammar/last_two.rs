@@ -55,7 +55,7 @@ fn asks_only_for_a_difference(clause: &Clause) -> bool {
 }
 
 /// Whose figure was given, if it was one place's in one period.
-fn only_place(ask: &Ask, table: &Table) -> Option<Place> {
+pub fn only_place(ask: &Ask, table: &Table) -> Option<Place> {
     let places = match ask.shape {
         _ if ask.periods.len() > 1 || ask.over_periods => return None,
         Shape::Each if ask.conditions.is_empty() => ask.places.clone(),

@@ -19,6 +19,7 @@ mod times;
 use lockgate_core::period::Period;
 use lockgate_core::{Text, text};
 
+pub use self::last_two::only_place;
 pub use self::picks::in_its_period;
 use super::ask::{Ask, Base, Place, Quantity, Reference};
 use super::clauses::{MEASURES, SHAPES};

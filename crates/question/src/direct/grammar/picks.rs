@@ -26,6 +26,9 @@ pub fn is_one_pick(ask: &Ask) -> bool {
 
 /// Those of its one sentence.
 fn rows(earlier: &Ask, table: &Table) -> Result<Vec<Row>, Text> {
+    if earlier.quantities.is_empty() {
+        return Ok(Vec::new());
+    }
     let shape = if matches!(earlier.shape, Shape::Order { .. }) { earlier.shape.clone() } else { Shape::Each };
     let parts = answer(&[Ask { shape, ..earlier.clone() }], table, Language::Zh)?.parts;
     Ok(<[_; 1]>::try_from(parts).map_or(Vec::new(), |[only]| only.rows))
