@@ -335,8 +335,9 @@ industry_diagnosis:
     concentrated: Over all sectors its concentration is {concentration}, which is more than the region's.
     spread: Over all sectors its concentration is {concentration}, which is no more than the region's.
     shift: >-
-      Since {base} it has {pace} the same sectors elsewhere. The competitive effect of all sectors is {effect}. In amount, the
-      competitive effect of {best} is at the top, with {best_effect}, and that of {worst} at the bottom, with {worst_effect}.
+      Since {base} it has {pace} the same sectors elsewhere. The competitive effect of all sectors is {effect}. In amount,
+      {best} comes first, with a competitive effect of {best_effect}; {worst} comes last, with a competitive effect of
+      {worst_effect}.
     shrank: "These are smaller than in {base}: {sectors}."
     faster: done better than
     slower: lagged
