@@ -14,6 +14,14 @@ fn last_values(desk: &Desk, questions: &[&str]) -> Vec<f64> {
     values(&questions[1..].iter().fold(ask(desk, questions[0]), |run, then| follow(desk, &run, then)))
 }
 
+/// Each conversation must end in its figures.
+#[track_caller]
+fn end_in(desk: &Desk, conversations: &[(&[&str], &[f64])]) {
+    for (questions, wanted) in conversations {
+        assert_eq!(last_values(desk, questions), *wanted, "{questions:?}");
+    }
+}
+
 #[test]
 fn a_follow_up_keeps_the_data_and_changes_one_part() {
     let desk = desk();
@@ -159,23 +167,24 @@ fn a_follow_up_keeps_the_period_and_the_base_unless_it_names_others() {
         "县,年份,地区生产总值(亿元),城镇化率(%)\n柳溪县,2021,100,50\n柳溪县,2022,150,51\n柳溪县,2023,160,53\n\
          石桥县,2021,100,60\n石桥县,2022,101,45\n石桥县,2023,130,46\n白沙县,2021,90,40\n白沙县,2022,85,41\n白沙县,2023,50,42\n",
     );
-    for (questions, wanted) in [
-        (&["2021年到2023年哪些县GDP增加了", "哪个增加最多"][..], &[60.0][..]),
-        (&["2023年各县GDP", "比2021年增加多少"], &[60.0, 30.0, -40.0]),
-        (&["2021年到2023年哪个县GDP变化最大", "and the least?"], &[30.0]),
-        (&["柳溪县2023年城镇化率", "比2021年提高了几个百分点"], &[3.0]),
-        (&["柳溪县2023年GDP增速", "城镇化率是多少"], &[53.0]),
-        (&["柳溪县2023年GDP增速", "比上年回落几个百分点"], &[-43.33]),
-        (&["柳溪县2023年GDP", "How does that compare with 2021?"], &[100.0, 160.0]),
-        (&["柳溪县2021年GDP", "最新的呢"], &[160.0]),
-        (&["2021年GDP前两名", "哪个县城镇化率最高"], &[60.0]),
-        (&["2023年GDP前两名", "GDP合计是多少"], &[290.0]),
-        (&["2023年GDP前两名", "其中哪个城镇化率最低", "它们的GDP合计"], &[290.0]),
-        (&["柳溪县2023年GDP比2022年增加多少，比2021年呢"], &[10.0, 60.0]),
-        (&["柳溪县2023年GDP总量及比上年增量"], &[160.0, 10.0]),
-    ] {
-        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
-    }
+    end_in(
+        &desk,
+        &[
+            (&["2021年到2023年哪些县GDP增加了", "哪个增加最多"], &[60.0]),
+            (&["2023年各县GDP", "比2021年增加多少"], &[60.0, 30.0, -40.0]),
+            (&["2021年到2023年哪个县GDP变化最大", "and the least?"], &[30.0]),
+            (&["柳溪县2023年城镇化率", "比2021年提高了几个百分点"], &[3.0]),
+            (&["柳溪县2023年GDP增速", "城镇化率是多少"], &[53.0]),
+            (&["柳溪县2023年GDP增速", "比上年回落几个百分点"], &[-43.33]),
+            (&["柳溪县2023年GDP", "How does that compare with 2021?"], &[100.0, 160.0]),
+            (&["柳溪县2021年GDP", "最新的呢"], &[160.0]),
+            (&["2021年GDP前两名", "哪个县城镇化率最高"], &[60.0]),
+            (&["2023年GDP前两名", "GDP合计是多少"], &[290.0]),
+            (&["2023年GDP前两名", "其中哪个城镇化率最低", "它们的GDP合计"], &[290.0]),
+            (&["柳溪县2023年GDP比2022年增加多少，比2021年呢"], &[10.0, 60.0]),
+            (&["柳溪县2023年GDP总量及比上年增量"], &[160.0, 10.0]),
+        ],
+    );
     desk.write(
         "t.csv",
         "县,期间,税收收入(万元)\n柳溪县,2022年1-6月,40\n柳溪县,2022年1-12月,90\n柳溪县,2023年1-6月,50\n",
@@ -187,21 +196,25 @@ fn a_follow_up_keeps_the_period_and_the_base_unless_it_names_others() {
 #[test]
 fn a_follow_up_takes_what_its_words_point_to() {
     let desk = desk();
-    for (questions, wanted) in [
-        (&["2023年哪个市GDP最高", "增速分别是多少"][..], &[14.29, -4.76][..]),
-        (&["2023年哪个市GDP最高", "最低的呢"], &[200.0]),
-        (&["2023年GDP超过190亿元的县有几个", "分别是哪些"], &[220.0, 200.0]),
-        (&["'How many counties had GDP above 19 billion yuan in 2023?'", "Which ones?"], &[220.0, 200.0]),
-        (&["'What was the average GDP of the counties in 2022?'", "Which counties were above that?"], &[210.0, 200.0]),
-        (&["白沙县2023年GDP", "比它高的县有哪些"], &[220.0]),
-        (&["柳溪县2023年GDP排第几", "和2022年比名次有什么变化"], &[1.0]),
-        (&["'How has the GDP of 白沙 changed since 2022?'", "When did it peak?"], &[210.0]),
-        (&["临江市2023年GDP及增速", "分县看呢"], &[220.0, 180.0, 20.0, 10.0]),
-        (&["柳溪县2023年GDP占临江市的比重", "人口占比呢"], &[57.14]),
-        (&["石桥县2023年GDP排第几", "Who was first?", "How far behind was 石桥?"], &[-40.0]),
-    ] {
-        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
-    }
+    end_in(
+        &desk,
+        &[
+            (&["2023年哪个市GDP最高", "增速分别是多少"], &[14.29, -4.76]),
+            (&["2023年哪个市GDP最高", "最低的呢"], &[200.0]),
+            (&["2023年GDP超过190亿元的县有几个", "分别是哪些"], &[220.0, 200.0]),
+            (&["'How many counties had GDP above 19 billion yuan in 2023?'", "Which ones?"], &[220.0, 200.0]),
+            (
+                &["'What was the average GDP of the counties in 2022?'", "Which counties were above that?"],
+                &[210.0, 200.0],
+            ),
+            (&["白沙县2023年GDP", "比它高的县有哪些"], &[220.0]),
+            (&["柳溪县2023年GDP排第几", "和2022年比名次有什么变化"], &[1.0]),
+            (&["'How has the GDP of 白沙 changed since 2022?'", "When did it peak?"], &[210.0]),
+            (&["临江市2023年GDP及增速", "分县看呢"], &[220.0, 180.0, 20.0, 10.0]),
+            (&["柳溪县2023年GDP占临江市的比重", "人口占比呢"], &[57.14]),
+            (&["石桥县2023年GDP排第几", "Who was first?", "How far behind was 石桥?"], &[-40.0]),
+        ],
+    );
 }
 
 #[test]
@@ -211,18 +224,19 @@ fn a_bare_difference_is_between_the_last_two_answers() {
         "t.csv",
         "县,年份,地区生产总值(亿元)\n柳溪县,2021,100\n柳溪县,2022,110\n柳溪县,2023,121\n石桥县,2021,90\n石桥县,2022,95\n石桥县,2023,99\n",
     );
-    for (questions, wanted) in [
-        (&["柳溪县2021年GDP", "What about 2023?", "How much did it change between those years?"][..], &[21.0][..]),
-        (&["柳溪县2023年GDP", "2021年呢", "增长了多少"], &[21.0]),
-        (&["柳溪县2021年GDP", "2023年呢", "同比增长多少"], &[10.0]),
-        (&["柳溪县2023年GDP", "石桥县呢", "两个县相差多少"], &[22.0]),
-        (&["柳溪县2023年GDP", "石桥县呢", "比上年多多少"], &[4.0]),
-        (&["2023年哪个县GDP最高", "第二名是谁", "两者差多少"], &[22.0]),
-        (&["柳溪县历年GDP从2021年到2023年", "年均增速是多少"], &[10.0]),
-        (&["柳溪县GDP从2021年到2023年增长了多少", "What is that per year on average?"], &[10.0]),
-    ] {
-        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
-    }
+    end_in(
+        &desk,
+        &[
+            (&["柳溪县2021年GDP", "What about 2023?", "How much did it change between those years?"], &[21.0]),
+            (&["柳溪县2023年GDP", "2021年呢", "增长了多少"], &[21.0]),
+            (&["柳溪县2021年GDP", "2023年呢", "同比增长多少"], &[10.0]),
+            (&["柳溪县2023年GDP", "石桥县呢", "两个县相差多少"], &[22.0]),
+            (&["柳溪县2023年GDP", "石桥县呢", "比上年多多少"], &[4.0]),
+            (&["2023年哪个县GDP最高", "第二名是谁", "两者差多少"], &[22.0]),
+            (&["柳溪县历年GDP从2021年到2023年", "年均增速是多少"], &[10.0]),
+            (&["柳溪县GDP从2021年到2023年增长了多少", "What is that per year on average?"], &[10.0]),
+        ],
+    );
 }
 
 #[test]
@@ -274,18 +288,19 @@ fn a_comparison_after_a_declined_question_is_no_report_on_all() {
 #[test]
 fn a_follow_up_may_ask_about_the_pick_itself() {
     let desk = desk();
-    for (questions, wanted) in [
-        (&["2023年哪些县GDP超过190亿元", "其中临江市的有几个"][..], &[1.0][..]),
-        (&["2023年哪些县GDP超过170亿元", "how many of those are in 临江市?"], &[2.0]),
-        (&["2023年GDP前两名", "其中哪些是临江市的"], &[220.0]),
-        (&["2023年哪个县GDP最高", "by how much?"], &[20.0]),
-        (&["2023年哪个县税收增长最快", "by how much?"], &[50.0]),
-        (&["白沙县哪年GDP最高", "那年人口是多少"], &[20.0]),
-        (&["白沙县哪年GDP最高", "what was its population that year?"], &[20.0]),
-        (&["2023年临江市GDP", "各县分别占多少"], &[55.0, 45.0]),
-    ] {
-        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
-    }
+    end_in(
+        &desk,
+        &[
+            (&["2023年哪些县GDP超过190亿元", "其中临江市的有几个"], &[1.0]),
+            (&["2023年哪些县GDP超过170亿元", "how many of those are in 临江市?"], &[2.0]),
+            (&["2023年GDP前两名", "其中哪些是临江市的"], &[220.0]),
+            (&["2023年哪个县GDP最高", "by how much?"], &[20.0]),
+            (&["2023年哪个县税收增长最快", "by how much?"], &[50.0]),
+            (&["白沙县哪年GDP最高", "那年人口是多少"], &[20.0]),
+            (&["白沙县哪年GDP最高", "what was its population that year?"], &[20.0]),
+            (&["2023年临江市GDP", "各县分别占多少"], &[55.0, 45.0]),
+        ],
+    );
 }
 
 #[test]
@@ -300,13 +315,14 @@ fn a_follow_up_may_ask_for_the_same_in_other_terms() {
         "县,期间,税收收入(万元)\n柳溪县,2021年1-3月,28\n柳溪县,2022年1-3月,35\n\
          柳溪县,2023年1-2月,25\n柳溪县,2023年1-3月,42\n",
     );
-    for (questions, wanted) in [
-        (["柳溪县2023年1-3月税收", "当月呢"], 17.0),
-        (["柳溪县2023年1-3月税收增速", "比上年同期快了还是慢了"], -5.0),
-        (["柳溪县2023年1-3月税收增速", "去年同期增速是多少"], 25.0),
-    ] {
-        assert_eq!(last_values(&desk, &questions), [wanted], "{questions:?}");
-    }
+    end_in(
+        &desk,
+        &[
+            (&["柳溪县2023年1-3月税收", "当月呢"], &[17.0]),
+            (&["柳溪县2023年1-3月税收增速", "比上年同期快了还是慢了"], &[-5.0]),
+            (&["柳溪县2023年1-3月税收增速", "去年同期增速是多少"], &[25.0]),
+        ],
+    );
 }
 
 #[test]
@@ -316,17 +332,18 @@ fn a_follow_up_may_move_a_bound_turn_an_order_or_run_on_from_its_period() {
         "t.csv",
         "县,年份,地区生产总值(亿元)\n柳溪县,2021,100\n柳溪县,2022,90\n柳溪县,2023,121\n石桥县,2021,25\n石桥县,2022,30\n石桥县,2023,36\n",
     );
-    for (questions, wanted) in [
-        (&["柳溪县2021到2023年GDP年均增速", "哪个县最快"][..], &[20.0][..]),
-        (&["柳溪县2021到2023年GDP年均增速", "一共增长了多少"], &[21.0]),
-        (&["2023年有几个县GDP超过100亿", "30亿呢"], &[2.0]),
-        (&["柳溪县哪一年GDP最高", "最低呢"], &[90.0]),
-        (&["柳溪县2021年GDP", "How much has it changed since then?"], &[21.0]),
-        (&["2021年各县GDP合计", "石桥县占多少"], &[20.0]),
-        (&["柳溪县“十四五”以来GDP最高是哪年"], &[121.0]),
-    ] {
-        assert_eq!(last_values(&desk, questions), wanted, "{questions:?}");
-    }
+    end_in(
+        &desk,
+        &[
+            (&["柳溪县2021到2023年GDP年均增速", "哪个县最快"], &[20.0]),
+            (&["柳溪县2021到2023年GDP年均增速", "一共增长了多少"], &[21.0]),
+            (&["2023年有几个县GDP超过100亿", "30亿呢"], &[2.0]),
+            (&["柳溪县哪一年GDP最高", "最低呢"], &[90.0]),
+            (&["柳溪县2021年GDP", "How much has it changed since then?"], &[21.0]),
+            (&["2021年各县GDP合计", "石桥县占多少"], &[20.0]),
+            (&["柳溪县“十四五”以来GDP最高是哪年"], &[121.0]),
+        ],
+    );
 }
 
 #[test]
@@ -347,13 +364,14 @@ fn a_span_after_a_race_is_one_movement_and_no_list_of_yearly_winners() {
 fn this_month_and_the_one_before_follow_the_bulletin() {
     let desk = desk();
     desk.write("t.csv", "县,期间,税收收入(万元),税收收入增速(%)\n柳溪县,2025年1-8月,80,5\n柳溪县,2025年1-9月,92,7\n");
-    for (questions, wanted) in [
-        (&["柳溪县本月税收"][..], 12.0),
-        (&["柳溪县1-9月税收", "上个月呢"], 80.0),
-        (&["柳溪县1-9月税收增速", "比上月呢"], 2.0),
-    ] {
-        assert_eq!(last_values(&desk, questions), [wanted], "{questions:?}");
-    }
+    end_in(
+        &desk,
+        &[
+            (&["柳溪县本月税收"], &[12.0]),
+            (&["柳溪县1-9月税收", "上个月呢"], &[80.0]),
+            (&["柳溪县1-9月税收增速", "比上月呢"], &[2.0]),
+        ],
+    );
     has(text(&ask(&desk, "柳溪县10月税收")["reasons"][0]), "2025-10");
 }
 
